@@ -1,0 +1,58 @@
+"""An event-sourced memory for coding agents."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ledger.errors import InvalidInput, LedgerError, UnreadableSource
+from ledger.hookspecs import hookimpl
+from ledger.model.drafts import Draft
+from ledger.model.events import Actor, Event
+from ledger.model.records import Hit, Link, Record
+from ledger.model.verdicts import Citation, Degraded, Mention, Moment, Notice, Section, Verdict
+
+if TYPE_CHECKING:
+    from ledger.api import Ledger
+    from ledger.gate.memory import Memory
+    from ledger.model.sources import Scan, SourceFile, SourceFormat, SourceWarning
+
+__version__ = "0.1.0"
+__all__ = [
+    "Actor",
+    "Citation",
+    "Degraded",
+    "Draft",
+    "Event",
+    "Hit",
+    "InvalidInput",
+    "Ledger",
+    "LedgerError",
+    "Link",
+    "Memory",
+    "Mention",
+    "Moment",
+    "Notice",
+    "Record",
+    "Scan",
+    "Section",
+    "SourceFile",
+    "SourceFormat",
+    "SourceWarning",
+    "UnreadableSource",
+    "Verdict",
+    "hookimpl",
+]
+
+# Loaded on first use, so that a hook in a project with no ledger ends before paying for them.
+_LAZY = {
+    "Ledger": "ledger.api",
+    "Memory": "ledger.gate.memory",
+    **dict.fromkeys(
+        ("Scan", "SourceFile", "SourceFormat", "SourceWarning"), "ledger.model.sources"
+    ),
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'ledger' has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)

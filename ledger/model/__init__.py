@@ -1,0 +1,1 @@
+"""Events, records and their rules. Pure: nothing here reads or writes anything."""

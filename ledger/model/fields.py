@@ -1,0 +1,85 @@
+"""What belongs to one kind of record. Other keys are kept as they come."""
+
+from typing import Any, TypedDict
+
+from ledger.errors import InvalidInput
+
+
+class TaskFields(TypedDict, total=False):
+    type: str
+    priority: str
+    assignee: str
+
+
+class DecisionFields(TypedDict, total=False):
+    replacement: str
+    quote: str
+
+
+class FindingFields(TypedDict, total=False):
+    path: str
+    line: int
+    location: str
+    evidence: str
+    reporter: str
+    tool: str
+    rule: str
+    sightings: int
+
+
+class IncidentFields(TypedDict, total=False):
+    symptom: str
+    root_cause: str
+    why_undetected: str
+    fix: str
+    lesson: str
+
+
+class LessonFields(TypedDict, total=False):
+    evidence: str
+    applies_when: str
+    error: str
+    stack: list[str]
+    project: str
+
+
+class JournalFields(TypedDict, total=False):
+    paths: list[str]
+    commit: str
+    thread: str
+
+
+FIELDS: dict[str, type] = {
+    "task": TaskFields,
+    "decision": DecisionFields,
+    "finding": FindingFields,
+    "incident": IncidentFields,
+    "lesson": LessonFields,
+    "journal": JournalFields,
+}
+
+
+def typed_fields(kind: str, given: dict[str, Any]) -> dict[str, Any]:
+    """Give each known field its type, since the command line and most files only have text."""
+    types = FIELDS[kind].__annotations__ if kind in FIELDS else {}
+    return {
+        key: _converted(key, value, types[key]) if key in types else value
+        for key, value in given.items()
+        if value is not None
+    }
+
+
+def _converted(key: str, value: Any, wanted: object) -> Any:
+    if wanted is int:
+        if str(value).strip().isdecimal():
+            return int(value)
+        raise InvalidInput(f"The field {key} must be a whole number, not {value!r}.")
+    if wanted is str:
+        if isinstance(value, str | int | float):
+            return str(value)
+        raise InvalidInput(f"The field {key} must be text, not {type(value).__name__}.")
+    if isinstance(value, str):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    if isinstance(value, list | tuple):
+        return [str(part) for part in value]
+    raise InvalidInput(f"The field {key} must be a list, not {type(value).__name__}.")

@@ -1,0 +1,76 @@
+"""How ids are compared and made."""
+
+import os
+import re
+import time
+import unicodedata
+
+# Not plain words: "Task 1" in a plan is a step of that plan, not a citation.
+ID_PREFIXES = {
+    "task": "TSK",
+    "decision": "DEC",
+    "plan": "PLN",
+    "finding": "FND",
+    "followup": "FUP",
+    "incident": "INC",
+    "lesson": "LSN",
+    "fact": "FCT",
+    "journal": "JNL",
+}
+
+_NUMBER = r"[0-9]{1,18}(?:\.[0-9]{1,18})*"
+_SEPARATED = re.compile(rf"([^\W\d][\w-]*?)[-_ #]+({_NUMBER})")
+_GLUED = re.compile(rf"([^\W\d_]+)({_NUMBER})")
+_BARE = re.compile(rf"#?({_NUMBER})")
+_HASHED = re.compile(r"([a-z][\w-]{0,30})-(?=[a-z]*[0-9]|[a-z]{3,4}(?:\.|$))[a-z0-9]{3,8}(\.\d+)*")
+_UID = re.compile(r"r[0-9a-f]{25}")
+_DASHES = dict.fromkeys(map(ord, "‐‑‒–−"), "-")
+
+
+def _unpadded(number: str) -> str:
+    return ".".join(part.lstrip("0") or "0" for part in number.split("."))
+
+
+def id_key(spelling: str) -> str:
+    """One string for all the spellings of an id: `ADR 12`, `adr12` and `ADR-0012` give `adr-12`."""
+    text = spelling.strip()
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_DASHES)
+    text = text.lower()
+    if text.startswith("{") and text.endswith("}"):
+        text = text[1:-1].strip()
+        if _BARE.fullmatch(text):
+            text = f"id-{text}"
+    if match := _SEPARATED.fullmatch(text) or _GLUED.fullmatch(text):
+        return f"{match[1]}-{_unpadded(match[2])}"
+    if match := _BARE.fullmatch(text):
+        return _unpadded(match[1])
+    return text
+
+
+def split_key(key: str) -> tuple[str | None, int | None]:
+    """The prefix of a tracker-style key and its leading number. A slug has neither."""
+    if match := _SEPARATED.fullmatch(key):
+        return match[1], int(match[2].partition(".")[0])
+    if (match := _HASHED.fullmatch(key)) and (match[1].count("-") == 0 or not key[-1].isalpha()):
+        return match[1], None
+    return None, None
+
+
+def is_opaque(record_id: str) -> bool:
+    """True for a short prefix and a number, which says nothing of the record's text."""
+    prefix, number = split_key(id_key(record_id))
+    return number is not None and prefix is not None and prefix.isalpha() and len(prefix) <= 8
+
+
+def is_uid(text: str) -> bool:
+    return len(text) == 26 and _UID.fullmatch(text) is not None
+
+
+def new_uid() -> str:
+    """Starts with the time, so that new rows land together in the database's indexes."""
+    return f"r{time.time_ns() // 1_000_000:011x}{os.urandom(7).hex()}"
+
+
+def slug(title: str, words: int = 6) -> str:
+    return "-".join(re.findall(r"[^\W_]+", title.lower().replace("'", ""))[:words])[:60]

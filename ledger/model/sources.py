@@ -1,0 +1,174 @@
+"""What a source plugin is given and gives back: bytes in, drafts and warnings out."""
+
+import codecs
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import BinaryIO, Protocol
+
+from ledger.errors import UnreadableSource
+from ledger.model.drafts import Draft
+
+_HEAD_BYTES = 65_536
+# UTF-32 first: its little-endian mark starts with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+@dataclass(slots=True, frozen=True)
+class SourceWarning:
+    """Something in the file was not understood. The rest of it still counts."""
+
+    message: str
+    line: int | None = None
+    lost_record: bool = False
+    """A record may be missing for this reason, so none is taken to have vanished."""
+
+
+@dataclass(slots=True, frozen=True)
+class Scan:
+    """One run of a scanner. Unlike drafts, its findings also say what is no longer there."""
+
+    tool: str
+    scope: str
+    successful: bool
+    findings: list[Draft]
+    at: str | None = None
+    scanned_paths: list[str] | None = None
+    """The files that it covered, where the report lists them."""
+
+
+Parsed = Draft | SourceWarning | Scan
+
+
+@dataclass
+class SourceFile:
+    """A file to parse. `path` has forward slashes, and is relative if inside the repository."""
+
+    path: str
+    open: Callable[[], BinaryIO]
+    modified_at: str | None = None
+    named: bool = False
+    """The user named this file or its folder, rather than discovery finding it."""
+    id_pattern: str | None = None
+    """From the config: how to write ids that the file gives only as a number, as `DR-{n:03}`."""
+    default_status: str | None = None
+    """From the config: the status of records that state none."""
+
+    @classmethod
+    def of(cls, path: str, content: bytes | str) -> "SourceFile":
+        data = content.encode() if isinstance(content, str) else content
+        return cls(path, lambda: io.BytesIO(data))
+
+    @cached_property
+    def location(self) -> PurePosixPath:
+        return PurePosixPath(self.path)
+
+    @cached_property
+    def head(self) -> str:
+        """The first 64 KB as text, for telling formats apart. Never raises on odd bytes."""
+        data = self._head_bytes
+        return _unix_lines(data.decode(_wide_encoding(data) or "utf-8-sig", "replace"))
+
+    @cached_property
+    def text(self) -> str:
+        """The whole file, with `\\n` line ends and no byte order mark."""
+        with self.open() as stream:
+            data = stream.read()
+        if encoding := _wide_encoding(data):
+            try:
+                return _unix_lines(data.decode(encoding))
+            except UnicodeDecodeError as error:
+                raise UnreadableSource(
+                    f"It is not whole {encoding.upper()}: {error.reason}."
+                ) from None
+        if b"\0" in data:
+            raise UnreadableSource("It holds NUL bytes, so it is binary or half-written.")
+        data = data.removeprefix(codecs.BOM_UTF8)
+        try:
+            return _unix_lines(data.decode())
+        except UnicodeDecodeError:
+            return _unix_lines("\n".join(_decoded(line) for line in data.split(b"\n")))
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Numbered lines, without holding the file in memory. U+2028 does not end a line."""
+        data = self._head_bytes
+        if _wide_encoding(data) or (b"\r" in data and b"\n" not in data):
+            yield from enumerate(self.text.split("\n"), 1)
+            return
+        with self.open() as stream:
+            for number, line in enumerate(stream, 1):
+                yield number, _decoded(line.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n"))
+
+    @cached_property
+    def _head_bytes(self) -> bytes:
+        with self.open() as stream:
+            return stream.read(_HEAD_BYTES)
+
+
+class SourceFormat(Protocol):
+    """A file format. A module with these four names is one."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def patterns(self) -> Sequence[str]:
+        """Where discovery looks, as lower-case gitignore patterns; case is ignored."""
+
+    def detect(self, file: SourceFile) -> int:
+        """How sure it is that the file is its own, from 0 (no) to 100. The surest format reads it."""
+
+    def parse(self, file: SourceFile) -> Iterable[Parsed]:
+        """Raises `UnreadableSource` if the file as a whole cannot be trusted or is no record."""
+
+
+@dataclass(slots=True, frozen=True)
+class Skipped:
+    path: str
+    reason: str
+
+
+@dataclass(slots=True)
+class ImportReport:
+    """`added`, `changed` and `unchanged` count records."""
+
+    events: int = 0
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    even, odd = data[0:200:2], data[1:200:2]
+    if odd and odd.count(0) > len(odd) * 0.7 and 0 not in even:
+        return "utf-16-le"
+    if even and even.count(0) > len(even) * 0.7 and 0 not in odd:
+        return "utf-16-be"
+    return None
+
+
+def _decoded(line: bytes) -> str:
+    try:
+        return line.decode()
+    except UnicodeDecodeError:
+        # Windows-1252 leaves five bytes undefined; Latin-1 keeps them rather than lose the line.
+        try:
+            return line.decode("cp1252")
+        except UnicodeDecodeError:
+            return line.decode("latin-1")
+
+
+def _unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

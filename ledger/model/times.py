@@ -1,0 +1,49 @@
+"""Times are UTC strings of one width, so that text order is time order in every backend."""
+
+import re
+from datetime import UTC, date, datetime
+
+from ledger.errors import InvalidInput
+
+Time = str | datetime | date
+
+_PLAIN_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+def now() -> str:
+    return timestamp(datetime.now(UTC))
+
+
+def to_datetime(value: Time) -> datetime:
+    """An aware time. One that names no zone is UTC, so every machine reads it alike."""
+    if isinstance(value, str):
+        try:
+            value = datetime.fromisoformat(value.strip().upper())
+        except ValueError:
+            raise InvalidInput(
+                f"{value!r} is not a time.", "Write it as 2026-07-14 or 2026-07-14T09:30:00Z."
+            ) from None
+    if not isinstance(value, datetime):
+        value = datetime(value.year, value.month, value.day, tzinfo=UTC)
+    try:
+        return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
+    except OverflowError:
+        raise InvalidInput(f"The time {value} is out of range.") from None
+
+
+def timestamp(value: Time) -> str:
+    return to_datetime(value).isoformat(timespec="microseconds")[:-6] + "Z"
+
+
+def end_of(value: Time) -> str:
+    """As `timestamp`, but a plain date means the whole of that day."""
+    stamp = timestamp(value)
+    return f"{stamp[:10]}T23:59:59.999999Z" if _PLAIN_DATE.fullmatch(str(value).strip()) else stamp
+
+
+def day(stamp: str) -> str:
+    return stamp[:10]
+
+
+def days_between(earlier: Time, later: Time) -> float:
+    return (to_datetime(later) - to_datetime(earlier)).total_seconds() / 86_400
