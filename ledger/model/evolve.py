@@ -82,7 +82,7 @@ def split(changes: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
 
 
 def evolve(before: Record | None, event: Event) -> Record:
-    """The record after `event`. Keys that are not attributes, such as a verdict, stay in the log."""
+    """The record after `event`. Other keys, such as a verdict, stay in the log."""
     if before is None:
         record = Record(
             uid=event.record,

@@ -123,7 +123,7 @@ class SourceFormat(Protocol):
         """Where discovery looks, as lower-case gitignore patterns; case is ignored."""
 
     def detect(self, file: SourceFile) -> int:
-        """How sure it is that the file is its own, from 0 (no) to 100. The surest format reads it."""
+        """How sure it is that the file is its own, from 0 (no) to 100. The surest one reads it."""
 
     def parse(self, file: SourceFile) -> Iterable[Parsed]:
         """Raises `UnreadableSource` if the file as a whole cannot be trusted or is no record."""

@@ -68,7 +68,7 @@ class Citation:
 
 @dataclass(slots=True, frozen=True)
 class Mention:
-    """One place where a text names an id. A verdict has one citation for all of an id's mentions."""
+    """One place where a text names an id. All of an id's mentions make one citation."""
 
     start: int
     end: int
