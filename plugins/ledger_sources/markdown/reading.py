@@ -1,0 +1,113 @@
+"""Turns markdown-it's block tokens into an outline."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+from ledger.errors import UnreadableSource
+from ledger_sources.markdown.blocks import Heading, Item, Outline, Paragraph, Row, Table
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+MAX_NESTING = 50
+"""How deep lists may nest. A quote counts half a level."""
+
+_FRONT_MATTER = re.compile(
+    r"\A\s*(?:---[ \t]*\n(?=(?:\s*#[^\n]*\n)*\s*(?:[\w\"'][^\n]*:|---))|\+\+\+[ \t]*\n)"
+    r"(?:.*?\n)??(?:---|\.\.\.|\+\+\+)[ \t]*(?:\n|\Z)",
+    re.DOTALL,
+)
+_BOX = re.compile(r"\[([ xX✓✔])\](?:\s+|$)")
+
+
+def outline(text: str) -> Outline:
+    """Raises `UnreadableSource` beyond `MAX_NESTING`, where markdown-it would drop the rest."""
+    lines = text.split("\n")
+    matter = _FRONT_MATTER.match(text)
+    skipped = matter.group().rstrip("\n").count("\n") + 1 if matter else 0
+    body = "\n" * skipped + text[matter.end() :] if matter else text
+    builder = _Builder(Outline(lines, skipped + 1))
+    builder.read(_parser().parse(body))
+    return builder.outline
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_NESTING + 4}).enable("table")
+    return parser.disable(["normalize", "inline", "text_join", "reference"])
+
+
+class _Builder:
+    def __init__(self, empty: Outline) -> None:
+        self.outline = empty
+        self._sections: list[Heading] = []
+        self._item: Item | None = None
+        self._quotes = 0
+
+    def read(self, tokens: list["Token"]) -> None:
+        for index, token in enumerate(tokens):
+            line, end = (token.map[0] + 1, token.map[1] + 1) if token.map else (0, 0)
+            match token.type:
+                case "paragraph_open":
+                    self._paragraph(tokens[index + 1].content, line, end)
+                case "list_item_open":
+                    _check_depth(token.level, line)
+                    self._open_item(line, end)
+                case "list_item_close" if self._item:
+                    self._item = self._item.parent
+                case "heading_open" if token.level == 0:
+                    self._heading(tokens[index + 1].content, int(token.tag[1]), line, end)
+                case "blockquote_open":
+                    _check_depth(token.level, line)
+                    self._quotes += 1
+                case "blockquote_close":
+                    self._quotes -= 1
+                case "fence" | "code_block":
+                    self.outline.hidden.update(range(line, end))
+                case "html_block" if token.content.lstrip().startswith("<!--"):
+                    self.outline.hidden.update(range(line, end))
+                case "table_open":
+                    self.outline.tables.append(Table([], [], line, end))
+                case "th_open":
+                    self.outline.tables[-1].header.append(tokens[index + 1].content)
+                case "tr_open" if self.outline.tables[-1].header:
+                    self.outline.tables[-1].rows.append(Row([], line))
+                case "td_open":
+                    self.outline.tables[-1].rows[-1].cells.append(tokens[index + 1].content)
+
+    def _heading(self, title: str, level: int, line: int, body_line: int) -> None:
+        if "\n" in title:
+            # Several lines above `---` are a paragraph and a rule, whatever CommonMark says.
+            self._paragraph(title, line, body_line - 1)
+            return
+        while self._sections and self._sections[-1].level >= level:
+            self._sections.pop().end = line
+        heading = Heading(title, level, line, body_line, self.outline.end)
+        if self._sections:
+            heading.parent = self._sections[-1]
+            heading.parent.children.append(heading)
+        self._sections.append(heading)
+        self.outline.headings.append(heading)
+
+    def _open_item(self, line: int, end: int) -> None:
+        depth = self._item.depth + 1 if self._item else 0
+        self._item = Item("", line, end, depth, quoted=self._quotes > 0, parent=self._item)
+        self.outline.items.append(self._item)
+
+    def _paragraph(self, text: str, line: int, end: int) -> None:
+        item = self._item
+        if item and line == item.line:
+            if box := _BOX.match(text):
+                item.checked = box.group(1) != " "
+                text = text[box.end() :]
+            item.text = text
+        self.outline.paragraphs.append(Paragraph(text, line, end, item, self._quotes > 0))
+
+
+def _check_depth(level: int, line: int) -> None:
+    if level > 2 * MAX_NESTING:
+        raise UnreadableSource(f"Line {line} is nested more than {MAX_NESTING} levels deep.")
