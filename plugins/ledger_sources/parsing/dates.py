@@ -1,0 +1,147 @@
+"""Dates as people and programs write them, turned into the ledger's timestamps."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+
+from ledger.errors import InvalidInput
+from ledger.model.times import timestamp
+
+_MONTHS = (
+    "january januar janvier enero janeiro gennaio januari jan",
+    "february februar février febrero fevereiro febbraio februari feb",
+    "march märz mars marzo março maart mar",
+    "april avril abril aprile apr",
+    "may mai mayo maio maggio mei",
+    "june juni juin junio junho giugno jun",
+    "july juli juillet julio julho luglio jul",
+    "august août agosto augustus aug",
+    "september septembre septiembre setembro settembre sept sep",
+    "october oktober octobre octubre outubro ottobre oct okt",
+    "november novembre noviembre novembro nov",
+    "december dezember décembre diciembre dezembro dicembre dec dez",
+)
+_MONTH_NUMBERS = {name: n for n, names in enumerate(_MONTHS, 1) for name in names.split()}
+_ZONE_HOURS = {
+    "z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "jst": 9,
+    "est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7,
+}  # fmt: skip
+
+_YEAR = r"(?:19|20)\d\d"
+_NAME = r"[^\W\d_]{3,10}"
+_NTH = r"(?:st|nd|rd|th|er)?"
+_DATE = re.compile(
+    rf"(?<![0-9])(?:(?P<y1>{_YEAR})(?P<s1>[-/._‐‑–])(?P<m1>\d\d?)(?P=s1)(?P<d1>\d\d?)"
+    rf"|(?P<y2>{_YEAR})\s?[年년]\s?(?P<m2>\d\d?)\s?[月월]\s?(?P<d2>\d\d?)"
+    rf"|(?<![\w.])(?P<y3>{_YEAR})(?P<m3>[01]\d)(?P<d3>[0-3]\d)(?![a-su-z])"
+    rf"|(?<![0-9][./])(?P<a>\d\d?)(?P<s4>[-/.])(?P<b>\d\d?)(?P=s4)(?P<y4>{_YEAR}|(?<=/)\d\d(?!/))"
+    rf"|(?P<d5>\d\d?){_NTH}\.?[ -](?:of |de )?(?P<m5>{_NAME})\.?,?[ -](?:de )?(?P<y5>{_YEAR})"
+    rf"|\b(?P<m6>{_NAME})\.?[ -](?P<d6>\d\d?){_NTH}(?:, ?|[ -])(?P<y6>{_YEAR})"
+    rf"|(?P<y7>{_YEAR})[ -](?P<m7>{_NAME})[ -](?P<d7>\d\d?))(?![0-9])",
+    re.IGNORECASE,
+)
+_TIME = re.compile(
+    r"(?:T|,? +(?:at +)?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([ap])\.?m\b\.?)?"
+    rf"(?: ?({'|'.join(_ZONE_HOURS)})\b)?(?: ?([+-])(0\d|1[0-4]):?([034][05])(?![\d:]))?",
+    re.IGNORECASE,
+)
+_MONTH_ONLY = re.compile(rf"(?P<name>{_NAME})\.?,? (?P<y1>{_YEAR})|(?P<y2>{_YEAR})[-/](?P<m>\d\d)")
+_MILLISECONDS_FROM = 100_000_000_000
+_EPOCH_FROM = 100_000_000
+
+
+@dataclass(slots=True, frozen=True)
+class FoundDate:
+    at: str
+    start: int
+    end: int
+
+
+def find_date(text: str, day_first: bool = False) -> FoundDate | None:
+    """The first date in a text, with its time if one follows.
+
+    `day_first` settles 03/04/2026 only. With dots the day always comes first.
+    """
+    position = 0
+    while match := _DATE.search(text, position):
+        if day := _day(match, day_first):
+            clock = _TIME.match(text, match.end())
+            if clock and (moment := _at_time(day, clock)):
+                return FoundDate(timestamp(moment), match.start(), clock.end())
+            return FoundDate(timestamp(day), match.start(), match.end())
+        position = match.start() + 1
+    return None
+
+
+def writes_day_first(text: str) -> bool:
+    """Whether a date such as 25/03/2026 shows how the rest of a file is to be read."""
+    return re.search(rf"(?<![\d/-])(?:1[3-9]|2\d|3[01])([/-])[01]?\d\1{_YEAR}", text) is not None
+
+
+def parse_date(value: object, day_first: bool = False) -> str | None:
+    """The timestamp that a field's value stands for, or None if it holds no date."""
+    try:
+        if isinstance(value, str):
+            return _from_text(value.strip(), day_first)
+        if isinstance(value, date):
+            return timestamp(value)
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            return _from_text(str(int(value)), day_first)
+    except (InvalidInput, OverflowError, OSError, ValueError):
+        pass
+    return None
+
+
+def _from_text(text: str, day_first: bool) -> str | None:
+    if text.isdecimal() and int(text) >= _EPOCH_FROM:
+        seconds = int(text) / (1000 if int(text) >= _MILLISECONDS_FROM else 1)
+        return timestamp(datetime.fromtimestamp(seconds, UTC))
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        found = find_date(text, day_first)
+        return found.at if found else _first_of_month(text)
+    # Go writes the year 1 for "never".
+    return timestamp(moment) if moment.year > 1 else None
+
+
+def _first_of_month(text: str) -> str | None:
+    if not (match := _MONTH_ONLY.fullmatch(text)):
+        return None
+    month = _month(match["name"] or match["m"])
+    return timestamp(date(int(match["y1"] or match["y2"]), month, 1))
+
+
+def _month(word: str) -> int:
+    return int(word) if word.isdecimal() else _MONTH_NUMBERS.get(word.lower(), 0)
+
+
+def _day(match: re.Match[str], day_first: bool) -> datetime | None:
+    if match["y4"]:
+        year, month, day = int(match["y4"]), int(match["a"]), int(match["b"])
+        if month > 12 or (day <= 12 and (day_first or match["s4"] == ".")):
+            month, day = day, month
+        year += 2000 if year < 100 else 0
+    else:
+        form = next(n for n in "123567" if match[f"y{n}"])
+        year, month, day = int(match[f"y{form}"]), _month(match[f"m{form}"]), int(match[f"d{form}"])
+    try:
+        return datetime(year, month, day, tzinfo=UTC)
+    except ValueError:
+        return None
+
+
+def _at_time(day: datetime, clock: re.Match[str]) -> datetime | None:
+    hours, minutes, seconds, fraction, half, zone, sign, zone_hours, zone_minutes = clock.groups()
+    hour = int(hours) % 12 + (12 if half.lower() == "p" else 0) if half else int(hours)
+    offset = timedelta(hours=_ZONE_HOURS[zone.lower()] if zone else 0)
+    if sign:
+        offset = timedelta(hours=int(sign + zone_hours), minutes=int(sign + zone_minutes))
+    microsecond = int((fraction or "0")[:6].ljust(6, "0"))
+    try:
+        local = day.replace(
+            hour=hour, minute=int(minutes), second=int(seconds or 0), microsecond=microsecond
+        )
+    except ValueError:
+        return None
+    return local - offset
