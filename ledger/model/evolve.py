@@ -47,7 +47,8 @@ SETTABLE = PERMANENT | ERASABLE
 def plain(name: str, value: Any) -> Any:
     """An attribute's value as JSON has it."""
     if name == "links":
-        return [{"type": link.type, "id": link.id, "uid": link.uid} for link in value]
+        # With a uid the id is looked up on reading: a slug is the other record's text.
+        return [{"type": link.type, "id": link.uid or link.id, "uid": link.uid} for link in value]
     if name == "source" and value is not None:
         return {"path": value.path, "line": value.line}
     return value

@@ -5,7 +5,7 @@ from ledger.errors import InvalidInput
 UNKNOWN = "unknown"
 
 _TASK = ("open", "in_progress", "blocked", "deferred", "done", "cancelled")
-_REPLACEABLE = {"active": ("superseded",), "superseded": ("active",)}
+_REPLACEABLE: dict[str, tuple[str, ...]] = {"active": ("superseded",), "superseded": ("active",)}
 
 # kind -> status -> where it may go. The first status of a kind is its default. A dead decision
 # or plan comes back only as a proposal, so that it has to pass the gate again.

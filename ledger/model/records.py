@@ -1,6 +1,7 @@
 """A record is what its events add up to."""
 
 from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any, Self
 
 from ledger.model.events import Actor
@@ -10,6 +11,7 @@ SUPERSEDES = "supersedes"
 SUPERSEDED_BY = "superseded-by"
 PARTLY_SUPERSEDES = "partly-supersedes"
 PARTLY_SUPERSEDED_BY = "partly-superseded-by"
+SUPERSESSION = (SUPERSEDES, SUPERSEDED_BY, PARTLY_SUPERSEDES, PARTLY_SUPERSEDED_BY)
 PARENT = "parent"
 
 
@@ -99,11 +101,11 @@ class Record:
 
     @classmethod
     def of(cls, record: "Record", **extra: Any) -> Self:
-        """A copy of `record` as this class, which may have more fields."""
-        return cls(**{**{name: getattr(record, name) for name in ATTRIBUTES}, **extra})
+        """A copy of `record` as this class, with `extra` for the fields that it adds."""
+        return cls(*_attributes_of(record), **extra)
 
 
-ATTRIBUTES = tuple(each.name for each in fields(Record))
+_attributes_of = attrgetter(*(each.name for each in fields(Record)))
 
 
 @dataclass(slots=True)

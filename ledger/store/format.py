@@ -1,0 +1,54 @@
+"""The storage format's version, and the way from each version to the next."""
+
+from collections.abc import Callable
+
+from ledger.errors import FormatTooNew, StoreDamaged
+from ledger.store.backend import Backend, Connection
+
+FORMAT_VERSION = 1
+
+# MIGRATIONS[n] turns format n into n + 1. It must leave the schema equal to a new store's.
+MIGRATIONS: dict[int, Callable[[Connection], None]] = {}
+
+
+def schema_statements(backend: Backend) -> list[str]:
+    from ledger.store import statements, tables
+
+    rows = (*tables.LOG, *tables.PROJECTIONS)
+    return [*statements.create(rows, backend.dialect), *backend.guards()]
+
+
+def create_schema(backend: Backend, connection: Connection, ledger_id: str) -> None:
+    from ledger.store import statements, tables
+
+    for statement in schema_statements(backend):
+        connection.execute(statement)
+    meta = [("format", str(FORMAT_VERSION)), ("ledger_id", ledger_id)]
+    connection.execute_many(statements.insert(tables.MetaRow), meta)
+
+
+def stored_version(connection: Connection) -> int:
+    rows = connection.execute("SELECT value FROM meta WHERE name = 'format'")
+    if not rows or not str(rows[0][0]).isdecimal() or int(rows[0][0]) < 1:
+        raise StoreDamaged("The store is damaged: it states no format.", "Run `ledger doctor`.")
+    version = int(rows[0][0])
+    if version > FORMAT_VERSION:
+        raise FormatTooNew(
+            f"The store has format {version}, and this release reads up to {FORMAT_VERSION}.",
+            "Upgrade recall-ledger.",
+        )
+    return version
+
+
+def migrate(backend: Backend, timeout: float) -> None:
+    """All steps in one transaction: a failure leaves the old format, whole."""
+    with backend.writing(timeout) as connection:
+        for version in range(stored_version(connection), FORMAT_VERSION):
+            try:
+                MIGRATIONS[version](connection)
+            except Exception as error:
+                raise StoreDamaged(
+                    f"Upgrading the store from format {version} failed: {error}",
+                    "Nothing was changed, and the earlier release still reads it.",
+                ) from error
+        connection.execute("UPDATE meta SET value = ? WHERE name = 'format'", [str(FORMAT_VERSION)])

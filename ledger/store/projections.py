@@ -1,0 +1,118 @@
+"""Keeps the tables of current state equal to the log. Appending and replaying both use it."""
+
+from typing import Any
+
+import orjson
+
+from ledger.model.events import Event
+from ledger.model.evolve import evolve
+from ledger.model.ids import split_key
+from ledger.model.kinds import KINDS, severity_rank
+from ledger.model.records import Record
+from ledger.store import statements, tables
+from ledger.store.backend import Connection
+from ledger.store.keys import alias_keys, link_keys
+from ledger.store.reader import Reader, Stream
+
+BATCH = 2000
+
+Change = tuple[Record | None, Record]
+"""A record as the tables have it, if they do, and as it is now."""
+
+
+class Projector:
+    """Holds the changes of one batch of events in memory, and writes them together."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._reader = Reader(connection)
+        self._changes: dict[str, Change] = {}
+        self._changed_at: dict[str, int] = {}
+        self._streams: dict[str, tuple[str, Stream]] = {}
+
+    def record(self, uid: str) -> Record | None:
+        if uid in self._changes:
+            return self._changes[uid][1]
+        return self._reader.stored([uid]).get(uid)
+
+    def stream(self, uid: str) -> Stream | None:
+        return self._streams[uid][1] if uid in self._streams else self._reader.stream(uid)
+
+    def apply(self, event: Event) -> None:
+        uid = event.record
+        if event.noun in KINDS:
+            before = self.record(uid) if event.version > 1 else None
+            as_stored = self._changes[uid][0] if uid in self._changes else before
+            self._changes[uid] = (as_stored, evolve(before, event))
+            self._changed_at[uid] = event.position
+        else:
+            earlier = self.stream(uid) if event.version > 1 else None
+            state = {**(earlier.state if earlier else {}), **event.data, **(event.body or {})}
+            self._streams[uid] = (event.noun, Stream(uid, event.version, state))
+
+    def flush(self) -> list[Change]:
+        changes = list(self._changes.values())
+        self._write(
+            statements.upsert(tables.RecordRow, *_CHANGING_COLUMNS),
+            [record_row(record, self._changed_at[record.uid]) for _, record in changes],
+        )
+        self._write_keys(changes)
+        self._write(
+            statements.upsert(tables.StreamRow, "version", "state"),
+            [
+                (uid, noun, stream.version, orjson.dumps(stream.state).decode())
+                for uid, (noun, stream) in self._streams.items()
+            ],
+        )
+        self._changes, self._changed_at, self._streams = {}, {}, {}
+        return changes
+
+    def _write_keys(self, changes: list[Change]) -> None:
+        old_aliases, new_aliases, old_links, new_links = (list[tuple[Any, ...]]() for _ in range(4))
+        for before, after in changes:
+            had, has = alias_keys(before), alias_keys(after)
+            old_aliases += [(key, after.uid) for key in had - has]
+            new_aliases += [(key, after.uid, *split_key(key)) for key in has - had]
+            linked, links = link_keys(before), link_keys(after)
+            old_links += [(*key, after.uid) for key in linked - links]
+            new_links += [(*key, after.uid) for key in links - linked]
+        self._write(statements.delete(tables.AliasRow), old_aliases)
+        self._write(statements.insert(tables.AliasRow), new_aliases)
+        self._write(statements.delete(tables.LinkRow), old_links)
+        self._write(statements.insert(tables.LinkRow), new_links)
+
+    def _write(self, sql: str, rows: list[tuple[Any, ...]]) -> None:
+        if rows:
+            self._connection.execute_many(sql, rows)
+
+
+_CHANGING_COLUMNS = ("status", "severity_rank", "source", "created_at", "changed", "state")
+
+
+def record_row(record: Record, changed: int) -> tuple[Any, ...]:
+    return (
+        record.position,
+        record.uid,
+        record.kind,
+        record.status,
+        severity_rank(record.severity),
+        record.source_uid,
+        record.created_at,
+        changed,
+        orjson.dumps(record).decode(),
+    )
+
+
+def replay(connection: Connection, dialect: str) -> int:
+    """Drop the projections and make them again from the log. Returns the number of events."""
+    rows = tables.PROJECTIONS
+    for statement in (*statements.drop(rows), *statements.create(rows, dialect)):
+        connection.execute(statement)
+    projector = Projector(connection)
+    count = 0
+    for count, event in enumerate(Reader(connection).log.after(0), 1):
+        projector.apply(event)
+        if count % BATCH == 0:
+            projector.flush()
+    projector.flush()
+    return count

@@ -1,0 +1,110 @@
+"""The tables, the same on every backend. Only writers import this: SQLModel is slow to load."""
+
+from typing import Any
+
+from sqlalchemy import BigInteger, Index, Integer, Table, Text, UniqueConstraint
+from sqlalchemy.orm import registry
+from sqlmodel import Field, SQLModel
+
+_Counter = BigInteger().with_variant(Integer, "sqlite")
+_CLUSTERED = {"sqlite_with_rowid": False}
+
+
+def text(**options: Any) -> Any:
+    return Field(sa_type=Text, **options)
+
+
+def counter(**options: Any) -> Any:
+    return Field(sa_type=_Counter, sa_column_kwargs={"autoincrement": False}, **options)
+
+
+class Row(SQLModel, registry=registry()):
+    """With a registry of its own, so that an application's `create_all` never sees our tables."""
+
+
+class MetaRow(Row, table=True):
+    __tablename__ = "meta"
+
+    name: str = text(primary_key=True)
+    value: str = text()
+
+
+class EventRow(Row, table=True):
+    """`header` is the hashed permanent part. The other columns repeat it for look-ups."""
+
+    __tablename__ = "events"
+    __table_args__ = (UniqueConstraint("record", "version"),)
+
+    position: int = counter(primary_key=True)
+    id: str = text(unique=True)
+    record: str = text()
+    version: int = counter()
+    type: str = text()
+    header: str = text()
+    digest: str = text()
+    hash: str = text()
+
+
+class BodyRow(Row, table=True):
+    __tablename__ = "bodies"
+
+    position: int = counter(primary_key=True)
+    salt: str = text()
+    body: str = text()
+
+
+class RecordRow(Row, table=True):
+    """`position` is that of the record's first event, and `changed` that of its last."""
+
+    __tablename__ = "records"
+    __table_args__ = (Index("records_by_status", "kind", "status"),)
+
+    position: int = counter(primary_key=True)
+    uid: str = text(unique=True)
+    kind: str = text()
+    status: str = text()
+    severity_rank: int = counter()
+    source: str | None = text(index=True)
+    created_at: str = text()
+    changed: int = counter(index=True)
+    state: str = text()
+
+
+class AliasRow(Row, table=True):
+    __tablename__ = "aliases"
+    __table_args__ = (Index("aliases_by_number", "prefix", "number"), _CLUSTERED)
+
+    alias: str = text(primary_key=True)
+    record: str = text(primary_key=True)
+    prefix: str | None = text()
+    number: int | None = counter()
+
+
+class LinkRow(Row, table=True):
+    """What a record points at: another record's uid or id key, or a tag, path or retired name."""
+
+    __tablename__ = "links"
+    __table_args__ = (Index("links_by_type", "type"), _CLUSTERED)
+
+    target: str = text(primary_key=True)
+    type: str = text(primary_key=True)
+    record: str = text(primary_key=True)
+
+
+class StreamRow(Row, table=True):
+    """The state of something that has events but is no record, such as a source."""
+
+    __tablename__ = "streams"
+
+    uid: str = text(primary_key=True)
+    noun: str = text(index=True)
+    version: int = counter()
+    state: str = text()
+
+
+LOG: tuple[type[Row], ...] = (MetaRow, EventRow, BodyRow)
+PROJECTIONS: tuple[type[Row], ...] = (RecordRow, AliasRow, LinkRow, StreamRow)
+
+
+def table_of(row: type[Row]) -> Table:
+    return Row.metadata.tables[str(row.__tablename__)]

@@ -1,0 +1,231 @@
+"""The only way into the log. Events, projections and derived supersessions commit together."""
+
+import os
+from typing import Any
+
+import orjson
+
+from ledger.errors import InvalidInput, UnknownRecord, VersionConflict
+from ledger.model import times
+from ledger.model.events import Actor, Event, body_digest, chain_hash
+from ledger.model.evolve import plain, split
+from ledger.model.ids import ID_PREFIXES, new_uid, slug, split_key
+from ledger.model.records import Record
+from ledger.model.redaction import storable
+from ledger.store import statements, supersession, tables
+from ledger.store.backend import Connection
+from ledger.store.head import Head
+from ledger.store.keys import alias_keys, reference_key
+from ledger.store.limits import check_size
+from ledger.store.projections import BATCH, Projector
+from ledger.store.reader import Reader
+
+Values = dict[str, Any]
+
+_FIRST_VERBS = {"finding": "reported", "plan": "presented"}
+
+
+class Transaction:
+    """It applies no rule about who may change what: that is for its callers."""
+
+    def __init__(self, connection: Connection, actor: Actor) -> None:
+        self.connection = connection
+        self.actor = actor
+        self._reader = Reader(connection)
+        self._projector = Projector(connection)
+        self._events: list[tuple[Any, ...]] = []
+        self._bodies: list[tuple[Any, ...]] = []
+        self._unsettled: set[str] = set()
+        self._highest_numbers: dict[str, int] = {}
+        self.start = self.head = self._reader.log.head()
+
+    @property
+    def appended(self) -> int:
+        return self.head.position - self.start.position
+
+    @property
+    def reader(self) -> Reader:
+        """Sees all that was appended before this was asked for."""
+        self._flush()
+        return self._reader
+
+    def create(
+        self,
+        attributes: Values,
+        *,
+        uid: str | None = None,
+        verb: str | None = None,
+        event_id: str | None = None,
+        data: Values | None = None,
+        actor: Actor | None = None,
+    ) -> Record:
+        """Start a record from `Draft.attributes()`, and any others that `evolve` can set."""
+        stated = {name: value for name, value in attributes.items() if value}
+        kind = stated.pop("kind")
+        at = stated.pop("created_at", None)
+        stated["id"] = stated.get("id") or self._next_id(kind, stated["title"])
+        permanent, body = split(stated)
+        event = self.append(
+            uid or new_uid(),
+            1,
+            f"{kind}.{verb or _FIRST_VERBS.get(kind, 'recorded')}",
+            {**permanent, **(data or {})},
+            body,
+            at=at,
+            event_id=event_id,
+            actor=actor,
+        )
+        record = self._current(event.record)
+        self._note_numbers(record)
+        return record
+
+    def change(
+        self,
+        record: Record,
+        changes: Values,
+        *,
+        verb: str | None = None,
+        at: str | None = None,
+        event_id: str | None = None,
+        data: Values | None = None,
+        body: Values | None = None,
+        actor: Actor | None = None,
+    ) -> Record:
+        """Append what differs, if anything does or there is `data` or `body` to log.
+
+        `record` must be at its current version. The result names other records by uid alone.
+        """
+        current = self._current(record.uid)
+        if current.version != record.version:
+            raise VersionConflict(
+                f"{current.id} is at version {current.version}, not {record.version}.",
+                "Read it again, then retry.",
+            )
+        if current.erased and verb != "erased":
+            raise InvalidInput(f"{current.id} has been erased, and cannot change.")
+        different = differences(current, changes)
+        if not (different or data or body):
+            return current
+        at = at or times.now()
+        permanent, text = split(different)
+        if "status" in different:
+            permanent = {"from": current.status, **permanent}
+            if "status_at" not in changes:
+                permanent["status_at"] = at
+        self.append(
+            record.uid,
+            current.version + 1,
+            f"{current.kind}.{verb or ('transitioned' if 'status' in different else 'revised')}",
+            {**permanent, **(data or {})},
+            {**text, **(body or {})},
+            at=at,
+            event_id=event_id,
+            actor=actor,
+        )
+        return self._current(record.uid)
+
+    def note(
+        self, uid: str, event_type: str, data: Values | None = None, body: Values | None = None
+    ) -> Event:
+        """Append to a stream that is no record. Its noun is that of `event_type`."""
+        stream = self._projector.stream(uid)
+        return self.append(uid, stream.version + 1 if stream else 1, event_type, data, body)
+
+    def append(
+        self,
+        uid: str,
+        version: int,
+        event_type: str,
+        data: Values | None = None,
+        body: Values | None = None,
+        *,
+        at: str | None = None,
+        event_id: str | None = None,
+        actor: Actor | None = None,
+    ) -> Event:
+        """Nothing reaches the log except through here, so this is where secrets are removed."""
+        recorded_at = times.now()
+        header: Values = {
+            "position": self.head.position + 1,
+            "id": event_id or "e" + new_uid()[1:],
+            "type": event_type,
+            "record": uid,
+            "version": version,
+            "occurred_at": at or recorded_at,
+            "recorded_at": recorded_at,
+            "actor": actor or self.actor,
+            "data": storable(data or {}),
+        }
+        event = Event(**header, body=storable(body or {}))
+        stored_header = orjson.dumps({**header, "schema": event.schema}).decode()
+        stored_body = orjson.dumps(event.body).decode()
+        check_size(len(stored_header) + len(stored_body))
+        salt = os.urandom(16).hex()
+        digest = body_digest(salt, stored_body)
+        event.hash = chain_hash(self.head.hash, stored_header, digest)
+
+        if len(self._events) >= BATCH:
+            self._flush()
+        self._projector.apply(event)
+        self._events.append(
+            (event.position, event.id, uid, version, event_type, stored_header, digest, event.hash)
+        )
+        self._bodies.append((event.position, salt, stored_body))
+        self.head = Head(self.head.ledger_id, event.position, event.hash)
+        return event
+
+    def settle(self) -> None:
+        """Append the supersessions that follow from the changes so far. A commit does this too."""
+        self._flush()
+        unsettled, self._unsettled = self._unsettled, set()
+        supersession.settle(self, unsettled)
+        self._flush()
+        self._unsettled.clear()
+
+    def _flush(self) -> None:
+        if not self._events:
+            return
+        self.connection.execute_many(statements.insert(tables.EventRow), self._events)
+        self.connection.execute_many(statements.insert(tables.BodyRow), self._bodies)
+        self._events, self._bodies = [], []
+        self._unsettled |= supersession.affected_by(self._reader, self._projector.flush())
+
+    def _current(self, uid: str) -> Record:
+        record = self._projector.record(uid)
+        if record is None:
+            raise UnknownRecord(f"No record has the uid {uid}.")
+        return record
+
+    def _next_id(self, kind: str, title: str) -> str:
+        if kind == "lesson":
+            name = slug(storable(title))
+            if "-" in name and not self.reader.with_keys([reference_key(name)]):
+                return name
+        prefix = ID_PREFIXES[kind]
+        key = prefix.lower()
+        if key not in self._highest_numbers:
+            self._highest_numbers[key] = self.reader.highest_number(key)
+        return f"{prefix}-{self._highest_numbers[key] + 1}"
+
+    def _note_numbers(self, record: Record) -> None:
+        if self._highest_numbers:
+            for prefix, number in map(split_key, alias_keys(record)):
+                if prefix in self._highest_numbers and number is not None:
+                    self._highest_numbers[prefix] = max(self._highest_numbers[prefix], number)
+
+
+def differences(record: Record, changes: Values) -> Values:
+    """Those of `changes` that would alter the record once stored."""
+    if record.stated_status is not None and "stated_status" not in changes:
+        # A newer record has overruled it, whatever its own file goes on saying.
+        changes = {
+            "stated_status" if name == "status" else name: value
+            for name, value in changes.items()
+            if name != "status_at"
+        }
+    return {
+        name: value
+        for name, value in changes.items()
+        if (stored := plain(name, getattr(record, name))) != (wanted := plain(name, value))
+        and stored != storable(wanted)
+    }
