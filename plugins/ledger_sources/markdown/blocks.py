@@ -82,6 +82,8 @@ class Outline:
     tables: list[Table] = field(default_factory=list)
     hidden: set[int] = field(default_factory=set)
     """The lines of code blocks and HTML comments."""
+    unclosed_line: int | None = None
+    """Where a code fence or a comment opens that hides the rest of the file."""
 
     @property
     def end(self) -> int:

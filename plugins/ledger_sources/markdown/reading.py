@@ -19,6 +19,7 @@ _FRONT_MATTER = re.compile(
     r"(?:.*?\n)??(?:---|\.\.\.|\+\+\+)[ \t]*(?:\n|\Z)",
     re.DOTALL,
 )
+_HIDDEN_HTML = re.compile(r"\s*<(?:!--|(?:pre|script|style)\b)", re.IGNORECASE)
 _BOX = re.compile(r"\[([ xX✓✔])\](?:\s+|$)")
 
 
@@ -66,10 +67,8 @@ class _Builder:
                     self._quotes += 1
                 case "blockquote_close":
                     self._quotes -= 1
-                case "fence" | "code_block":
-                    self.outline.hidden.update(range(line, end))
-                case "html_block" if token.content.lstrip().startswith("<!--"):
-                    self.outline.hidden.update(range(line, end))
+                case "fence" | "code_block" | "html_block":
+                    self._verbatim(token, line, end)
                 case "table_open":
                     self.outline.tables.append(Table([], [], line, end))
                 case "th_open":
@@ -93,6 +92,14 @@ class _Builder:
         self._sections.append(heading)
         self.outline.headings.append(heading)
 
+    def _verbatim(self, token: "Token", line: int, end: int) -> None:
+        if token.type == "html_block" and not _HIDDEN_HTML.match(token.content):
+            self._paragraph(token.content.rstrip(), line, end)
+            return
+        self.outline.hidden.update(range(line, end))
+        if token.level == 0 and _is_unclosed(token, self.outline.lines[end - 2], end - line):
+            self.outline.unclosed_line = line
+
     def _open_item(self, line: int, end: int) -> None:
         depth = self._item.depth + 1 if self._item else 0
         self._item = Item("", line, end, depth, quoted=self._quotes > 0, parent=self._item)
@@ -106,6 +113,12 @@ class _Builder:
                 text = text[box.end() :]
             item.text = text
         self.outline.paragraphs.append(Paragraph(text, line, end, item, self._quotes > 0))
+
+
+def _is_unclosed(token: "Token", last_line: str, length: int) -> bool:
+    if token.type == "fence":
+        return length == 1 or not last_line.lstrip().startswith(token.markup)
+    return token.content.startswith("<!--") and "-->" not in last_line
 
 
 def _check_depth(level: int, line: int) -> None:

@@ -1,0 +1,151 @@
+"""A file of prose, read as far as its outline, its dates and its labelled values."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ledger.errors import UnreadableSource
+from ledger.model.framing import without_ledger_output
+from ledger.model.sources import SourceFile, SourceWarning
+from ledger_sources.markdown import Heading, outline, plain
+from ledger_sources.parsing.conflicts import refuse_conflicts
+from ledger_sources.parsing.dates import find_date, writes_day_first
+from ledger_sources.parsing.front_matter import split_front_matter
+from ledger_sources.prose.labels import labelled
+from ledger_sources.prose.scanning import Span
+
+MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
+
+_OPENING_LINES = 8
+_BLANK_RUN = re.compile(r"\n(?:[ \t]*\n){2,}")
+_RULE = re.compile(r"\s*(?:[-*_] *){3,}|\s*")
+_BULLET = re.compile(r"[\s>|]*(?:[-*+]\s+|\d+[.)]\s+)?")
+_DATE_LABEL = re.compile(
+    r"(?:(?:incident|session|entry|start) )?date(?: ?(?:[/&]|and) ?time)?|when|written|created"
+    r"|captured|recorded|measured|generated|logged|added|time(?:stamp)?|datum|fecha|日期",
+    re.IGNORECASE,
+)
+_AROUND_A_DATE = re.compile(
+    r"(?:[\W\d_]|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|date|日)*",
+    re.IGNORECASE,
+)
+_TITLE = re.compile(r"^# +(.+)", re.MULTILINE)
+_INSTRUCTIONS = re.compile(r"(?:^|/)(?:\.\w+/(?:commands|agents|workflows|prompts)|_?templates?)/")
+_NO_RECORD = re.compile(r"readme|index|(?:.*[\W_])?template|template[\W_].*")
+
+
+@dataclass(slots=True, frozen=True)
+class Title:
+    """A heading's words, and the date among them."""
+
+    text: str
+    at: str | None
+    undated: str
+
+    @property
+    def is_bare_date(self) -> bool:
+        return self.at is not None and _AROUND_A_DATE.fullmatch(self.undated) is not None
+
+
+class Document:
+    def __init__(self, file: SourceFile) -> None:
+        text = without_ledger_output(file.text)
+        refuse_conflicts(text)
+        matter = split_front_matter(text)
+        self.file = file
+        self.matter = matter.values
+        self.outline = outline("\n" * (matter.body_line - 1) + matter.body)
+        self._text = text
+        self._titles: dict[Heading, Title] = {}
+
+    @cached_property
+    def _day_first(self) -> bool:
+        return writes_day_first(self._text)
+
+    @cached_property
+    def created_at(self) -> str | None:
+        """The date that the front matter, the lines above any heading, or the path gives."""
+        stated = self.matter.date("date", "created", "created_at", "timestamp")
+        path = "/".join(self.file.location.parts[-3:])
+        found = find_date(self.file.location.name) or find_date(path)
+        return stated or self.date_line(self.preamble) or (found.at if found else None)
+
+    @property
+    def preamble(self) -> Span:
+        headings = self.outline.headings
+        return self.outline.body_line, headings[0].line if headings else self.outline.end
+
+    def title(self, heading: Heading) -> Title:
+        if heading not in self._titles:
+            text = plain(heading.title)
+            if found := find_date(text, "/" in text and self._day_first):
+                undated = f"{text[: found.start]} {text[found.end :]}".strip(" -—\u2013·|:,()[]")
+                self._titles[heading] = Title(text, found.at, undated)
+            else:
+                self._titles[heading] = Title(text, None, text)
+        return self._titles[heading]
+
+    def written_at(self, heading: Heading) -> str | None:
+        for each in (heading, *heading.ancestors()):
+            if at := self.title(each).at or self.date_line((each.body_line, each.own_end)):
+                return at
+        return self.created_at
+
+    def date_line(self, span: Span) -> str | None:
+        for line in self._opening_lines(span):
+            label = labelled(line)
+            is_labelled = label is not None and _DATE_LABEL.fullmatch(label[0])
+            words = plain(line[:200])
+            if found := find_date(words, "/" in words and self._day_first):
+                before = words[: found.start].strip(" |:").removesuffix(" on")
+                is_alone = _AROUND_A_DATE.fullmatch(before + words[found.end :])
+                if is_labelled or is_alone or _DATE_LABEL.fullmatch(before):
+                    return found.at
+        return None
+
+    def stated(self, span: Span, *names: str) -> str | None:
+        """The value of a label, as `Branch: main`, at the start of a stretch."""
+        labels = dict(
+            (label[0].lower(), label[1])
+            for line in self._opening_lines(span)
+            if (label := labelled(line))
+        )
+        return next((plain(labels[name]) for name in names if labels.get(name)), None)
+
+    def text(self, spans: Sequence[Span]) -> str:
+        """Without the rules and the runs of blank lines that only set entries apart."""
+        lines = [line for start, end in spans for line in self.outline.lines[start - 1 : end - 1]]
+        while lines and _RULE.fullmatch(lines[-1]):
+            lines.pop()
+        first = next((n for n, line in enumerate(lines) if not _RULE.fullmatch(line)), 0)
+        return _BLANK_RUN.sub("\n\n", "\n".join(lines[first:])).rstrip()
+
+    def warnings(self) -> Iterator[SourceWarning]:
+        line = self.outline.unclosed_line
+        if line and any(each.startswith("#") for each in self.outline.lines[line:]):
+            message = "A code fence or comment is never closed, so it hides the headings after it."
+            yield SourceWarning(message, line, lost_record=True)
+
+    def _opening_lines(self, span: Span) -> list[str]:
+        lines: list[str] = []
+        for _, line in self.outline.prose_lines(*span):
+            if line.strip():
+                lines.append(_BULLET.sub("", line, count=1))
+            if len(lines) == _OPENING_LINES:
+                break
+        return lines
+
+
+def first_title(file: SourceFile) -> str:
+    """Roughly the document's title, for `detect`."""
+    match = _TITLE.search(file.head[:2000])
+    return match[1] if match else ""
+
+
+def refuse_scaffolding(file: SourceFile) -> None:
+    """Discovery also meets the instructions for writing such files, which record nothing."""
+    is_instruction = _INSTRUCTIONS.search(file.path.lower())
+    is_index = _NO_RECORD.fullmatch(file.location.stem.lower()) and not find_date(file.path)
+    if not file.named and (is_instruction or is_index):
+        raise UnreadableSource("It is a template, an index or an agent's instructions.")

@@ -1,0 +1,71 @@
+"""Labelled lines, as `**Root cause:** ...`, and the words that head a list of work left."""
+
+import re
+from enum import Enum
+
+from ledger_sources.markdown import plain
+
+_LABEL = re.compile(
+    r"\s*(?:[^\w\s*`\[(\"']{1,3}\s+)?(?:"
+    r"(?P<mark>\*\*|__|\*|_)(?P<marked>[^*_\n]{1,70}?)"
+    r"(?:[:\uff1a.](?P=mark)|(?P=mark)\s*(?:[:\uff1a]|$|[—\u2013-]\s))"
+    r"|(?P<bare>[^\W\d_][\w'/ ()-]{0,40}?)(?::(?=\s|$)|\uff1a))"
+)
+_QUALIFIER = (
+    r"(?:\s*(?:[(:,/&+—\u2013]|- |and\b|for\b|to\b|from\b|in\b|on\b|before\b|after\b).*"
+    r"| (?:next )?session(?: .*)?|\W*)"
+)
+_PREFIX = (
+    r"[\W\d]*(?:(?:immediate|recommended|suggested|exact|concrete|key|known|my|our|the|still) )*"
+)
+_PLANNED = re.compile(
+    _PREFIX + r"(?:(?:what(?:'?s| is| comes| to do)|up|do|for(?: the)?) next(?: time)?"
+    r"|next(?:[- ](?:steps?|actions?|up|tasks?|time|priorities|work|moves?|session'?s? \w+))?"
+    r"|tomorrow|下一步|接下来|后续)" + _QUALIFIER,
+    re.IGNORECASE,
+)
+_OWED = re.compile(
+    _PREFIX + r"(?:carr(?:y|ied|ies)(?:[- ]?(?:forwards?|overs?))?|deferred|deferrals|parked"
+    r"|follow[- ]?ups?|to[- ]?dos?|action(?= items| points)|outstanding|remaining|pending"
+    r"|unfinished|loose ends|left to do|not (?:yet )?done|what(?:'?s| is) left|what remains"
+    r"|open(?= (?:items|work|tasks|threads|loops|follow))|待办|待辦|遗留)"
+    r"(?: (?:items?|points|work|tasks?|actions?|list|threads|loops|steps|follow[- ]?ups?))?"
+    + _QUALIFIER,
+    re.IGNORECASE,
+)
+_SECTION = re.compile(
+    _PREFIX + r"(?:summary|overview|context|background|notes?|details|status|(?:current )?state"
+    r"|goals?|plan|done|completed|accomplished|progress|changes|(?:work )?in progress|blockers?"
+    r"|decisions?(?: made)?|files(?: \w+)?|commits?|tests?|testing|verif(?:ication|y|ied)|results?"
+    r"|outcome|problems?|issues|solution|fix(?:e[sd])?|added|changed|removed|risks|impact"
+    r"|timeline|(?:root )?causes?|symptoms?|resolution|lessons?(?: learn(?:ed|t))?|learnings"
+    r"|(?:open )?questions|references|links|why|today|yesterday|went (?:well|wrong)"
+    r"|what (?:\w+'?\w* ?){1,4})(?: this session|\s*\(.*|\W*)",
+    re.IGNORECASE,
+)
+
+
+class WorkList(Enum):
+    PLANNED = "what the writer means to do next"
+    OWED = "what was put off"
+
+
+def labelled(line: str) -> tuple[str, str] | None:
+    """The label that opens a line, and the rest of the line."""
+    match = _LABEL.match(line)
+    if not match:
+        return None
+    return (match["marked"] or match["bare"]).strip(), line[match.end() :].strip()
+
+
+def work_list(title: str) -> WorkList | None:
+    """The kind of list that a heading or a label announces."""
+    words = plain(title[:200]).replace("\u2019", "'")
+    if _PLANNED.fullmatch(words):
+        return WorkList.PLANNED
+    return WorkList.OWED if _OWED.fullmatch(words) else None
+
+
+def is_section_name(title: str) -> bool:
+    """True for a heading such as "Notes", which means little without the one above it."""
+    return _SECTION.fullmatch(title[:200]) is not None or work_list(title) is not None

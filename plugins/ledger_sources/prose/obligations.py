@@ -1,0 +1,107 @@
+"""Plain statements that work is still owed. `benchmarks.followups` measures these rules."""
+
+import re
+from collections.abc import Iterator
+
+from ledger_sources.markdown import plain
+
+CUES = (
+    *("need", "must", "should", "still", "yet", "remain", "defer", "postpone", "outstanding"),
+    *("pending", "forget", "remember", "have to", "has to", "require", "owe", "revisit"),
+    *("follow", "left ", "before", "circle back", "come back"),
+)
+"""Every statement that the rules accept holds one of these."""
+
+_LONGEST = 600
+_SENTENCE_END = re.compile(
+    r"(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<=[.!?])[*_]*\s+(?=[^a-z\s]|\S+[./_-]\w)"
+)
+_CLAUSE_END = re.compile(r";\s|\s[—\u2013]\s|,? but\s")
+_QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^“”]*”")
+
+_NEEDS = r"(?:needs?|requires?|must|ha(?:s|ve) to|ought to)"
+_MILESTONE = (
+    r"(?:dispatch|releas|ship|merg|deploy|launch|go[- ]live|going live|roll-?out|cut-?over|publish"
+    r"|tagging|sign-?off|hand-?o|freeze|demo\b|audit\b|beta\b|ga\b|prod\b|production|v\d|milestone"
+    r"|sprint|phase|(?:mon|tues|wednes|thurs|fri)day|q[1-4]\b|we\b|anyone\b|next\b|[a-z]+-\d)"
+)
+_BEFORE = rf"(?:before|prior to|ahead of) (?:[\w.'-]+ ){{0,4}}?{_MILESTONE}"
+_CHORE = (
+    r"(?:pass|review|rewrite|rework|update|fix|clean-?up|refactor|audit|follow-?up|backfill"
+    r"|amendment|revision|sign-?off|decision|look|bisect|re-?run|re-?test|owner|ticket)\b"
+)
+_WHO = r"(?:we|i|someone|somebody|(?:the )?owner|(?:the )?next (?:session|agent))"
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(rf"\b(?:{pattern})" for pattern in patterns))
+
+
+_SURE = _any_of(
+    rf"(?:{_NEEDS}|should(?: be)?|(?:is|are) (?:needed|required)) .*\b{_BEFORE}",
+    rf"^{_BEFORE}.*\b{_NEEDS} ",
+    r"still (?:needs?|ha(?:s|ve) to|owes?|to (?:do|be \w+))\b",
+    r"(?:must|should) still be \w+ed\b",
+    r"(?:is|are|remains?|still) (?:still )?(?:outstanding|owed|to be (?!seen)\w+)\b",
+    r"(?:has|have|is|are) yet to\b",
+    rf"needs? (?:an?|another|its own|their own) (?:[\w-]+ ){{0,2}}{_CHORE}",
+    r"needs? (?:to be )?(?:re-?\w+|updat|fix|migrat|rotat|backfill|clean|amend|document)(?:ing|ed)\b",
+    r"(?:some(?:one|body)|next (?:session|agent)) (?:needs to|must|should|has to)\b",
+    r"^(?:don't forget|do not forget|remember) to\b",
+    r"(?:verification|review|action|follow-?up|decision)[- ](?:needed|required)(?::| \()",
+    r"(?:separate|follow-?up|future|later) (?:task|pr|commit|session|change) (?:should|must|needs)",
+)
+_DOUBTFUL = _any_of(
+    rf"{_WHO}(?:'ll| will| also| now)? (?:needs? to|should|must|ha(?:s|ve) to|owes?)\b",
+    r"(?:will need|needs? to be|needs? (?:more|further|\w+ing)|still requires?)\b",
+    r"not yet (?:been )?\w+|(?:not|n't|no) (?:[\w/-]+ ){1,4}yet\b",
+    r"(?:deferred|postponed|left) (?:to|until|for|as) (?:a |the )?"
+    r"(?:future|later|next|follow|separate|user|owner|phase|v\d)",
+    r"(?:is|are) (?:deferred|postponed)\b",
+    r"(?:still|remains?) (?:open|pending|missing|broken|un(?:tested|verified|fixed|done|resolved))",
+    r"(?:revisit|circle back|come back to)\b",
+    r"(?:as|in|for) a follow-?up\b",
+)
+# The obligation is denied, met, or a standing rule rather than one piece of work.
+_NOT_OWED = re.compile(
+    r"\b(?:no longer|never|nothing|none|nobody|no need|needs? no|requires? no|must not|always"
+    r"|should not|(?:not|n't) (?:\w+ )?(?:need|require|have to)|every|whenever|each time"
+    r"|used to|turned out|now (?:needs?|requires?|must)|no (?:\S+ ){1,4}(?:is |are )?"
+    r"(?:needed|required|outstanding|needs?|remains?))\b|n't (?:need|require|have to)"
+)
+_HEDGED = re.compile(
+    r"\b(?:if|when|unless|might|may|maybe|could|would|probably|perhaps|whether|any|each|because"
+    r"|that (?:still )?needs?|which needs?|users?(?!-)|callers?|clients?|said|thought|was|were)\b"
+)
+_SETTLED = re.compile(r"[✓✔✅]|~~|(?:[—\u2013(-] ?|\bnow |\bsince )(?:done|fixed|resolved)\b")
+
+
+def obligations(text: str) -> Iterator[tuple[str, str]]:
+    """The sentences that state one, each with `open`, or with `candidate` when in doubt."""
+    if not has_cue(text):
+        return
+    for sentence in sentences(text):
+        if status := judge(sentence):
+            yield sentence, status
+
+
+def has_cue(text: str) -> bool:
+    lowered = text.lower()
+    return any(cue in lowered for cue in CUES)
+
+
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(" ".join(text.split()))
+
+
+def judge(sentence: str) -> str | None:
+    if not has_cue(sentence) or sentence.endswith("?"):
+        return None
+    words = plain(_QUOTED.sub("it", sentence[:_LONGEST])).lower().replace("\u2019", "'")
+    if _SETTLED.search(words):
+        return None
+    clauses = [clause for clause in _CLAUSE_END.split(words) if not _NOT_OWED.search(clause)]
+    sure = [(clause, match) for clause in clauses if (match := _SURE.search(clause))]
+    if any(not _HEDGED.search(clause, 0, match.start() + 12) for clause, match in sure):
+        return "open"
+    return "candidate" if sure or any(map(_DOUBTFUL.search, clauses)) else None
