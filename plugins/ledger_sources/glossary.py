@@ -2,64 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ledger import hookimpl
-from ledger.model.drafts import Draft
-from ledger.model.sources import Parsed, SourceFile, SourceFormat, SourceWarning
-from ledger_sources.markdown import Heading, Table, plain
-from ledger_sources.prose.documents import MARKDOWN, Document, first_title
-from ledger_sources.prose.scanning import Span, within
-from ledger_sources.prose.statements import statements
+from ledger.model.sources import Parsed, SourceFile, SourceFormat
+from ledger_sources.prose.files import MARKDOWN, first_title
 
 _NAME = re.compile(r"glossar|terminolog|vocabular|lexicon|ubiquitous.language|术语", re.I)
-_GONE = r"(?:retired|deprecated|obsolete|superseded|banned|forbidden|renamed|no longer used)"
-_AVOID = (
-    r"(?:(?:aliases |terms |words )?to avoid|avoid|(?:do not|don't|never) (?:use|say)|formerly"
-    r"|previously|former|instead of|replaces|renamed from)"
-)
-_RETIRED_SECTION = re.compile(rf"\b(?:{_GONE}|{_AVOID}|(?:legacy|old) (?:terms|names))\b", re.I)
-_OLD_COLUMN = re.compile(
-    rf"\W*(?:{_GONE}(?! (?:to|by|on|in)\b)|{_AVOID}|old|legacy|was|not$)", re.I
-)
-_NEW_COLUMN = re.compile(
-    r"\W*(?:use|say|new|now|replace(?:ment|d)|prefer|current|canonical|approved|successor|instead"
-    r"|correct|renamed to|superseded by)",
-    re.IGNORECASE,
-)
-_TERM_COLUMN = re.compile(r"\W*(?:term|name|word|concept)", re.IGNORECASE)
-_DEFINITION = re.compile(
-    r"(?P<term>~~.+?~~|\*\*.+?\*\*|`[^`]+`|[\"“][^\"”]+[\"”]|[^:(→—\u2013]{1,60}?(?=\s*[:(→—\u2013]"
-    r"| -+>? | =>))(?P<rest>.*)",
-    re.DOTALL,
-)
-_MARKED_GONE = re.compile(
-    rf"(?:^[\W_]*(?:status\W+)?|[(\[][*_]*|[.|] [*_]*(?:status\W+)?){_GONE}"
-    r"(?:[*_]*\s*(?:$|[.,;:)\]|—\u2013(-])|[*_]* (?:in|on|by|to|since|as|term|name|\d))",
-    re.IGNORECASE,
-)
-_MARKED = r"\*\*[^*]+\*\*|`[^`]+`|\[[^\]]+\]|[\"“][^\"”]+[\"”]"
-_REPLACEMENT = re.compile(
-    r"(?:→|-+>|=>|\b(?:(?<!not )(?<!n't )(?<!never )(?:use|say)(?: instead)?|prefer|see"
-    r"|now(?: called)?|(?:replaced|superseded) (?:by|with)|renamed(?: to)?|in favou?r of)\b:?)"
-    rf"\s*(?P<name>{_MARKED}|\w[\w ./-]{{0,60}}?(?= instead| in | since |[,;(|]|\.?$|\. | [—-] ))",
-    re.IGNORECASE,
-)
-_OLD_NAMES = re.compile(
-    rf"(?:[*_]*\b_?{_AVOID}[*_]*:[*_]*|\b(?:formerly|previously (?=called|known)|renamed from)"
-    r"(?: ?called| ?known as)?"
-    rf"|\b{_AVOID}(?= [`\"“*]))\s*(?P<names>.+?)(?=\.\s|\.?$|[;)|]| [—(])",
-    re.IGNORECASE,
-)
-_LONGEST_TERM = 6
-
-
-@dataclass(slots=True, frozen=True)
-class _Retired:
-    term: str
-    replacement: str | None
-    text: str
-    line: int
 
 
 class Glossary:
@@ -72,123 +20,15 @@ class Glossary:
         if _NAME.search(file.location.stem) or re.search(r"(?m)^_Avoid_:", file.head):
             return 58
         title = first_title(file)
-        is_titled = _NAME.search(title) or re.match(rf"(?i){_GONE} (?:terms|names)", title)
+        is_titled = _NAME.search(title) or re.match(
+            r"(?i)(?:retired|deprecated) (?:terms|names)", title
+        )
         return 50 if is_titled and len(title.split()) <= 4 else 0
 
     def parse(self, file: SourceFile) -> Iterator[Parsed]:
-        document = Document(file)
-        yield from document.warnings()
-        found = list(_in_section(document, None, document.preamble))
-        for heading in document.outline.headings:
-            found += _in_section(document, heading, (heading.body_line, heading.own_end))
-        by_term: dict[str, _Retired] = {}
-        for retired in sorted(found, key=lambda each: each.replacement is None):
-            if retired.term.casefold() != (retired.replacement or "").casefold():
-                by_term.setdefault(retired.term.casefold(), retired)
-        if not by_term and file.named:
-            yield SourceWarning("This glossary retires no term, and only those become records.")
-        for retired in sorted(by_term.values(), key=lambda each: each.line):
-            yield _decision(retired, document.created_at)
+        from ledger_sources.prose.retired_terms import read_glossary
 
-
-def _decision(retired: _Retired, at: str | None) -> Draft:
-    instead = f": say “{retired.replacement}”" if retired.replacement else ""
-    return Draft(
-        "decision",
-        f"“{retired.term}” is a retired term{instead}",
-        retired.text,
-        status="accepted",
-        retires=[retired.term],
-        tags=["glossary"],
-        fields={"replacement": retired.replacement},
-        created_at=at,
-        line=retired.line,
-        key=f"term:{retired.term.casefold()}",
-    )
-
-
-def _in_section(document: Document, heading: Heading | None, span: Span) -> Iterator[_Retired]:
-    outline = document.outline
-    is_listing = _lists_retired(heading)
-    for table in within(outline.tables, span):
-        yield from _in_table(table, is_listing)
-    term = heading.title if heading and heading.level > 1 and not _names_a_list(heading) else None
-    if heading and term and not heading.children:
-        body = document.text([span]).partition("\n\n")[0]
-        name, _, remark = term.partition("(")
-        rest = f"({remark} {body}" if remark else body
-        if is_listing or "~~" in name or (rest[:1] not in "-|" and _MARKED_GONE.search(rest[:60])):
-            if not body.startswith(("**", "- ", "|")) or _MARKED_GONE.match(body) or remark:
-                yield from _retired(name, rest, f"{term}: {body}", heading.line)
-                return
-    for paragraph in within(outline.paragraphs, span):
-        for each in statements(paragraph):
-            match = _DEFINITION.match(each.text)
-            is_term = match and not re.fullmatch(rf"(?i)\W*_?{_AVOID}_?\W*", match["term"])
-            if match and is_term:
-                term = match["term"]
-                is_entry = is_listing and (each.item is not None or term[0] in "*`~")
-                if is_entry or "~~" in term or _MARKED_GONE.search(match["rest"]):
-                    yield from _retired(term, match["rest"], each.text, each.line)
-                    continue
-            elif is_listing and each.opens_item:
-                yield from _retired(each.text, "", each.text, each.line)
-            yield from _replaced_by(term, each.text, each.line)
-
-
-def _lists_retired(heading: Heading | None) -> bool:
-    return heading is not None and any(map(_names_a_list, (heading, *heading.ancestors())))
-
-
-def _names_a_list(heading: Heading) -> bool:
-    return _RETIRED_SECTION.search(heading.title.partition("(")[0]) is not None
-
-
-def _in_table(table: Table, is_listing: bool) -> Iterator[_Retired]:
-    def column(pattern: re.Pattern[str], other_than: int | None = None) -> int | None:
-        named = (n for n, cell in enumerate(table.header) if pattern.match(plain(cell)))
-        return next((n for n in named if n != other_than), None)
-
-    old = column(_OLD_COLUMN)
-    new, term = column(_NEW_COLUMN, old), column(_TERM_COLUMN, old) or 0
-    for row in table.rows:
-        cells = row.cells
-        text, rest = " | ".join(filter(None, cells)), " | ".join(cells[term + 1 :])
-        if old is not None:
-            successor = new if new is not None else term
-            stated = cells[successor] if successor != old else None
-            yield from _retired(cells[old], rest if stated is None else "", text, row.line, stated)
-        elif is_listing or "~~" in cells[term] or _MARKED_GONE.search(f"{cells[term]} | {rest}"):
-            stated = cells[new] if new not in (None, term) and new else None
-            yield from _retired(cells[term], rest, text, row.line, stated)
-        else:
-            yield from _replaced_by(cells[term], text, row.line)
-
-
-def _retired(
-    terms: str, rest: str, text: str, line: int, replacement: str | None = None
-) -> Iterator[_Retired]:
-    if replacement is None and (match := _REPLACEMENT.search(rest)):
-        replacement = match["name"]
-    for term in _terms(terms):
-        yield _Retired(term, _bare(replacement or "") or None, text, line)
-
-
-def _replaced_by(term: str | None, text: str, line: int) -> Iterator[_Retired]:
-    for match in _OLD_NAMES.finditer(text):
-        yield from _retired(match["names"], "", text, line, term or "")
-
-
-def _terms(text: str) -> list[str]:
-    parts = re.split(r"[,;、]| / |<br ?/?>| or ", re.sub(r"\s\([^()]*\)?", "", text))
-    return [term for part in parts if (term := _bare(part)) and len(term.split()) <= _LONGEST_TERM]
-
-
-def _bare(text: str) -> str:
-    name = (
-        re.sub(r"\s\(.*", "", plain(text.replace("~~", ""))).strip(" \"'“”[]:—\u2013").rstrip(".")
-    )
-    return "" if re.fullmatch(r"(?i)\W*(?:none|n/a|nothing)?\W*", name) else name
+        return read_glossary(file)
 
 
 @hookimpl

@@ -1,16 +1,11 @@
 """Files of lessons, and catalogues of failures."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from ledger import hookimpl
 from ledger.model.sources import Parsed, SourceFile, SourceFormat
-from ledger_sources.prose import Note
-from ledger_sources.prose.catalogues import Catalogue
-from ledger_sources.prose.documents import MARKDOWN, Document, first_title, refuse_scaffolding
-from ledger_sources.prose.reported import fingerprint
-from ledger_sources.prose.scanning import scan_markers
+from ledger_sources.prose.files import MARKDOWN, first_title
 
 _LESSONS = re.compile(
     r"\blessons\b|\blearnings\b|\bgotchas\b|\bpitfalls\b|\bmistakes\b|we learn(?:ed|t)|经验教训"
@@ -48,22 +43,11 @@ class Lessons:
         return 50 if len(_SYMPTOM.findall(file.head)) >= 3 and not has_dated_entries else 0
 
     def parse(self, file: SourceFile) -> Iterator[Parsed]:
-        refuse_scaffolding(file)
-        document = Document(file)
-        yield from document.warnings()
+        from ledger_sources.prose.catalogues import read_catalogue
+
+        in_folder = _is_in_lessons_folder(file)
         names = f"{_name(file)} {_words(first_title(file))}"
-        of_lessons = bool(_LESSONS.search(names)) or _is_in_lessons_folder(file)
-        catalogue = Catalogue(document, of_lessons)
-        is_one = document.matter.text("slug") or (
-            _is_in_lessons_folder(file) and document.matter.text("title", "name")
-        )
-        drafts = [catalogue.as_one()] if is_one else list(catalogue.drafts())
-        titles = Counter(fingerprint(draft.title) for draft in drafts)
-        for draft in drafts:
-            is_repeated = titles[fingerprint(draft.title)] > 1
-            draft.key = draft.id or fingerprint(draft.title, draft.text if is_repeated else None)
-        yield from drafts
-        yield from scan_markers(document.outline, Note(created_at=document.created_at, line=1))
+        return read_catalogue(file, of_lessons=in_folder or bool(_LESSONS.search(names)))
 
 
 def _words(text: str) -> str:

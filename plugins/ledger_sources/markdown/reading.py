@@ -23,13 +23,17 @@ _HIDDEN_HTML = re.compile(r"\s*<(?:!--|(?:pre|script|style)\b)", re.IGNORECASE)
 _BOX = re.compile(r"\[([ xX✓✔])\](?:\s+|$)")
 
 
-def outline(text: str) -> Outline:
-    """Raises `UnreadableSource` beyond `MAX_NESTING`, where markdown-it would drop the rest."""
+def outline(text: str, body_line: int | None = None) -> Outline:
+    """`body_line` is for callers that have already found where the front matter ends.
+
+    Raises `UnreadableSource` beyond `MAX_NESTING`, where markdown-it would drop the rest.
+    """
     lines = text.split("\n")
-    matter = _FRONT_MATTER.match(text)
-    skipped = matter.group().rstrip("\n").count("\n") + 1 if matter else 0
-    body = "\n" * skipped + text[matter.end() :] if matter else text
-    builder = _Builder(Outline(lines, skipped + 1))
+    if body_line is None:
+        matter = _FRONT_MATTER.match(text)
+        body_line = matter[0].rstrip("\n").count("\n") + 2 if matter else 1
+    body = "\n" * (body_line - 1) + "\n".join(lines[body_line - 1 :])
+    builder = _Builder(Outline(lines, body_line))
     builder.read(_parser().parse(body))
     return builder.outline
 
@@ -61,7 +65,11 @@ class _Builder:
                 case "list_item_close" if self._item:
                     self._item = self._item.parent
                 case "heading_open" if token.level == 0:
-                    self._heading(tokens[index + 1].content, int(token.tag[1]), line, end)
+                    title = tokens[index + 1].content
+                    if token.markup == "-" and self._is_above_a_rule(title):
+                        self._paragraph(title, line, end - 1)
+                    else:
+                        self._heading(title, int(token.tag[1]), line, end)
                 case "blockquote_open":
                     _check_depth(token.level, line)
                     self._quotes += 1
@@ -78,11 +86,13 @@ class _Builder:
                 case "td_open":
                     self.outline.tables[-1].rows[-1].cells.append(tokens[index + 1].content)
 
+    def _is_above_a_rule(self, text: str) -> bool:
+        """CommonMark makes a heading of any text above `---`, where writers often mean a rule."""
+        if "\n" in text or text.endswith("."):
+            return True
+        return any(self.outline.lines[each.line - 1].startswith("## ") for each in self._sections)
+
     def _heading(self, title: str, level: int, line: int, body_line: int) -> None:
-        if "\n" in title:
-            # Several lines above `---` are a paragraph and a rule, whatever CommonMark says.
-            self._paragraph(title, line, body_line - 1)
-            return
         while self._sections and self._sections[-1].level >= level:
             self._sections.pop().end = line
         heading = Heading(title, level, line, body_line, self.outline.end)

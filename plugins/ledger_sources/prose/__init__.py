@@ -1,5 +1,5 @@
 """What people write in sentences: journal entries, and the records that their text reports."""
 
-from ledger_sources.prose.notes import Note, drafts_in, is_noise, may_report
+from ledger_sources.prose.notes import Note, drafts_in, is_noise
 
-__all__ = ["Note", "drafts_in", "is_noise", "may_report"]
+__all__ = ["Note", "drafts_in", "is_noise"]

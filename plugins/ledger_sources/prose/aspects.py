@@ -17,10 +17,10 @@ _NAMES = {
     r"|observed|症状|現象|现象|问题",
     "fix": r"(?:the )?fix(?:es)?(?: applied)?|resolution|solution|remediation|mitigation"
     r"|workaround|what (?:we|i)(?:'ve)? (?:changed|did)|修复|解决(?:方案)?",
-    "lesson": r"(?:key )?(?:lessons?|takeaways?|learnings?)(?: \w+)?|(?:prevention )?rule(?: added)?"
-    r"|prevention|insight|教训",
+    "lesson": r"(?:key )?(?:lessons?|takeaways?|learnings?)(?: \w+)?"
+    r"|(?:prevention )?rule(?: added)?|prevention|insight|教训",
     "evidence": r"evidence|why|context|example|source",
-    "applies_when": r"applies[ _](?:when|to)|appl(?:y|ies)|(?:how|when) to apply|when it applies"
+    "applies_when": r"applies[ _-](?:when|to)|appl(?:y|ies)|(?:how|when) to apply|when it applies"
     r"|triggers?",
     "error": r"error(?: message)?",
     "summary": r"(?:executive |incident )?summary|impact",

@@ -1,9 +1,12 @@
 """Divides a file of lessons or failures into records: by heading, list item or table row."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ledger.model.drafts import Draft
+from ledger.model.sources import Parsed, SourceFile
 from ledger_sources.markdown import Heading, Item, Table, plain
 from ledger_sources.parsing.dates import find_date
 from ledger_sources.prose.aspects import (
@@ -15,10 +18,12 @@ from ledger_sources.prose.aspects import (
     lesson_fields,
 )
 from ledger_sources.prose.documents import Document
+from ledger_sources.prose.files import refuse_scaffolding
 from ledger_sources.prose.labels import labelled, work_list
 from ledger_sources.prose.markers import severity_in
-from ledger_sources.prose.reported import headline, says_nothing
-from ledger_sources.prose.scanning import Span, within
+from ledger_sources.prose.notes import Note
+from ledger_sources.prose.reported import fingerprint, headline, says_nothing
+from ledger_sources.prose.scanning import Span, scan_markers, within
 
 _NUMBER = re.compile(r"(?:(?:lesson|incident|failure) )?#?\d{1,4}(?:[.):]| [—\u2013-]) +", re.I)
 _OWN_ID = re.compile(r"\[?([A-Z]{1,6}-\d[\d-]*)\]?[\s:.—\u2013-]+(?=\S)")
@@ -29,12 +34,29 @@ _ABOUT_THE_FILE = re.compile(
     r"|references)\W*",
     re.IGNORECASE,
 )
+_SYMPTOM = re.compile(r"(?mi)^[\W_]{0,8}symptoms?\b")
+_OPENS_A_FORM = re.compile(r"(?:- )?[*_]*(slug|date)[*_]*:", re.IGNORECASE)
 _DELETED = re.compile(r"\W*(?:deleted|removed|retired)\b", re.IGNORECASE)
 _UNSHIPPED = re.compile(r"never (?:shipped|built|executed)|unshipped|abandoned", re.IGNORECASE)
 _SUPERSEDED = re.compile(r"\W*(?:superseded|obsolete|deprecated|retired|wrong)\b", re.IGNORECASE)
 
 
-class Catalogue:
+def read_catalogue(file: SourceFile, of_lessons: bool) -> Iterator[Parsed]:
+    refuse_scaffolding(file)
+    document = Document(file)
+    yield from document.warnings()
+    catalogue = _Catalogue(document, of_lessons)
+    is_one = any(key in document.matter for key in ("slug", "lesson", "applies_when"))
+    drafts = [catalogue.as_one()] if is_one else list(catalogue.drafts())
+    titles = Counter(fingerprint(draft.title) for draft in drafts)
+    for draft in drafts:
+        is_repeated = titles[fingerprint(draft.title)] > 1
+        draft.key = draft.id or fingerprint(draft.title, draft.text if is_repeated else None)
+    yield from drafts
+    yield from scan_markers(document.outline, Note(created_at=document.created_at, line=1))
+
+
+class _Catalogue:
     def __init__(self, document: Document, of_lessons: bool) -> None:
         self._document = document
         self._outline = document.outline
@@ -100,21 +122,39 @@ class Catalogue:
 
     def _parts(self, span: Span, at: str | None) -> list[tuple[Draft, Span]]:
         """The records of a section that is a table or a list of them, and not one itself."""
+        if forms := self._forms(span, at):
+            return forms
         rows = [
             row for table in within(self._outline.tables, span) for row in self._rows(table, at)
         ]
         items = [item for item in within(self._outline.items, span) if item.depth == 0]
         prose = [each for each in within(self._outline.paragraphs, span) if not each.item]
-        labels = (labelled(each.text.partition("\n")[0]) for each in (*items, *prose))
+        texts = [item.text for item in items] + [each.text for each in prose]
+        labels = (labelled(text.partition("\n")[0]) for text in texts)
         names = [aspect_named(label[0]) for label in labels if label]
         has_fields = any(name and name != "lesson" for name in names)
-        is_under_title = not any(h.level > 1 and h.body_line == span[0] for h in self._near(span))
-        if rows or has_fields or not self._of_lessons or (prose and not is_under_title):
+        is_explained = bool(prose) and not self._is_under_title(span)
+        if rows or has_fields or not self._of_lessons or is_explained:
             return rows
         return [self._item(item, span, at) for item in items if not says_nothing(item.text)]
 
-    def _near(self, span: Span) -> list[Heading]:
-        return list(within(self._outline.headings, (span[0] - 2, span[0])))
+    def _forms(self, span: Span, at: str | None) -> list[tuple[Draft, Span]]:
+        """Runs of labelled lines, each of which opens with its slug or its date."""
+        lines = self._outline.prose_lines(*span)
+        marks = [(n, match[1].lower()) for n, line in lines if (match := _OPENS_A_FORM.match(line))]
+        starts = [n for n, label in marks if label == marks[0][1]]
+        if len(starts) < 2 and not (starts and self._is_under_title(span)):
+            return []
+        forms = []
+        for form in pairwise((*starts, span[1])):
+            if aspects := aspects_in(self._document, form):
+                text, written = self._document.text([form]), self._document.date_line(form)
+                forms.append((self._record("", text, aspects, form[0], written or at), form))
+        return forms if len(forms) > 1 or any(draft.id for draft, _ in forms) else []
+
+    def _is_under_title(self, span: Span) -> bool:
+        above = within(self._outline.headings, (span[0] - 2, span[0]))
+        return not any(heading.level > 1 for heading in above)
 
     def _item(self, item: Item, section: Span, at: str | None) -> tuple[Draft, Span]:
         span = item.line, min(item.end, section[1])
@@ -145,7 +185,7 @@ class Catalogue:
     def _record(
         self, title: str, text: str, aspects: dict[str, str], line: int, at: str | None
     ) -> Draft:
-        is_incident = not self._of_lessons or {"symptom", "root_cause", "fix"} <= aspects.keys()
+        is_incident = not self._of_lessons or ("root_cause" in aspects and _SYMPTOM.search(text))
         own_id = _OWN_ID.match(title)
         title = title[own_id.end() :] if own_id else _without_number(title)
         stated = _status_in(title) if is_incident else None

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ledger.errors import UnreadableSource
 from ledger.model.framing import without_ledger_output
 from ledger.model.sources import SourceFile, SourceWarning
 from ledger_sources.markdown import Heading, outline, plain
@@ -15,11 +14,10 @@ from ledger_sources.parsing.front_matter import split_front_matter
 from ledger_sources.prose.labels import labelled
 from ledger_sources.prose.scanning import Span
 
-MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
-
 _OPENING_LINES = 8
 _BLANK_RUN = re.compile(r"\n(?:[ \t]*\n){2,}")
 _RULE = re.compile(r"\s*(?:[-*_] *){3,}|\s*")
+_EMPTY_FENCE = re.compile(r"(?m)^[ \t>]*(```+|~~~+)\w*\n[\s>]*\1[ \t]*$")
 _BULLET = re.compile(r"[\s>|]*(?:[-*+]\s+|\d+[.)]\s+)?")
 _DATE_LABEL = re.compile(
     r"(?:(?:incident|session|entry|start) )?date(?: ?(?:[/&]|and) ?time)?|when|written|created"
@@ -30,9 +28,6 @@ _AROUND_A_DATE = re.compile(
     r"(?:[\W\d_]|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|date|日)*",
     re.IGNORECASE,
 )
-_TITLE = re.compile(r"^# +(.+)", re.MULTILINE)
-_INSTRUCTIONS = re.compile(r"(?:^|/)(?:\.\w+/(?:commands|agents|workflows|prompts)|_?templates?)/")
-_NO_RECORD = re.compile(r"readme|index|(?:.*[\W_])?template|template[\W_].*")
 
 
 @dataclass(slots=True, frozen=True)
@@ -55,8 +50,9 @@ class Document:
         matter = split_front_matter(text)
         self.file = file
         self.matter = matter.values
-        self.outline = outline("\n" * (matter.body_line - 1) + matter.body)
+        self.outline = outline(text, matter.body_line)
         self._text = text
+        self._pasted = _pasted_lines(file.text, text)
         self._titles: dict[Heading, Title] = {}
 
     @cached_property
@@ -106,16 +102,14 @@ class Document:
 
     def stated(self, span: Span, *names: str) -> str | None:
         """The value of a label, as `Branch: main`, at the start of a stretch."""
-        labels = dict(
-            (label[0].lower(), label[1])
-            for line in self._opening_lines(span)
-            if (label := labelled(line))
-        )
+        found = filter(None, map(labelled, self._opening_lines(span)))
+        labels = {label.lower(): value for label, value in found}
         return next((plain(labels[name]) for name in names if labels.get(name)), None)
 
     def text(self, spans: Sequence[Span]) -> str:
         """Without the rules and the runs of blank lines that only set entries apart."""
-        lines = [line for start, end in spans for line in self.outline.lines[start - 1 : end - 1]]
+        numbers = (n for span in spans for n in range(*span) if n not in self._pasted)
+        lines = [self.outline.lines[n - 1] for n in numbers]
         while lines and _RULE.fullmatch(lines[-1]):
             lines.pop()
         first = next((n for n, line in enumerate(lines) if not _RULE.fullmatch(line)), 0)
@@ -137,15 +131,15 @@ class Document:
         return lines
 
 
-def first_title(file: SourceFile) -> str:
-    """Roughly the document's title, for `detect`."""
-    match = _TITLE.search(file.head[:2000])
-    return match[1] if match else ""
-
-
-def refuse_scaffolding(file: SourceFile) -> None:
-    """Discovery also meets the instructions for writing such files, which record nothing."""
-    is_instruction = _INSTRUCTIONS.search(file.path.lower())
-    is_index = _NO_RECORD.fullmatch(file.location.stem.lower()) and not find_date(file.path)
-    if not file.named and (is_instruction or is_index):
-        raise UnreadableSource("It is a template, an index or an agent's instructions.")
+def _pasted_lines(original: str, cleaned: str) -> set[int]:
+    """The lines that held the ledger's own output, and a fence that held nothing else."""
+    if original == cleaned:
+        return set()
+    pairs = enumerate(zip(original.split("\n"), cleaned.split("\n"), strict=True), 1)
+    pasted = {number for number, (before, after) in pairs if before != after and not after.strip()}
+    for fence in _EMPTY_FENCE.finditer(cleaned):
+        first = cleaned.count("\n", 0, fence.start()) + 1
+        lines = range(first, first + fence[0].count("\n") + 1)
+        if not pasted.isdisjoint(lines):
+            pasted.update(lines)
+    return pasted

@@ -15,6 +15,7 @@ _TASK_ID = re.compile(
     r"|(?:bd|br)-[a-z0-9]{1,8}(?:\.\d+)*)(?![\w-])"
     r"|\{(\d+(?:\.\d+)+)\}"
 )
+_PROSE = re.compile(r"\w[^:=]*$|\s*(?:\S+ ){8}")
 _LEADING_ID = re.compile(r"\W*(?:[A-Z]{1,5}\d+[a-z]?\b|\d\d?:\d\d\b)")
 
 
@@ -29,10 +30,11 @@ class Entry:
 
 
 def entries(document: Document) -> list[Entry]:
+    start = 1 if _front_matter_is_prose(document) else document.outline.body_line
     if is_one_handoff(document):
-        return [Entry(None, [(document.outline.body_line, document.outline.end)], is_handoff=True)]
+        return [Entry(None, [(start, document.outline.end)], is_handoff=True)]
     handoffs = handoff_headings(document)
-    found = [Entry(None, [document.preamble])]
+    found = [Entry(None, [(start, document.preamble[1])])]
     owners: dict[Heading, Entry] = {}
     for heading in document.outline.headings:
         owner = owners[heading.parent] if heading.parent else None
@@ -49,6 +51,12 @@ def entries(document: Document) -> list[Entry]:
 def task_named(title: str) -> str | None:
     match = _TASK_ID.search(title)
     return (match[1] or f"id-{match[2]}") if match else None
+
+
+def _front_matter_is_prose(document: Document) -> bool:
+    """A summary up there is text, and so is a first entry that stands between two rules."""
+    lines = document.outline.text(1, document.outline.body_line).split("\n")[1:-1]
+    return any(_PROSE.match(line) and not line.lower().startswith("title") for line in lines)
 
 
 def _is_part_of(document: Document, heading: Heading, owner: Entry) -> bool:

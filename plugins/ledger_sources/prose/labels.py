@@ -15,19 +15,18 @@ _QUALIFIER = (
     r"(?:\s*(?:[(:,/&+—\u2013]|- |and\b|for\b|to\b|from\b|in\b|on\b|before\b|after\b).*"
     r"| (?:next )?session(?: .*)?|\W*)"
 )
-_PREFIX = (
-    r"[\W\d]*(?:(?:immediate|recommended|suggested|exact|concrete|key|known|my|our|the|still) )*"
-)
+_PREFIX = r"[\W\d]*(?:(?:immediate|recommended|suggested|exact|concrete|key|known|my|our|the|still|session) )*"
 _PLANNED = re.compile(
     _PREFIX + r"(?:(?:what(?:'?s| is| comes| to do)|up|do|for(?: the)?) next(?: time)?"
     r"|next(?:[- ](?:steps?|actions?|up|tasks?|time|priorities|work|moves?|session'?s? \w+))?"
+    r"|(?:remaining|pending|unfinished)(?: (?:items?|work|tasks?|actions?|steps))?"
+    r"|left to do|not (?:yet )?done|what(?:'?s| is) left|what remains"
     r"|tomorrow|下一步|接下来|后续)" + _QUALIFIER,
     re.IGNORECASE,
 )
 _OWED = re.compile(
     _PREFIX + r"(?:carr(?:y|ied|ies)(?:[- ]?(?:forwards?|overs?))?|deferred|deferrals|parked"
-    r"|follow[- ]?ups?|to[- ]?dos?|action(?= items| points)|outstanding|remaining|pending"
-    r"|unfinished|loose ends|left to do|not (?:yet )?done|what(?:'?s| is) left|what remains"
+    r"|follow[- ]?ups?|to[- ]?dos?|action(?= items| points)|outstanding|loose ends"
     r"|open(?= (?:items|work|tasks|threads|loops|follow))|待办|待辦|遗留)"
     r"(?: (?:items?|points|work|tasks?|actions?|list|threads|loops|steps|follow[- ]?ups?))?"
     + _QUALIFIER,

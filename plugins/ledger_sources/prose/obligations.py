@@ -16,7 +16,7 @@ _LONGEST = 600
 _SENTENCE_END = re.compile(
     r"(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<=[.!?])[*_]*\s+(?=[^a-z\s]|\S+[./_-]\w)"
 )
-_CLAUSE_END = re.compile(r";\s|\s[—\u2013]\s|,? but\s")
+_CLAUSE_END = re.compile(r";\s|\s[—\u2013]\s|,? but\s|, (?:and|so|though)\s")
 _QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^“”]*”")
 
 _NEEDS = r"(?:needs?|requires?|must|ha(?:s|ve) to|ought to)"
@@ -29,6 +29,10 @@ _BEFORE = rf"(?:before|prior to|ahead of) (?:[\w.'-]+ ){{0,4}}?{_MILESTONE}"
 _CHORE = (
     r"(?:pass|review|rewrite|rework|update|fix|clean-?up|refactor|audit|follow-?up|backfill"
     r"|amendment|revision|sign-?off|decision|look|bisect|re-?run|re-?test|owner|ticket)\b"
+)
+_CHORE_VERB = (
+    r"(?:re-\w+|re(?:view|vis|writ|work|run|generat|test|do|bas|nam|mov|plac)|updat|fix|migrat"
+    r"|rotat|backfill|clean|amend|document|audit|approv|sign|merg|bump|correct|upgrad)\w{0,3}?"
 )
 _WHO = r"(?:we|i|someone|somebody|(?:the )?owner|(?:the )?next (?:session|agent))"
 
@@ -44,8 +48,11 @@ _SURE = _any_of(
     r"(?:must|should) still be \w+ed\b",
     r"(?:is|are|remains?|still) (?:still )?(?:outstanding|owed|to be (?!seen)\w+)\b",
     r"(?:has|have|is|are) yet to\b",
-    rf"needs? (?:an?|another|its own|their own) (?:[\w-]+ ){{0,2}}{_CHORE}",
-    r"needs? (?:to be )?(?:re-?\w+|updat|fix|migrat|rotat|backfill|clean|amend|document)(?:ing|ed)\b",
+    rf"needs? (?:an?|another|one more|its own|their own) (?:[\w-]+ ){{0,2}}{_CHORE}",
+    rf"needs? (?:to be )?{_CHORE_VERB}(?:ing|ed|en)\b",
+    rf"(?:must|should|ha(?:s|ve) to) (?:be |get )?{_CHORE_VERB}\w* "
+    r".*\b(?:before|prior to|first)\b",
+    rf"(?:needs?(?! to (?!be ))|{_WHO} (?:need to|must|have to)) .*\b(?:before|prior to)\b",
     r"(?:some(?:one|body)|next (?:session|agent)) (?:needs to|must|should|has to)\b",
     r"^(?:don't forget|do not forget|remember) to\b",
     r"(?:verification|review|action|follow-?up|decision)[- ](?:needed|required)(?::| \()",
@@ -59,21 +66,22 @@ _DOUBTFUL = _any_of(
     r"(?:future|later|next|follow|separate|user|owner|phase|v\d)",
     r"(?:is|are) (?:deferred|postponed)\b",
     r"(?:still|remains?) (?:open|pending|missing|broken|un(?:tested|verified|fixed|done|resolved))",
+    r"still (?:queued|uncommitted|unreleased)|(?:must|has to) be \w+ed before",
     r"(?:revisit|circle back|come back to)\b",
     r"(?:as|in|for) a follow-?up\b",
 )
 # The obligation is denied, met, or a standing rule rather than one piece of work.
 _NOT_OWED = re.compile(
-    r"\b(?:no longer|never|nothing|none|nobody|no need|needs? no|requires? no|must not|always"
-    r"|should not|(?:not|n't) (?:\w+ )?(?:need|require|have to)|every|whenever|each time"
-    r"|used to|turned out|now (?:needs?|requires?|must)|no (?:\S+ ){1,4}(?:is |are )?"
+    r"\b(?:no longer|nothing|none|nobody|no need|needs? no|requires? no|(?:must|should) never|must not"
+    r"|should not|(?:not|n't) (?:\w+ )?(?:need|require|have to)|always|whenever|each time"
+    r"|used to|turned out|now requires?|no (?:\S+ ){1,4}(?:is |are )?"
     r"(?:needed|required|outstanding|needs?|remains?))\b|n't (?:need|require|have to)"
 )
 _HEDGED = re.compile(
-    r"\b(?:if|when|unless|might|may|maybe|could|would|probably|perhaps|whether|any|each|because"
-    r"|that (?:still )?needs?|which needs?|users?(?!-)|callers?|clients?|said|thought|was|were)\b"
+    r"\b(?:if|when|unless|might|may|maybe|could|would|probably|perhaps|whether|any|each|every"
+    r"|(?:that|users?|callers?|clients?|you) (?:still )?(?:needs?|must|should|have)|said|thought)\b"
 )
-_SETTLED = re.compile(r"[✓✔✅]|~~|(?:[—\u2013(-] ?|\bnow |\bsince )(?:done|fixed|resolved)\b")
+_SETTLED = re.compile(r"^~~|(?:[✓✔✅]|(?:[—\u2013(-] ?|\bnow )(?:done|fixed|resolved))\W*$")
 
 
 def obligations(text: str) -> Iterator[tuple[str, str]]:
@@ -102,6 +110,6 @@ def judge(sentence: str) -> str | None:
         return None
     clauses = [clause for clause in _CLAUSE_END.split(words) if not _NOT_OWED.search(clause)]
     sure = [(clause, match) for clause in clauses if (match := _SURE.search(clause))]
-    if any(not _HEDGED.search(clause, 0, match.start() + 12) for clause, match in sure):
+    if any(not _HEDGED.search(clause, 0, match.start() + len("should ")) for clause, match in sure):
         return "open"
     return "candidate" if sure or any(map(_DOUBTFUL.search, clauses)) else None

@@ -2,12 +2,11 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
 
 from ledger.model.drafts import Draft
-from ledger.model.times import Time
 from ledger_sources.markdown import plain
 from ledger_sources.prose.markers import Marker, severity_in
+from ledger_sources.prose.notes import Note
 
 _TITLE_LENGTH = 200
 _LOCATION = re.compile(r"(?<![\w/.:@-])((?:[\w.@-]+/)*[\w.-]+\.[A-Za-z]{1,8}):(\d{1,7})\b")
@@ -17,19 +16,6 @@ _EMPTY = re.compile(
     r"(?:\s*[.,;:(—\u2013-].*)?|\[[^\]]*\]|<[^>]*>|\{.*\})?\W*",
     re.IGNORECASE,
 )
-
-
-@dataclass(slots=True, frozen=True)
-class Note:
-    """Where a text stands. `parent` is an id, `parent_key` the key of a draft in the same file."""
-
-    parent: str | None = None
-    parent_key: str | None = None
-    created_at: Time | None = None
-    line: int | None = None
-    """The line of its file on which the text starts, if the file keeps its lines."""
-    thread: str | None = None
-    """Set for a hand-off."""
 
 
 def fingerprint(*parts: str | None) -> str:

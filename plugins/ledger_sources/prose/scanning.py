@@ -8,17 +8,20 @@ from operator import attrgetter
 from typing import TypeVar
 
 from ledger.model.drafts import Draft
-from ledger_sources.markdown import Heading, Outline, Paragraph, Table, plain
+from ledger_sources.markdown import Heading, Item, Outline, Paragraph, Table, plain
 from ledger_sources.prose.labels import WorkList, labelled, work_list
 from ledger_sources.prose.markers import find_marker
+from ledger_sources.prose.notes import Note
 from ledger_sources.prose.obligations import obligations
-from ledger_sources.prose.reported import Note, fingerprint, marked, reported, says_nothing
+from ledger_sources.prose.reported import fingerprint, marked, reported, says_nothing
 from ledger_sources.prose.statements import Statement, statements
 
 Span = tuple[int, int]
-_Block = TypeVar("_Block", Heading, Paragraph, Table)
+_Block = TypeVar("_Block", Heading, Item, Paragraph, Table)
 
 _LINE = attrgetter("line")
+_NO_DEPTH = -1
+_STEP = re.compile(r"(?:step )?\d{1,2}[.):] +", re.IGNORECASE)
 _STRUCK = re.compile(r"~~(.+?)~~.*|[✅✔✓☑]\W*(.+)|(?:\*\*)?DONE\b\W+(.+)")
 _NO_TASK = re.compile(r"\W*(?:optional|maybe|consider|do not|don't(?! forget)|never|note)\b", re.I)
 _WORK_COLUMN = re.compile(r"action|item|task|title|what|description|work|step|follow", re.I)
@@ -101,6 +104,12 @@ class _Scanner:
             self._headed = None
         if kind := work_list(heading.title):
             self._headed = _List(kind, heading.level)
+        elif work := self._headed:
+            # A numbered heading is the item, and the lists under it are only its details.
+            step = _STEP.match(heading.title)
+            work.depth = _NO_DEPTH if step else 0
+            if step:
+                yield self._listed(heading.title[step.end() :], heading.line, work)
         yield from _markers(heading.title, heading.line, self._note)
 
     def _table(self, table: Table) -> Iterator[Draft]:
@@ -131,11 +140,15 @@ class _Scanner:
         elif work and item:
             if statement.opens_item and item.depth == work.depth:
                 yield from self._listed_item(statement, work)
-        elif work and work.is_empty and not text.endswith((":", "**")):
+        elif work and work.is_empty and not self._leads_in(statement):
             yield self._listed(text, line, work, is_prose=True)
         else:
             for sentence, status in obligations(text):
                 yield reported("followup", sentence, line, self._note, status)
+
+    def _leads_in(self, statement: Statement) -> bool:
+        items = within(self._document.items, (statement.line, statement.line + 3))
+        return bool(items) or statement.text.endswith((":", "**"))
 
     def _list_around(self, statement: Statement, is_label: bool) -> _List | None:
         if work := self._labelled:
