@@ -1,0 +1,183 @@
+"""Keeps the index behind the log by only a little, and heals it."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ledger.errors import StoreUnavailable
+from ledger.progress import Progress, unwatched
+from ledger.search import integrity
+from ledger.search.corpus import Corpus
+from ledger.search.index import Snapshot
+from ledger.search.integrity import META, IndexFault, Listing, faults
+from ledger.store import Store
+from ledger.store.head import Head
+from ledger.store.reader import Reader, Where
+
+# Beyond either, a commit costs less than every process scanning the same records again.
+_SCANNED_RECORDS = 32
+_SCANNED_CHARACTERS = 40_000
+_SLICE_SECONDS = 1.0
+_SCAN_SECONDS = 0.25
+_WAIT_SECONDS = 600.0
+
+
+class Follower:
+    """For one thread at a time."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.folder = store.folder / "index"
+        self._built = store.folder / "index.built"
+        """Tells an index that was deleted from one that was never needed."""
+        self._files: Listing = {}
+        self._index: Snapshot | None = None
+        self._latest: tuple[Head, Corpus] | None = None
+
+    def corpus(self, reader: Reader, deadline: float, fault: str = "") -> tuple[Corpus, list[str]]:
+        """With what was wrong. `fault` is one that the index has just shown."""
+        index, fault = (None, fault) if fault else self._usable(reader)
+        head = reader.log.head()
+        if index and self._latest and self._latest[0] == head:
+            return self._latest[1], []
+        refusal = ""
+        if index is None or _is_far_behind(reader, index.cursor.head.position, head.position):
+            try:
+                self._advance(reader, _share(deadline, 0.4, _SLICE_SECONDS), 0, suspect=bool(fault))
+                index = self._usable(reader)[0]
+            except (StoreUnavailable, IndexFault) as error:
+                refusal = str(error)
+        corpus = Corpus(index)
+        with faults():
+            corpus.scan(reader, reader.log.head().position, _share(deadline, 0.4, _SCAN_SECONDS))
+        self._latest = None if corpus.unscanned else (head, corpus)
+        return corpus, _shortfall(reader, corpus, fault, refusal)
+
+    def alone(self) -> Snapshot | None:
+        """The index as it is, when there is no log to compare it with."""
+        return self._usable(None)[0]
+
+    def catch_up(self, progress: Progress, *, from_nothing: bool = False) -> None:
+        reader = self._store.reader
+        index = None if from_nothing else self._usable(reader)[0]
+        if index and not reader.count_changed_after(index.cursor.head.position):
+            return
+        try:
+            if from_nothing:
+                with self._locked(_WAIT_SECONDS):
+                    self._discard()
+            self._advance(reader, math.inf, _WAIT_SECONDS, progress=progress)
+        except IndexFault as error:
+            raise StoreUnavailable(
+                f"Cannot write the search index in {self.folder}: {error}.",
+                "The records are safe, and recall still finds them.",
+            ) from error
+
+    def check(self) -> list[str]:
+        reader = self._store.reader
+        fault = self._usable(reader, thorough=True)[1]
+        if not fault:
+            return []
+        try:
+            with self._locked(0):
+                if fault := self._usable(reader, thorough=True)[1]:
+                    self._discard()
+        except (StoreUnavailable, IndexFault) as error:
+            return [f"The search index is {fault}, and cannot be replaced now: {error}"]
+        return [f"The search index is {fault}. The next searches make it again."] if fault else []
+
+    def lag(self) -> int:
+        reader = self._store.reader
+        index = self._usable(reader)[0]
+        return reader.count_changed_after(index.cursor.head.position if index else 0)
+
+    def close(self) -> None:
+        self._files, self._index, self._latest = {}, None, None
+
+    def _usable(
+        self, reader: Reader | None, *, thorough: bool = False
+    ) -> tuple[Snapshot | None, str]:
+        """The index, or else what is wrong with it."""
+        while True:
+            files: Listing = {}
+            try:
+                with faults():
+                    files = integrity.listing(self.folder)
+                    if META not in files:
+                        self.close()
+                        return None, "missing" if self._built.exists() else ""
+                    return self._opened(files, reader, thorough), ""
+            except IndexFault as fault:
+                self.close()
+                # Another process may have committed while this one was reading.
+                if not files or integrity.listing(self.folder).get(META) == files[META]:
+                    return None, f"damaged ({fault})"
+
+    def _opened(self, files: Listing, reader: Reader | None, thorough: bool) -> Snapshot:
+        # Checked on every call: reading a mapped file that has been cut short kills the process.
+        if thorough or files != self._files or self._index is None:
+            self.close()
+            integrity.verify(self.folder, files, thorough=thorough)
+            self._files, self._index = files, Snapshot(self.folder, files)
+        if reader and not reader.log.holds(self._index.cursor.head):
+            raise IndexFault("it follows another log")
+        return self._index
+
+    def _advance(
+        self,
+        reader: Reader,
+        deadline: float,
+        wait: float,
+        *,
+        suspect: bool = False,
+        progress: Progress = unwatched,
+    ) -> None:
+        from ledger.search.writing import advance
+
+        with self._locked(wait):
+            index = self._usable(reader, thorough=suspect)[0]
+            if index is None:
+                self._discard()
+            advance(self.folder, index, reader, deadline, progress)
+            self._built.touch(0o600)
+
+    @contextmanager
+    def _locked(self, wait: float) -> Iterator[None]:
+        from ledger.store.lock import WriteLock
+
+        with WriteLock(self._store.folder / "index.lock").held(wait), faults():
+            yield
+
+    def _discard(self) -> None:
+        import shutil
+
+        self.close()
+        if self.folder.is_symlink() or self.folder.is_file():
+            self.folder.unlink()
+        elif self.folder.exists():
+            shutil.rmtree(self.folder)
+
+
+def _share(deadline: float, share: float, most: float) -> float:
+    """A caller with no deadline wants a whole answer."""
+    now = time.monotonic()
+    return deadline if deadline == math.inf else now + min((deadline - now) * share, most)
+
+
+def _is_far_behind(reader: Reader, cursor: int, head: int) -> bool:
+    tail = reader.changed_between(cursor, head, _SCANNED_RECORDS + 1) if head > cursor else []
+    characters = sum(len(record.text) for _, record in tail)
+    return len(tail) > _SCANNED_RECORDS or characters > _SCANNED_CHARACTERS
+
+
+def _shortfall(reader: Reader, corpus: Corpus, fault: str, refusal: str) -> list[str]:
+    if not (fault or corpus.unscanned):
+        return []
+    state = f"The search index was {fault}" if fault else "The search index is behind"
+    if not corpus.unscanned:
+        outcome = "every record was read instead" if refusal else "it has been made again"
+        return [f"{state}; {outcome}, and this answer is complete."]
+    share = 100 - math.ceil(100 * corpus.unscanned / max(reader.count(Where()), 1))
+    remedy = refusal or "Each search indexes more; `ledger sync` finishes it."
+    return [f"{state}, so this answer covers {share}% of the records. {remedy}"]

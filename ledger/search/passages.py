@@ -1,0 +1,118 @@
+"""A record as it is searched: one passage, or several if it is long."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ledger.model.ids import id_key
+from ledger.model.records import Record
+from ledger.search.terms import terms
+
+DRAFT = "draft"
+"""Stands for the kind of a plan that was only ever checked."""
+
+PASSAGE_CHARACTERS = 4000
+_TITLE_WEIGHT = 3
+_OPENING_CHARACTERS = 200
+_LONGEST_TITLE = 500
+_TAG_WEIGHTS = {"noise": 0.0, "commit": 0.6}
+
+
+@dataclass(slots=True)
+class Passage:
+    uid: str
+    position: int
+    part: int
+    kind: str
+    created_at: str
+    family: str
+    """What the entries under one parent have in common."""
+    weight: float
+    """Below 1 for what nobody curated. Noise has 0."""
+    heading: str
+    """The terms of the record's title, with spaces between."""
+    body: str
+    id: str
+    title: str
+    opening: str
+
+    def weighted_terms(self) -> str:
+        return self.body + f" {self.heading}" * _TITLE_WEIGHT
+
+    @property
+    def length(self) -> int:
+        return self.body.count(" ") + 1 + (self.heading.count(" ") + 1) * _TITLE_WEIGHT
+
+    def row(self) -> list[Any]:
+        return [getattr(self, name) for name in self.__slots__]
+
+
+def searched_kind(record: Record) -> str:
+    return DRAFT if record.is_gate_draft else record.kind
+
+
+def passages_of(record: Record) -> list[Passage]:
+    if record.erased:
+        return []
+    title = record.title[:_LONGEST_TITLE]
+    heading = " ".join(terms(title))
+    labels = " ".join([record.id, *record.aliases, *record.tags])
+    weight = min((_TAG_WEIGHTS.get(tag, 1.0) for tag in record.tags), default=1.0)
+    return [
+        Passage(
+            record.uid,
+            record.position,
+            part,
+            searched_kind(record),
+            record.created_at,
+            _family(record),
+            weight,
+            "" if _repeats_title(record) else heading,
+            " ".join(terms(text if part else f"{text} {labels}")),
+            record.id,
+            title,
+            text[:_OPENING_CHARACTERS],
+        )
+        for part, text in enumerate(pieces(searched_text(record)))
+    ]
+
+
+def searched_text(record: Record) -> str:
+    """All that a record says besides its title."""
+    overflow = record.title if len(record.title) > _LONGEST_TITLE else ""
+    parts = [overflow, record.text]
+    for extra in (record.reason or "", *record.retires, *_strings(record.fields)):
+        if extra not in record.text:
+            parts.append(extra)
+    return "\n".join(filter(None, parts))
+
+
+def pieces(text: str) -> list[str]:
+    """Of about equal length, cut at a paragraph, a line or a word."""
+    size = len(text) // (len(text) // PASSAGE_CHARACTERS + 1)
+    found, start = [], 0
+    while len(text) - start > size * 1.25 + 1:
+        end = start + size
+        cuts = (text.rfind(gap, end - size // 4, end + size // 4) for gap in ("\n\n", "\n", " "))
+        end = next((cut for cut in cuts if cut > start), end)
+        found.append(text[start:end])
+        start = end
+    return [*found, text[start:]]
+
+
+def _repeats_title(record: Record) -> bool:
+    """A title that was cut from the text says no more than the text does."""
+    return record.kind == "journal" and record.text.startswith(record.title.rstrip("…"))
+
+
+def _family(record: Record) -> str:
+    if record.parent_uid:
+        return record.parent_uid
+    return f"{record.scope or ''}:{id_key(record.parent)}" if record.parent else ""
+
+
+def _strings(fields: dict[str, Any]) -> Iterator[str]:
+    for value in fields.values():
+        for each in value if isinstance(value, list) else [value]:
+            if isinstance(each, str):
+                yield each

@@ -1,0 +1,110 @@
+"""From text to the terms that are indexed and asked for."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from itertools import chain
+
+from ledger.model.ids import id_key
+from ledger.search.words import STOP_WORDS
+
+_LONGEST_TERM = 80
+_LONGEST_CACHED = 200
+_UNSPACED = "\u0e00-\u0eff\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
+# Vowel signs of the Indic scripts are marks, which \w leaves out.
+_LETTER = "\\w\u0900-\u0963\u0966-\u0dff"
+_ASCII_NAME = re.compile(r"\w+(?:[-./]\w+)*")
+_HUMPS = re.compile(r"(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_JOINTS = re.compile(r"[-_]+")
+_NUMBERED = re.compile(r"[A-Za-z]{2,8}-?\d+(?:\.\d+)*")
+_FILE_NAME = re.compile(r"[\w.-]*\w\w\.[A-Za-z][A-Za-z0-9]{0,5}")
+
+
+def terms(text: str) -> list[str]:
+    """In order, with repeats. A compound name gives its words, and itself as a whole."""
+    return list(chain.from_iterable(map(chunk_terms, text.split())))
+
+
+def chunk_terms(chunk: str) -> tuple[str, ...]:
+    """The terms of some text without white space."""
+    return _remembered(chunk) if len(chunk) <= _LONGEST_CACHED else _analysed(chunk)
+
+
+@cache
+def _stemmer() -> Callable[[str], list[str]]:
+    from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
+
+    return TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stemmer("english")).build().analyze
+
+
+def stem(word: str) -> str:
+    return _stemmer()(word)[0]
+
+
+def _analysed(chunk: str) -> tuple[str, ...]:
+    if not chunk.isascii():
+        found = _foreign_terms(chunk)
+    elif chunk.isalpha() and (chunk.islower() or chunk.istitle()):
+        word = chunk.lower()
+        return () if word in STOP_WORDS else (stem(word[:_LONGEST_TERM]),)
+    else:
+        found = chain.from_iterable(map(_name_terms, _ASCII_NAME.findall(chunk.replace("\\", "/"))))
+    return tuple(term[:_LONGEST_TERM] for term in found)
+
+
+_remembered = lru_cache(maxsize=60_000)(_analysed)
+
+
+def _name_terms(name: str) -> Iterator[str]:
+    if _NUMBERED.fullmatch(name):
+        key = id_key(name)
+        yield key
+        yield from key.split("-")
+        return
+    folders = name.split("/")
+    for folder in folders:
+        for part in folder.split("."):
+            yield from _word_terms(part)
+    if _FILE_NAME.fullmatch(folders[-1]):
+        yield folders[-1].lower()
+        if len(folders) > 1:
+            yield "/".join(folders[-2:]).lower()
+
+
+def _word_terms(name: str) -> Iterator[str]:
+    """`navRegistry`, `nav_registry` and `nav-registry` give the same three terms."""
+    words = [word.lower() for part in _JOINTS.split(name) for word in _HUMPS.split(part) if word]
+    for word in words:
+        if word not in STOP_WORDS:
+            yield stem(word)
+    if len(words) > 1:
+        yield stem("".join(words))
+
+
+@cache
+def _foreign_patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
+    return (
+        re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u00ad\u200b-\u200d]"),
+        re.compile(f"([{_UNSPACED}]+)"),
+        re.compile(f"[{_LETTER}]+(?:[-./][{_LETTER}]+)*"),
+    )
+
+
+_PLAIN = str.maketrans(
+    {"ß": "ss", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "Đ": "D", "ı": "i", "ς": "σ"}
+    | {"æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "‐": "-", "‑": "-", "\\": "/"}
+)
+
+
+def _foreign_terms(chunk: str) -> Iterator[str]:
+    accents, unspaced, names = _foreign_patterns()
+    bare = accents.sub("", unicodedata.normalize("NFKD", chunk)).translate(_PLAIN)
+    for number, run in enumerate(unspaced.split(unicodedata.normalize("NFC", bare))):
+        if number % 2:
+            # These scripts do not mark words, so each character and each pair stands for one.
+            yield from run
+            yield from (run[start : start + 2] for start in range(len(run) - 1))
+        else:
+            for name in names.findall(run):
+                yield from _name_terms(name)

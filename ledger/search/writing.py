@@ -1,0 +1,100 @@
+"""Brings the index up to the log. The caller holds the lock."""
+
+import time
+from pathlib import Path
+
+import orjson
+from tantivy import Document, Index, IndexWriter
+
+from ledger.files import private_folder
+from ledger.model.records import Record
+from ledger.progress import Progress
+from ledger.search.index import CURSOR, FIRST, NOISE, Cursor, Snapshot, microseconds, schema
+from ledger.search.passages import DRAFT, Passage, passages_of
+from ledger.store.head import Head
+from ledger.store.reader import Reader
+
+_PAGE = 200
+_HEAP_BYTES = 48_000_000
+
+
+def advance(
+    folder: Path, indexed: Snapshot | None, reader: Reader, deadline: float, progress: Progress
+) -> None:
+    """Index oldest first, until the deadline, and commit once."""
+    head = reader.log.head()
+    index = Index(schema(), str(private_folder(folder)))
+    writer = index.writer(_HEAP_BYTES, 1)
+    try:
+        batch = _Batch(writer, indexed)
+        position, done = batch.start, 0
+        total = reader.count_changed_after(position)
+        while page := reader.changed_between(position, head.position, _PAGE):
+            for position, record in page:  # noqa: B007 - the last one is the cursor
+                batch.put(record)
+                done += 1
+                if time.monotonic() > deadline:
+                    break
+            progress("Indexing", done, max(done, total))
+            if time.monotonic() > deadline:
+                reached = next(reader.log.after(position - 1, position))
+                head = Head(head.ledger_id, position, reached.hash)
+                break
+        batch.commit(head)
+    finally:
+        writer.wait_merging_threads()
+
+
+class _Batch:
+    def __init__(self, writer: IndexWriter, indexed: Snapshot | None) -> None:
+        self._writer = writer
+        self._indexed = indexed
+        self.start = indexed.cursor.head.position if indexed else 0
+        self._passages = indexed.cursor.passages if indexed else 0
+        self._terms = indexed.cursor.terms if indexed else 0
+
+    def put(self, record: Record) -> None:
+        passages = passages_of(record)
+        if self._indexed and record.position <= self.start:
+            before = self._indexed.of_record(record.position)
+            if before == passages:
+                return  # Only its status changed. A deleted copy would still count in frequencies.
+            self._writer.delete_documents_by_term("position", record.position)
+            self._count(before, -1)
+        self._count(passages, 1)
+        for passage in passages:
+            self._writer.add_document(_document(passage, passages))
+
+    def commit(self, head: Head) -> None:
+        cursor = Document()
+        cursor.add_text("labels", CURSOR)
+        cursor.add_bytes("stored", orjson.dumps(Cursor(head, self._passages, self._terms)))
+        self._writer.delete_documents_by_term("labels", CURSOR)
+        self._writer.add_document(cursor)
+        self._writer.commit()
+
+    def _count(self, passages: list[Passage], sign: int) -> None:
+        for passage in passages:
+            if passage.kind != DRAFT:
+                self._passages += sign
+                self._terms += sign * passage.length
+
+
+def _document(passage: Passage, of_record: list[Passage]) -> Document:
+    document = Document()
+    is_draft = passage.kind == DRAFT
+    document.add_text("draft" if is_draft else "terms", passage.weighted_terms())
+    labels = [passage.kind]
+    if not passage.weight:
+        labels.append(NOISE)
+    if not passage.part:
+        labels.append(FIRST)
+        if len(of_record) > 1 and not is_draft:
+            document.add_text("later", " ".join(each.body for each in of_record[1:]))
+        if passage.family:
+            document.add_text("family", passage.family)
+    document.add_text("labels", " ".join(labels))
+    document.add_unsigned("position", passage.position)
+    document.add_integer("created", microseconds(passage.created_at))
+    document.add_bytes("stored", orjson.dumps(passage.row()))
+    return document
