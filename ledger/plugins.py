@@ -48,6 +48,7 @@ class PluginInfo:
 class Implementation:
     plugin: str
     hook: pluggy.HookImpl
+    rank: tuple[int, ...]
 
     def __call__(self, **arguments: Any) -> Any:
         wanted = (*self.hook.argnames, *self.hook.kwargnames)
@@ -102,15 +103,15 @@ class Plugins:
         """In calling order: `tryfirst`, ours, installed ones, given ones, `trylast`."""
         self._load(group)
         order = [name for name, _ in self._manager.list_name_plugin()]
-        found = sorted(
-            getattr(self._manager.hook, hook).get_hookimpls(),
-            key=lambda each: (
-                each.trylast - each.tryfirst,
-                each.plugin_name in self._given,
-                order.index(each.plugin_name),
-            ),
-        )
-        return [Implementation(each.plugin_name, each) for each in found]
+        found = [
+            Implementation(
+                name := each.plugin_name,
+                each,
+                (each.trylast - each.tryfirst, name in self._given, order.index(name)),
+            )
+            for each in getattr(self._manager.hook, hook).get_hookimpls()
+        ]
+        return sorted(found, key=lambda each: each.rank)
 
     def collect(self, group: str, hook: str, problems: list[str], **arguments: Any) -> list[Any]:
         """What each implementation returned, other than None. Failures are added to `problems`."""

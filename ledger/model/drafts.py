@@ -7,10 +7,12 @@ from ledger.errors import InvalidInput
 from ledger.model import kinds
 from ledger.model.fields import typed_fields
 from ledger.model.records import Link
+from ledger.model.redaction import redact
 from ledger.model.times import Time, timestamp
 
 MAX_ID_LENGTH = 200
 _DERIVED_TITLE_LENGTH = 100
+_SEARCHED_FOR_TITLE = 1000
 
 
 @dataclass(slots=True)
@@ -98,7 +100,10 @@ def _distinct(names: list[str]) -> list[str]:
 
 
 def _first_line(text: str) -> str:
-    line = " ".join(text.strip().partition("\n")[0].lstrip("# ").split())
+    # Redacted before it is cut: half a secret no longer looks like one.
+    start = redact(text.strip()[:_SEARCHED_FOR_TITLE])
+    lines = (line.lstrip("# ") for line in start.split("\n"))
+    line = " ".join(next((each for each in lines if each.strip("-=`* ")), start).split())
     if len(line) <= _DERIVED_TITLE_LENGTH:
         return line
     return line[:_DERIVED_TITLE_LENGTH].rsplit(" ", 1)[0] + "…"

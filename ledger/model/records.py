@@ -117,5 +117,7 @@ class Hit(Record):
     why: str = ""
     similarity: float = 0.0
     """From 0 to 1 and, unlike `score`, comparable between ledgers."""
+    provenance: str = ""
+    """Who recorded it, when and where, and whether it is only history."""
     personal: bool = False
     """It comes from the personal ledger, so nothing about it may be stored in a project's."""

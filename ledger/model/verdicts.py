@@ -18,6 +18,10 @@ POINTS = (
     "session-end",
 )
 HOLDING_POINTS = frozenset({"plan", "ratify", "answer"})
+# These come so often that an agent is told nothing twice.
+QUIET_POINTS = frozenset({"prompt", "tool-error", "file-edit"})
+# Reasons that being shown the record settles, as opposed to a fault in the text.
+UNREAD_CODES = frozenset({"unread-record", "open-finding", "open-followup"})
 
 Action = Literal["pass", "warn", "hold"]
 Standing = Literal[

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from ledger.store.transaction import Transaction
 
 LOCK_TIMEOUT = 30.0
+_POLL_SECONDS = 0.1
 
 
 class Store:
@@ -48,6 +50,7 @@ class Store:
             # Outside git's own folder, this keeps an open finding out of a commit.
             (private_folder(self.folder) / ".gitignore").write_text("*\n", encoding="ascii")
             self.backend.create(self._begin_log)
+            write_head(self.folder, Reader(self.backend.reading()).log.head())
         except OSError as error:
             raise StoreUnavailable(f"Cannot create {self.folder}: {error.strerror}.") from error
 
@@ -58,6 +61,16 @@ class Store:
                 if self._reader is None:
                     self._reader = self._open()
         return self._reader
+
+    def reachable_reader(self, degraded: list[str]) -> Reader | None:
+        """None while a team's server is down, when the local index can still recall."""
+        try:
+            return self.reader
+        except StoreUnavailable as error:
+            if self.backend.dialect == "sqlite":
+                raise
+            degraded += [str(error), "every status is unknown, so nothing is held"]
+            return None
 
     def unchecked_reader(self) -> Reader:
         """For diagnosis: it opens a log that has lost events, which `reader` refuses."""
@@ -94,6 +107,10 @@ class Store:
             self._record_head(transaction.head)
             if self.after_commit:
                 self.after_commit(transaction.start.position, transaction.head.position)
+
+    def wait_for_commit(self, timeout: float) -> None:
+        """Returns within `timeout`, and may return with nothing new."""
+        time.sleep(min(timeout, _POLL_SECONDS))
 
     def replay(self) -> int:
         """Make the projections again. Refuses a broken chain, whose damage it would spread."""

@@ -105,3 +105,15 @@ def successor_chain(reader: Reader, record: Record) -> list[Record]:
         seen.update(later)
         following = chain[-1].successors
     return chain
+
+
+def open_followups(reader: Reader, record: Record) -> list[Record]:
+    """Its own, and those of its subtasks and notes."""
+    family = {record.uid: record}
+    unvisited = [record]
+    while unvisited:
+        children = referrers(reader, unvisited.pop(), [PARENT])
+        unvisited += [each for each in children if each.uid not in family]
+        family.update((each.uid, each) for each in children)
+    del family[record.uid]
+    return [each for each in family.values() if (each.kind, each.status) == ("followup", "open")]

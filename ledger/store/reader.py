@@ -8,6 +8,7 @@ import orjson
 
 from ledger.errors import StoreDamaged
 from ledger.model.evolve import record_from_json
+from ledger.model.kinds import severity_rank
 from ledger.model.records import SUPERSEDED_BY, Link, Record
 from ledger.store import keys
 from ledger.store.backend import Connection
@@ -31,7 +32,7 @@ class Where:
 
     kinds: Collection[str] = ()
     statuses: Collection[str] = ()
-    severity_rank: int | None = None
+    severity: str | None = None
     tag: str | None = None
     paths: Collection[str] = ()
     """Whose `path` or `paths` field has one of these."""
@@ -44,7 +45,8 @@ class Where:
             if values:
                 conditions.append(f"{column} IN ({marks(values)})")
                 parameters.extend(values)
-        for column, value in (("severity_rank", self.severity_rank), ("source", self.source_uid)):
+        rank = severity_rank(self.severity) if self.severity else None
+        for column, value in (("severity_rank", rank), ("source", self.source_uid)):
             if value is not None:
                 conditions.append(f"{column} = ?")
                 parameters.append(value)

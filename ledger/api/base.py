@@ -1,0 +1,165 @@
+"""The one place where the parts are wired together."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from ledger.api import identity, intake
+from ledger.config import Config, load_config
+from ledger.errors import StoreUnavailable
+from ledger.gate import Gate
+from ledger.gate.memory import Shelf
+from ledger.location import Location, locate, personal_folder
+from ledger.mirror import Mirror
+from ledger.model.events import Actor
+from ledger.plugins import CHECKS, PluginInfo, Plugins
+from ledger.progress import Progress, unwatched
+from ledger.search import Search
+from ledger.store import Store, lookup
+from ledger.store.inbox import Inbox
+
+if TYPE_CHECKING:
+    from ledger.model.records import SourceRef
+    from ledger.model.sources import ImportReport, Scan
+    from ledger.store.transaction import Transaction
+
+
+class LedgerBase(ABC):
+    def __init__(
+        self,
+        location: Location,
+        config: Config,
+        plugins: Plugins,
+        store: Store,
+        actor: Actor | None = None,
+    ) -> None:
+        self.location = location
+        self.config = config
+        self.warnings = store.problems
+        """What went wrong without stopping the work, such as an observer that raised."""
+        self.progress: Progress = unwatched
+        self._plugins = plugins
+        self._store = store
+        self._given_actor = actor
+        self._personal: Self | None = None
+        self._inbox = Inbox(location)
+        self._search = Search(store, config)
+        self._mirror = Mirror(
+            store, location, config, plugins, on_scan=_report_scan, on_accepted=self._gate_accepted
+        )
+        self._shelf = Shelf(
+            location, config, store, self._search, lambda: self._person, self._personal_shelf
+        )
+        self._gate = Gate(self._shelf, plugins)
+        store.after_commit = self._notify
+
+    @classmethod
+    def open(
+        cls,
+        path: str | os.PathLike[str] = ".",
+        *,
+        plugins: Iterable[object] = (),
+        actor: Actor | None = None,
+        create: bool = True,
+    ) -> Self:
+        """The ledger of the project that `path` lies in. Safe to share between threads.
+
+        A missing store is made on first use, unless `create` is false. Without `actor`, writes are
+        the owner's, or the agent's if this runs in an agent's shell.
+        """
+        location = locate(path)
+        config = load_config(location.config_file)
+        store = Store(location.store, os.environ.get("LEDGER_URL") or None, create=create)
+        return cls(location, config, Plugins(plugins, config.disabled_plugins), store, actor)
+
+    @property
+    def exists(self) -> bool:
+        return self._store.exists()
+
+    @property
+    def personal(self) -> Self:
+        """The user's own ledger, the same in every project. It is never a team database."""
+        if self._personal is None:
+            folder = personal_folder()
+            store = Store(folder, create=True)
+            store.problems = self.warnings
+            location = Location(folder, folder)
+            personal = type(self)(location, Config(), Plugins(), store, self._given_actor)
+            self._personal = personal._personal = personal
+        return self._personal
+
+    @property
+    def actor(self) -> Actor:
+        """Who writes are attributed to."""
+        return self._acting(None)
+
+    def plugins(self) -> list[PluginInfo]:
+        return self._plugins.describe()
+
+    def close(self) -> None:
+        if self._personal not in (None, self):
+            self.personal.close()
+        self._search.close()
+        self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _acting(self, actor: Actor | None, session: str | None = None) -> Actor:
+        actor = actor or self._given_actor or self._identified
+        name = actor.name or (self._person if actor.role == "owner" else None)
+        return Actor(actor.role, name, session or actor.session, self.location.branch)
+
+    @cached_property
+    def _identified(self) -> Actor:
+        named = self._plugins.collect(
+            CHECKS, "identify_actor", self.warnings, environment=os.environ
+        )
+        return named[0] if named else Actor()
+
+    @cached_property
+    def _person(self) -> str:
+        return identity.person(self.location.root)
+
+    def _personal_shelf(self) -> Shelf:
+        return replace(self.personal._shelf, personal=None)
+
+    def _is_only_personal(self, record_id: str) -> bool:
+        """Whether the id names nothing in the project, but something of the user's own."""
+        if self._personal is self or not self.personal.exists:
+            return False
+        if not lookup.resolve(self.personal._store.reader, record_id):
+            return False
+        return not (self.exists and lookup.resolve(self._store.reader, record_id))
+
+    def _catch_up(self, deadline: float) -> list[str]:
+        """Take in the inbox and the changed sources. Returns what is still behind."""
+        try:
+            self._store.reader  # noqa: B018 - a missing or damaged store is an error, not a lag
+        except StoreUnavailable:
+            return []  # The read that follows reports it.
+        return [*self._drain(deadline), *self._mirror.catch_up(deadline)]
+
+    def _drain(self, deadline: float) -> list[str]:
+        return intake.drain(self._inbox, self._store, deadline)
+
+    @abstractmethod
+    def _gate_accepted(self, uids: list[str]) -> list[str]:
+        """Judge decisions that their files have newly accepted. Returns warnings."""
+
+    def _notify(self, before: int, after: int) -> None:
+        if self._plugins.implementations(CHECKS, "on_event"):
+            for event in self._store.reader.log.after(before, after):
+                self._plugins.collect(CHECKS, "on_event", self.warnings, event=event)
+
+
+def _report_scan(transaction: "Transaction", scan: "Scan", source: "SourceRef") -> "ImportReport":
+    from ledger.queue.reporting import report_scan
+
+    return report_scan(transaction, scan, source)

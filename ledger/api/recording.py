@@ -1,0 +1,171 @@
+"""add: a new record, through the gate if it is a plan or an accepted decision."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from ledger.api import intake
+from ledger.api.deciding import Deciding
+from ledger.api.results import Written
+from ledger.errors import InvalidInput, StoreUnavailable
+from ledger.gate import Terms, no_reason
+from ledger.gate.memory import Names, names
+from ledger.model import times
+from ledger.model.drafts import Draft
+from ledger.model.events import Actor
+from ledger.model.framing import without_ledger_output
+from ledger.model.ids import new_uid
+from ledger.model.records import Link, Record
+from ledger.model.redaction import storable
+from ledger.model.verdicts import Verdict
+from ledger.store import lookup
+from ledger.store.inbox import Entry
+from ledger.store.keys import label_key
+from ledger.store.reader import Reader
+
+# After this a record is safer in the inbox than in a process that someone may kill.
+_LOCK_SECONDS = 10.0
+
+
+class Recording(Deciding):
+    def add(
+        self,
+        kind: str,
+        title: str = "",
+        *,
+        id: str | None = None,
+        text: str = "",
+        status: str | None = None,
+        parent: str | None = None,
+        tags: Names = (),
+        severity: str | None = None,
+        at: times.Time | None = None,
+        retires: Names = (),
+        fields: Mapping[str, Any] | None = None,
+        links: Iterable[Link] = (),
+        reason: str | None = None,
+        personal: bool = False,
+        key: str | None = None,
+        actor: Actor | None = None,
+    ) -> Written:
+        """Record something. It is durable when this returns, in the log or else in the inbox.
+
+        A retry with the same `key` adds nothing. `personal` puts it in the user's own ledger.
+        """
+        draft = Draft(
+            kind,
+            without_ledger_output(title),
+            without_ledger_output(text or ""),
+            id,
+            status=status,
+            reason=reason,
+            parent=parent,
+            links=list(links),
+            retires=list(names(retires)),
+            tags=list(names(tags)),
+            severity=severity,
+            fields=dict(fields or {}),
+            created_at=at or times.now(),
+            mirrored=False,
+        )
+        attributes = draft.attributes()
+        if status is not None:
+            attributes["status_at"] = attributes["created_at"]
+        if personal and attributes["kind"] == "lesson" and self.location != self.personal.location:
+            attributes["fields"].setdefault("project", self.location.root.name)
+        uid = new_uid()
+        event_id = f"key:{label_key(storable(key))}" if key else f"e{uid[1:]}"
+        ledger = self.personal if personal else self
+        entry = Entry(uid, event_id, attributes, ledger._acting(actor))
+        if attributes["kind"] == "plan" or attributes["status"] == "accepted":
+            return ledger._add_through_gate(entry, has_happened=at is not None)
+        return ledger._add(entry)
+
+    def _add(self, entry: Entry) -> Written:
+        try:
+            # A reference or an id may belong to a line that a tracker has only just gained.
+            refers = any(entry.attributes[name] for name in ("id", "parent", "links"))
+            self.warnings += self._catch_up(math.inf) if refers else self._drain(math.inf)
+            patience = min(self._store.lock_timeout, _LOCK_SECONDS)
+            return self._append(entry, patience)
+        except StoreUnavailable as error:
+            self._inbox.put(entry)
+            self.warnings.append(f"queued in the inbox, not yet recorded: {error.cause}")
+            return Written.of(_unstored(entry), stored="queued")
+
+    def _append(self, entry: Entry, patience: float | None = None, **event: Any) -> Written:
+        with self._store.transaction(entry.actor, patience) as transaction:
+            if earlier := transaction.reader.log.with_id(entry.key):
+                return self._written(earlier.record, stored="unchanged")
+            _check_references(transaction.reader, entry.attributes)
+            uid = intake.enter(transaction, entry, **event).uid
+        return self._written(uid)
+
+    def _add_through_gate(self, entry: Entry, has_happened: bool) -> Written:
+        self.warnings += self._catch_up(math.inf)
+        reader, attributes = self._store.reader, entry.attributes
+        if earlier := reader.log.with_id(entry.key):
+            return self._written(earlier.record, stored="unchanged")
+        _check_references(reader, attributes)
+        written: list[Written] = []
+
+        def record(verdict: Verdict) -> None:
+            data = {"verdict": verdict.stored()}
+            if attributes["kind"] == "plan":
+                written.append(self._append_plan(entry, data))
+            elif verdict.action == "hold":
+                proposed = {**attributes, "status": "proposed", "status_at": None}
+                held = replace(entry, attributes=proposed)
+                written.append(self._append(held, verb="held", data=data))
+            else:
+                written.append(self._append(entry, verb="ratified", data=data))
+
+        undecided = attributes["status"] in ("accepted", "presented") and not has_happened
+        may_hold = self._reasons_against(entry.actor) if undecided else no_reason
+        verdict = self._judge_record(_unstored(entry), entry.actor, Terms(may_hold, record=record))
+        written[0].verdict = verdict
+        return written[0]
+
+    def _append_plan(self, entry: Entry, data: dict[str, Any]) -> Written:
+        """A plan that was checked and is now kept stays the one record."""
+        attributes = entry.attributes
+        checked = self._store.reader.get(self._plan_uid(attributes["text"]))
+        if checked is None or checked.erased or not checked.is_gate_draft:
+            return self._append(entry, verb=attributes["status"], data=data)
+        changes = {name: value for name, value in attributes.items() if value and name != "kind"}
+        with self._store.transaction(entry.actor) as transaction:
+            transaction.change(
+                checked,
+                {**changes, "origin": {}},
+                verb=attributes["status"],
+                event_id=entry.key,
+                data=data,
+            )
+        return self._written(checked.uid)
+
+    def _written(self, uid: str, **extra: Any) -> Written:
+        return Written.of(self._store.reader.get_many([uid])[uid], **extra)
+
+
+def _check_references(reader: Reader, attributes: dict[str, Any]) -> None:
+    if attributes["id"] and (taken := lookup.resolve(reader, attributes["id"])):
+        raise InvalidInput(
+            f"The id {attributes['id']} is taken by the {taken[0].kind} {taken[0].title!r}.",
+            "Choose another, or leave it out to be given one.",
+        )
+    # A finding is kept even if the task that it names is not: the link just dangles.
+    if attributes["kind"] != "finding":
+        for link in attributes["links"]:
+            lookup.one(reader, link.id)
+    if attributes["parent"] and attributes["kind"] not in ("finding", "journal"):
+        lookup.one(reader, attributes["parent"])
+
+
+def _unstored(entry: Entry) -> Record:
+    attributes = {
+        name: value if name == "links" else storable(value)
+        for name, value in entry.attributes.items()
+    }
+    attributes["id"] = attributes["id"] or entry.uid
+    return Record(entry.uid, updated_at=attributes["created_at"], actor=entry.actor, **attributes)

@@ -1,0 +1,45 @@
+"""What the ledger's methods return, beyond records and verdicts."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ledger.model.events import Event
+from ledger.model.records import Record
+from ledger.model.verdicts import Verdict
+
+
+@dataclass(slots=True)
+class Written(Record):
+    """A record after a write. A queued one has no id of the ledger's own yet."""
+
+    stored: Literal["recorded", "queued", "unchanged"] = "recorded"
+    verdict: Verdict | None = None
+    """Where the write passed the gate. After a hold, a decision is still only proposed."""
+    open_followups: list[Record] = field(default_factory=list)
+    """What a task that has just closed leaves open."""
+
+
+@dataclass(slots=True)
+class Shown(Record):
+    history: list[Event] = field(default_factory=list)
+    children: list[str] = field(default_factory=list)
+    degraded: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Listing:
+    records: list[Record]
+    total: int
+    degraded: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Events:
+    events: list[Event]
+    total: int
+
+
+@dataclass(slots=True)
+class Rebuilt:
+    events: int
+    records: int

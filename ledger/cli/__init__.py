@@ -1,0 +1,1 @@
+"""The `ledger` command: a thin layer over the `Ledger` class."""

@@ -1,0 +1,1 @@
+"""Each module has a `register(app)` that adds its commands."""

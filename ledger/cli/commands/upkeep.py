@@ -1,0 +1,32 @@
+"""verify and rebuild."""
+
+import typer
+
+from ledger.store.verify import Verification
+from ledger.terminal import UPKEEP, JsonFlag, emit, examples, opened, plain, say, styled
+
+
+def verify(as_json: JsonFlag = False) -> None:
+    """Check that no event was changed or lost. Exits 1 on a fault."""
+    with opened(show_progress=True) as ledger:
+        result = ledger.verify()
+    emit(result, as_json, _show_verification, failed=not result.ok)
+
+
+def rebuild(as_json: JsonFlag = False) -> None:
+    """Make the current state and the search index again from the log."""
+    with opened(show_progress=True) as ledger:
+        result = ledger.rebuild()
+    emit(result, as_json, lambda r: say(f"Rebuilt {r.records:,} records from {r.events:,} events."))
+
+
+def _show_verification(result: Verification) -> None:
+    for problem in result.problems:
+        say(styled("fault:", "red", bold=True), plain(problem))
+    if result.ok:
+        say(styled("ok:", "green", bold=True), f"{result.events:,} events, head {result.head[:16]}")
+
+
+def register(app: typer.Typer) -> None:
+    app.command(rich_help_panel=UPKEEP, epilog=examples("ledger verify --json"))(verify)
+    app.command(rich_help_panel=UPKEEP, epilog=examples("ledger rebuild"))(rebuild)

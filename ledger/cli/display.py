@@ -1,0 +1,122 @@
+"""Records, events and verdicts, for people."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+
+from ledger.gate.provenance import live_status
+from ledger.model.events import Event
+from ledger.model.framing import printable
+from ledger.model.records import Hit, Record
+from ledger.model.times import day
+from ledger.model.verdicts import Citation, Verdict
+from ledger.terminal import plain, say, styled, warn
+
+_ACTION_COLOURS = {"pass": "green", "warn": "yellow", "hold": "red"}
+_UNSETTLED = ("proposed", "presented", "candidate", "unknown", "blocked", "deferred")
+_PASSAGE_WIDTH = 300
+
+
+def status_colour(record: Record) -> str:
+    if record.is_withdrawn:
+        return "red"
+    return "blue" if record.is_closed else "yellow" if record.status in _UNSETTLED else "green"
+
+
+def flat(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def record_line(record: Record, id_width: int = 0) -> str:
+    parts = (
+        styled(record.id.ljust(id_width), bold=True),
+        styled(" ".join(filter(None, (record.severity, record.kind))), dim=True),
+        styled(live_status(record), status_colour(record)),
+        styled("(no longer in its file)", dim=True) if record.missing_from_source else "",
+        "(erased)" if record.erased else flat(record.title),
+    )
+    return "  ".join(filter(None, parts))
+
+
+def show_records(records: Sequence[Record], total: int, empty: str = "No records.") -> None:
+    width = min(max((len(record.id) for record in records), default=0), 16)
+    for record in records:
+        say(record_line(record, width))
+    if total > len(records):
+        say(styled(f"{len(records):,} of {total:,} shown.", dim=True))
+    elif not records:
+        say(empty)
+
+
+def show_hit(hit: Hit, indent: str = "") -> None:
+    say(indent + record_line(hit))
+    passage = flat(hit.passage)
+    if passage and passage != hit.title:
+        say(f"{indent}    {passage[:_PASSAGE_WIDTH]}{'…' * (len(passage) > _PASSAGE_WIDTH)}")
+    if hit.reason:
+        say(f"{indent}    Reason: {flat(hit.reason)}")
+    say(styled(f"{indent}    {flat('; '.join(filter(None, (hit.provenance, hit.why))))}", dim=True))
+
+
+def show_degraded(problems: Iterable[str]) -> None:
+    for problem in problems:
+        warn(problem, label="degraded")
+
+
+def event_line(event: Event, name: str = "") -> str:
+    data, body = event.data, event.body or {}
+    status = " → ".join(str(data[key]) for key in ("from", "status") if key in data)
+    verdict = data.get("verdict")
+    judged = (
+        styled(verdict["action"], _ACTION_COLOURS[verdict["action"]])
+        + f" ({len(verdict['notices'])} notices, {len(verdict['recalled'])} recalled)"
+        if verdict
+        else ""
+    )
+    parts = (
+        styled(f"{event.position:>5}  {event.occurred_at[:16].replace('T', ' ')}", dim=True),
+        styled(event.type, "cyan"),
+        styled(name, bold=True) if name else "",
+        status,
+        judged,
+        flat(str(body.get("title") or body.get("reason") or body.get("path") or "")),
+        styled(f"by {event.actor}", dim=True),
+    )
+    return "  ".join(filter(None, parts))
+
+
+def show_verdict(verdict: Verdict) -> None:
+    holds = sum(notice.hold for notice in verdict.notices)
+    summary = {
+        "hold": f"{holds} reason{'s' * (holds != 1)} to send this back",
+        "warn": "nothing holds it, but take note",
+        "pass": "nothing in memory stands against it",
+    }[verdict.action]
+    say(styled(verdict.action.upper(), _ACTION_COLOURS[verdict.action], bold=True), summary)
+    for notice in verdict.notices:
+        say(styled(f"  {notice.code}", "red" if notice.hold else "yellow"), flat(notice.message))
+    if verdict.citations:
+        say(styled("\nCited", bold=True))
+    for citation in verdict.citations:
+        say(f"  {_citation_line(citation)}")
+    if verdict.recalled:
+        say(styled("\nRecalled", bold=True))
+    for hit in verdict.recalled:
+        show_hit(hit, "  ")
+    if verdict.omitted:
+        say(styled(f"\n{verdict.omitted:,} more left out of the agent's context.", dim=True))
+    show_degraded(verdict.degraded)
+
+
+def show_text(text: str) -> None:
+    say(textwrap.indent(plain(text).strip("\n"), "  "))
+
+
+def _citation_line(citation: Citation) -> str:
+    status = citation.status or citation.standing
+    if citation.status_at and citation.standing in ("closed", "superseded", "rejected"):
+        status += f" since {day(citation.status_at)}"
+    if citation.successor:
+        in_part = "partly " * (citation.standing == "partly-superseded")
+        status += f", {in_part}replaced by {citation.successor}"
+    colour = "green" if citation.standing == "live" else "yellow"
+    return f"{styled(citation.id or citation.text, bold=True)}  {styled(status, colour)}"

@@ -1,0 +1,167 @@
+"""The read-only view of the ledger that a plugin is given."""
+
+import math
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ledger.config import Config
+from ledger.gate.citations import find_mentions
+from ledger.gate.sessions import Session
+from ledger.location import Location
+from ledger.model.events import Event
+from ledger.model.records import PARENT, Record
+from ledger.model.verdicts import Mention, Moment
+from ledger.search import Recalled, Search
+from ledger.store import Store, lookup
+from ledger.store.reader import Order, Where
+
+Names = str | Collection[str]
+
+
+@dataclass(slots=True, frozen=True)
+class Shelf:
+    """The parts of one open ledger."""
+
+    location: Location
+    config: Config
+    store: Store
+    search: Search
+    person: Callable[[], str]
+    personal: "Callable[[], Shelf] | None" = None
+
+
+def names(given: Names) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)
+
+
+class Memory:
+    """Every status is read live. Whatever a search could not cover is reported for the plugin."""
+
+    def __init__(
+        self,
+        shelf: Shelf,
+        moment: Moment | None = None,
+        session: Session | None = None,
+        degraded: list[str] | None = None,
+    ) -> None:
+        self._shelf = shelf
+        self._moment = moment
+        self._session = session or Session(shelf.store.folder, None, None)
+        self._degraded = [] if degraded is None else degraded
+        self._deadline = moment.deadline if moment else math.inf
+
+    @property
+    def root(self) -> Path:
+        return self._shelf.location.root
+
+    @property
+    def location(self) -> Location:
+        return self._shelf.location
+
+    @property
+    def config(self) -> Config:
+        return self._shelf.config
+
+    @property
+    def person(self) -> str:
+        """The name that this user's own records carry."""
+        return self._shelf.person()
+
+    @cached_property
+    def personal(self) -> "Memory | None":
+        """The user's own ledger, if they have one. Mark what you take from it `personal`."""
+        shelf = self._shelf.personal() if self._shelf.personal else None
+        if shelf is None or not shelf.store.exists():
+            return None
+        return Memory(shelf, self._moment, self._session, self._degraded)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        """The ids in the moment's text, in order, other than its subject's own."""
+        if self._moment is None:
+            return []
+        subject = self._moment.subject
+        found = self.mentions_in(self._moment.text, subject.scope if subject else None)
+        if subject is None or self._moment.point != "ratify":
+            return found
+        return [each for each in found if each.citation.uid != subject.uid]
+
+    def mentions_in(self, text: str, scope: str | None = None) -> list[Mention]:
+        return find_mentions(self._shelf.store.reader, text, scope)
+
+    def was_shown(self, record: Record) -> bool:
+        """To this agent, with its present status, since its context was last compacted."""
+        return self._session.shown.get(record.uid) == record.status
+
+    @property
+    def earlier_points(self) -> list[dict[str, Any]]:
+        """This agent's decision points so far, oldest first: `at`, `point`, `action`, `shown`."""
+        return self._session.entries
+
+    def get(self, record_id: str, scope: str | None = None) -> Record | None:
+        """None if the id is unknown or ambiguous."""
+        found = lookup.resolve(self._shelf.store.reader, record_id, scope)
+        return found[0] if len(found) == 1 else None
+
+    def records(
+        self,
+        kind: Names = (),
+        status: Names = (),
+        *,
+        tag: str | None = None,
+        paths: Collection[str] = (),
+        retiring: bool = False,
+        order: Order = "oldest",
+        limit: int | None = None,
+    ) -> list[Record]:
+        """`paths` matches the `path` and `paths` fields; `retiring`, records that retire a name."""
+        where = Where(names(kind), names(status), tag=tag, paths=paths, retiring=retiring)
+        found = self._shelf.store.reader.records(where, order, limit)
+        return [record for record in found if not record.erased]
+
+    def count(self, kind: Names = (), status: Names = (), *, severity: str | None = None) -> int:
+        return self._shelf.store.reader.count(Where(names(kind), names(status), severity))
+
+    def referrers(self, record: Record, *link_types: str) -> list[Record]:
+        return lookup.referrers(self._shelf.store.reader, record, link_types)
+
+    def children(self, record: Record) -> list[Record]:
+        return self.referrers(record, PARENT)
+
+    def open_followups(self, record: Record) -> list[Record]:
+        """Its own, and those of its subtasks and notes."""
+        return lookup.open_followups(self._shelf.store.reader, record)
+
+    def successors(self, record: Record) -> list[Record]:
+        """The supersession chain after it. The last is the one in force."""
+        return lookup.successor_chain(self._shelf.store.reader, record)
+
+    def history(self, record: Record) -> list[Event]:
+        return self._shelf.store.reader.log.of_record(record.uid)
+
+    def latest_events(self, limit: int, types: Sequence[str] = ()) -> list[Event]:
+        return self._shelf.store.reader.log.latest(limit, types=types)
+
+    def recall(self, query: str, *, limit: int = 10, kind: Names = ()) -> Recalled:
+        """The best matches, however weak."""
+        search = self._shelf.search
+        return self._noted(
+            search.recall(query, limit=limit, kinds=names(kind), deadline=self._deadline)
+        )
+
+    def related(
+        self, text: str, *, limit: int = 5, kind: Names = (), exclude: Collection[str] = ()
+    ) -> Recalled:
+        """Only matches close enough to be worth an agent's attention. Often there are none."""
+        return self._noted(
+            self._shelf.search.related(
+                text, limit=limit, kinds=names(kind), exclude=exclude, deadline=self._deadline
+            )
+        )
+
+    def _noted(self, recalled: Recalled) -> Recalled:
+        self._degraded.extend(recalled.degraded)
+        return recalled

@@ -1,0 +1,66 @@
+"""Says where a recalled record comes from, so that it is never taken for more than it is."""
+
+from collections.abc import Iterable
+
+from ledger.model.records import PARENT, Hit, Link, Record
+from ledger.model.times import day
+from ledger.store import lookup
+from ledger.store.reader import Reader
+
+_NOTES = ("journal", "followup", "fact")
+_NEVER_SHIPPED = ("presented", "abandoned", "rejected")
+_ANCESTORS_TRIED = 3
+
+
+def add_provenance(reader: Reader | None, hits: Iterable[Hit], session: str | None = None) -> None:
+    for hit in hits:
+        closed = _closed_task_above(reader, hit) if reader and not hit.personal else None
+        hit.provenance = "; ".join(filter(None, (_origin(hit, session), *_caveats(hit, closed))))
+
+
+def live_status(record: Record) -> str:
+    """As in "done since 2026-07-12" or "superseded by DR-060"."""
+    status = record.status
+    if record.superseded_by and record.is_withdrawn:
+        status += f" by {', '.join(record.superseded_by)}"
+    if record.status_at and (record.is_closed or record.is_withdrawn):
+        status += f" since {day(record.status_at)}"
+    if record.unmerged_on:
+        status += f" on branch {record.unmerged_on}, unmerged"
+    return status
+
+
+def _origin(hit: Hit, session: str | None) -> str:
+    if session and hit.actor.session == session:
+        return f"saved by {hit.actor} in this session"
+    if hit.actor.role == "file" and hit.source:
+        return f"written {day(hit.created_at)} in {hit.source}"
+    saved = f"{'personal memory, ' * hit.personal}saved {day(hit.created_at)} by {hit.actor}"
+    return f"{saved} from {hit.source}" if hit.source else saved
+
+
+def _caveats(hit: Hit, closed_task: Record | None) -> Iterable[str]:
+    if closed_task and hit.kind == "followup":
+        yield f"left by {closed_task.id}, which is {live_status(closed_task)}"
+    elif closed_task:
+        yield f"history, not current truth: {closed_task.id} is {live_status(closed_task)}"
+    elif hit.kind == "task" and hit.is_closed:
+        yield "its notes are history, not current truth"
+    if hit.kind == "plan" and hit.status in _NEVER_SHIPPED:
+        yield "a draft that was never shipped"
+    if hit.status == "candidate":
+        yield "guessed from prose, unconfirmed"
+    if hit.missing_from_source:
+        yield "no longer in its file"
+
+
+def _closed_task_above(reader: Reader, record: Record) -> Record | None:
+    current: Record | None = record
+    for _ in range(_ANCESTORS_TRIED):
+        if current is None or current.kind not in _NOTES or not current.parent:
+            break
+        link = Link(PARENT, current.parent, current.parent_uid)
+        current = lookup.target_of(reader, current, link)
+        if current and current.kind == "task" and current.is_closed:
+            return current
+    return None

@@ -1,0 +1,80 @@
+"""What one agent has been shown and held for. Disposable: losing it only repeats a reminder."""
+
+import hashlib
+import os
+import time
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from ledger.files import open_private, private_folder
+from ledger.model import times
+
+SESSIONS_FOLDER = "sessions"
+_KEPT_DAYS = 30
+
+
+def session_files(store_folder: Path, session: str | None = None) -> list[Path]:
+    """Of one session's agents, or of all. Newest last."""
+    pattern = f"{_hashed(session)}-*.jsonl" if session else "*.jsonl"
+    return sorted((store_folder / SESSIONS_FOLDER).glob(pattern), key=lambda p: p.stat().st_mtime)
+
+
+def read_entries(path: Path) -> list[dict[str, Any]]:
+    try:
+        lines = path.read_bytes().split(b"\n")
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    return [entry for line in lines if line and isinstance(entry := _entry(line), dict)]
+
+
+def prune(store_folder: Path) -> None:
+    oldest = time.time() - _KEPT_DAYS * 86_400
+    for path in session_files(store_folder):
+        if path.stat().st_mtime > oldest:
+            return
+        path.unlink(missing_ok=True)
+
+
+class Session:
+    """A file with one line for each decision point, appended to without a lock."""
+
+    def __init__(self, store_folder: Path, session: str | None, agent: str | None) -> None:
+        self._names = {"session": session, "agent": agent}
+        name = f"{_hashed(session or '')}-{_hashed(agent or '')}.jsonl"
+        self._path = store_folder / SESSIONS_FOLDER / name if session else None
+        self.entries = read_entries(self._path) if self._path else []
+        self.shown: dict[str, str] = {}
+        """Uid to the status that it was shown with."""
+        self.told: set[str] = set()
+        self.held: set[str] = set()
+        for entry in self.entries:
+            if entry.get("forgot"):
+                self.shown, self.told = {}, set()
+            self.shown.update((each["uid"], each["status"]) for each in entry.get("shown", ()))
+            self.told.update(entry.get("told", ()))
+            self.held.update(entry.get("held", ()))
+
+    def append(self, entry: dict[str, Any]) -> None:
+        """Raises OSError where nothing can be written."""
+        if self._path is None:
+            return
+        private_folder(self._path.parent)
+        descriptor = open_private(self._path, os.O_WRONLY | os.O_APPEND)
+        try:
+            # Led by a newline, so that it cannot join a line that a crash cut short.
+            os.write(descriptor, b"\n" + orjson.dumps({"at": times.now(), **self._names, **entry}))
+        finally:
+            os.close(descriptor)
+
+
+def _hashed(name: str) -> str:
+    return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:16]
+
+
+def _entry(line: bytes) -> object:
+    try:
+        return orjson.loads(line)
+    except orjson.JSONDecodeError:
+        return None  # Cut short by a crash: what it said was shown will be shown again.

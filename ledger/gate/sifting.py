@@ -1,0 +1,86 @@
+"""From all that the plugins said to what this agent should hear."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from ledger.gate.sessions import Session
+from ledger.model.records import Hit, Record
+from ledger.model.verdicts import QUIET_POINTS, Contribution, Mention, Moment, Notice, Section
+
+_RECALL_COMMAND = "ledger recall WORDS"
+
+
+@dataclass(slots=True, frozen=True)
+class Reason:
+    """A notice, and the key under which it is never held against an agent twice."""
+
+    notice: Notice
+    key: str
+
+
+def sift_notices(
+    found: list[Contribution],
+    moment: Moment,
+    session: Session,
+    find: Callable[[str], Record | None],
+) -> list[Reason]:
+    """Without what the owner muted, repeats, and holds that this agent has already had."""
+    reasons: dict[tuple[str, str], Reason] = {}
+    for notice in (each for each in found if isinstance(each, Notice)):
+        record = find(name) if (name := notice.uid or notice.id) else None
+        if record is not None:
+            if record.is_muted(notice.code):
+                continue
+            notice = replace(notice, id=notice.id or record.id, uid=record.uid)
+        about = f"{record.uid} {record.status}" if record else _digest(notice.message)
+        key = f"{notice.code} {about}"
+        if moment.point in QUIET_POINTS and key in session.told:
+            continue
+        if key in session.held:
+            notice = replace(notice, hold=False)
+        earlier = reasons.get((key, notice.message))
+        if earlier is None or notice.hold:
+            reasons[key, notice.message] = Reason(notice, key)
+    return list(reasons.values())
+
+
+def sift_mentions(mentions: list[Mention]) -> list[Mention]:
+    """The first of each id."""
+    first: dict[str, Mention] = {}
+    for each in mentions:
+        first.setdefault(each.citation.uid or each.citation.id or each.citation.text.lower(), each)
+    return list(first.values())
+
+
+def is_news(record: Record | None, moment: Moment, session: Session) -> bool:
+    if moment.point not in QUIET_POINTS:
+        return True
+    return record is not None and session.shown.get(record.uid) != record.status
+
+
+def sift_sections(
+    found: list[Contribution], moment: Moment, session: Session, held_for: set[str | None]
+) -> list[Section]:
+    """Each record once, in its most urgent section. Those that explain a hold come first."""
+    loose = [each for each in found if isinstance(each, Hit)]
+    sections = [each for each in found if isinstance(each, Section)]
+    sections.append(Section("Recalled", loose, more=_RECALL_COMMAND))
+    urgent = [hit for each in sections for hit in each.hits if hit.uid in held_for]
+    sections.append(Section("Read first", urgent, priority=-25, more="ledger show ID"))
+    seen = {moment.subject.uid} if moment.subject and moment.point == "ratify" else set()
+    sifted = []
+    for section in sorted(sections, key=lambda each: each.priority):
+        hits = []
+        for hit in section.hits:
+            if hit.uid not in seen and not hit.is_muted() and is_news(hit, moment, session):
+                seen.add(hit.uid)
+                hits.append(hit)
+        # A section's own lines are about its hits, and go when those are all old news.
+        if hits or not section.hits or moment.point not in QUIET_POINTS:
+            sifted.append(replace(section, hits=hits))
+    return sifted
+
+
+def _digest(message: str) -> str:
+    return hashlib.sha256(message.encode(errors="replace")).hexdigest()[:16]

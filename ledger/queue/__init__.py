@@ -1,0 +1,1 @@
+"""Findings: how they are reported, and how they are delivered."""

@@ -1,0 +1,82 @@
+"""Where a new record waits while the store cannot be written."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from ledger.errors import StoreUnavailable
+from ledger.files import private_folder, write_atomically
+from ledger.location import SETTINGS_FOLDER, Location
+from ledger.model.events import Actor
+from ledger.model.evolve import plain
+from ledger.model.records import Link
+from ledger.model.redaction import storable
+from ledger.store.head import read_head
+from ledger.store.limits import check_size
+
+
+@dataclass(slots=True, frozen=True)
+class Entry:
+    """A record to be. `key` becomes its event's id, so that draining twice adds it once."""
+
+    uid: str
+    key: str
+    attributes: dict[str, Any]
+    actor: Actor
+
+
+class Inbox:
+    def __init__(self, location: Location) -> None:
+        self._store = location.store
+        # The second is for a sandbox that can write the checkout but not git's own folder.
+        self.folders = (location.store / "inbox", location.root / SETTINGS_FOLDER / "inbox")
+
+    def put(self, entry: Entry) -> None:
+        attributes = {name: plain(name, value) for name, value in entry.attributes.items()}
+        content = orjson.dumps(
+            {
+                "ledger_id": self._ledger_id(),
+                "uid": entry.uid,
+                "key": entry.key,
+                "attributes": storable(attributes),
+                "actor": entry.actor,
+            }
+        )
+        check_size(len(content.decode()))
+        failures = []
+        for folder in self.folders:
+            try:
+                write_atomically(private_folder(folder) / ".gitignore", b"*\n")
+                write_atomically(folder / f"{entry.uid}.json", content, durable=True)
+                return
+            except OSError as error:
+                failures.append(f"{folder} ({error.strerror})")
+        raise StoreUnavailable(
+            f"Nothing was saved: neither the store nor {' nor '.join(failures)} can be written."
+        )
+
+    def waiting(self) -> list[Path]:
+        """Oldest first."""
+        found = (path for folder in self.folders if folder.is_dir() for path in folder.iterdir())
+        return sorted((path for path in found if path.suffix == ".json"), key=lambda p: p.name)
+
+    def read(self, path: Path) -> Entry:
+        """Raises ValueError for a file that is not one of this ledger's entries."""
+        try:
+            given = orjson.loads(path.read_bytes())
+            attributes = given["attributes"]
+            attributes["links"] = [Link(**link) for link in attributes["links"]]
+            entry = Entry(given["uid"], given["key"], attributes, Actor(**given["actor"]))
+            # A clone can bring files into the checkout, and they must not speak as the owner.
+            foreign = path.parent != self.folders[0] and given["ledger_id"] != self._ledger_id()
+        except (KeyError, TypeError) as error:
+            raise ValueError(f"it is not an inbox entry ({error})") from error
+        if foreign:
+            raise ValueError("it was written for another ledger")
+        return entry
+
+    def _ledger_id(self) -> str | None:
+        head = read_head(self._store)
+        return head.ledger_id if head else None
