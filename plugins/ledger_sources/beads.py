@@ -13,6 +13,7 @@ from ledger.model.sources import Parsed, SourceFile, SourceFormat, SourceWarning
 from ledger.model.times import day
 from ledger_sources.parsing.json_lines import read_rows, sample_rows
 from ledger_sources.parsing.keys import DistinctKeys
+from ledger_sources.parsing.task_notes import reported_in
 from ledger_sources.parsing.tasks import DEPENDS_ON, RELATED, link_type, sections, task_status
 from ledger_sources.parsing.values import Row, as_text
 
@@ -44,8 +45,6 @@ class Beads:
         return 60 if any("status" in row for row in issues) else 0
 
     def parse(self, file: SourceFile) -> Iterator[Parsed]:
-        from ledger_sources.prose import Note, drafts_in
-
         issues: dict[tuple[str | None, object], tuple[Draft, Row]] = {}
 
         def read(raw: dict[str, Any], line: int) -> Iterator[Parsed]:
@@ -73,10 +72,7 @@ class Beads:
             yield issue
             if issue.raw_status != "tombstone":
                 for text, written in _notes(row):
-                    note = Note(
-                        parent=issue.id, parent_key=issue.key, created_at=written, line=issue.line
-                    )
-                    yield from drafts_in(text, note)
+                    yield from reported_in(text, issue, written)
 
 
 @hookimpl

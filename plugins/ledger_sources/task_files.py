@@ -13,6 +13,7 @@ from ledger_sources.markdown import Outline, outline, plain
 from ledger_sources.parsing.conflicts import refuse_conflicts
 from ledger_sources.parsing.front_matter import peek_front_matter, split_front_matter
 from ledger_sources.parsing.pages import is_markdown, page_role, refuse_non_record
+from ledger_sources.parsing.task_notes import reported_in
 from ledger_sources.parsing.tasks import BLOCKS, DEPENDS_ON, RELATED, task_status
 from ledger_sources.parsing.values import Row
 
@@ -141,14 +142,13 @@ def _status_line(page: Outline) -> int:
     return next((number for number, line in settings if line.lower().startswith("status")), 1)
 
 
-def _in_notes(task: Draft, page: Outline) -> Iterator[Draft]:
+def _in_notes(task: Draft, page: Outline) -> Iterator[Parsed]:
     """Only notes are read for follow-ups: an unticked criterion is the task's own work."""
-    from ledger_sources.prose import Note, drafts_in
-
     written = task.status_at or task.updated_at or task.created_at
     read_to = 0
     for heading in page.headings:
         if heading.level > 1 and heading.line >= read_to and _NOTES.search(heading.title):
             read_to = heading.end
-            note = Note(parent=task.id, created_at=str(written or "") or None, line=heading.line)
-            yield from drafts_in(page.text(heading.line, heading.end), note)
+            yield from reported_in(
+                page.text(heading.line, heading.end), task, written, heading.line
+            )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from ledger import hookimpl
@@ -14,6 +14,7 @@ from ledger.model.sources import Parsed, SourceFile, SourceFormat, SourceWarning
 from ledger_sources.parsing.dates import parse_date
 from ledger_sources.parsing.json_lines import load_json_file
 from ledger_sources.parsing.keys import DistinctKeys
+from ledger_sources.parsing.task_notes import reported_in
 from ledger_sources.parsing.tasks import DEPENDS_ON, sections, task_status
 from ledger_sources.parsing.values import Row, as_text
 
@@ -152,9 +153,7 @@ class _Tag:
             key=self.keys.take(f"{self.name}:{task_id or title}", title),
         )
 
-    def _journal(self, task: Draft, entries: list[tuple[str, str]]) -> Iterator[Draft]:
-        from ledger_sources.prose import Note, drafts_in
-
+    def _journal(self, task: Draft, entries: list[tuple[str, str]]) -> Iterator[Parsed]:
         for stamp, text in entries:
             written = parse_date(stamp)
             yield Draft(
@@ -167,8 +166,7 @@ class _Tag:
                 line=task.line,
                 key=self.keys.take(f"{task.key}@{stamp}", text),
             )
-            note = Note(parent=task.id, parent_key=task.key, created_at=written, line=task.line)
-            yield from (replace(found, scope=self.name) for found in drafts_in(text, note))
+            yield from reported_in(text, task, written)
 
 
 def _full_id(stated: str, parent: Draft | None) -> str:
