@@ -46,6 +46,7 @@ def test_each_heading_is_an_entry_and_a_code_fence_holds_none():
     "saved",
     [
         LOG.encode("utf-8-sig"),
+        LOG.replace("## ", "##\xa0").replace("é", "e\u0301").encode(),
         LOG.replace("\n", "\r\n").encode("utf-16"),
         LOG.replace("\n", "\r").encode("cp1252"),
         LOG.replace("\n\n", "\n\n\n\n").encode(),

@@ -2,7 +2,8 @@
 
 from ledger_sources.markdown.blocks import Heading, Item, Outline, Paragraph, Row, Table
 from ledger_sources.markdown.inline import plain
-from ledger_sources.markdown.reading import MAX_NESTING, outline
+from ledger_sources.markdown.reading import outline
+from ledger_sources.markdown.tokens import MAX_NESTING
 
 __all__ = [
     "MAX_NESTING",

@@ -1,18 +1,11 @@
 """Turns markdown-it's block tokens into an outline."""
 
 import re
-from functools import cache
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
 from ledger.errors import UnreadableSource
 from ledger_sources.markdown.blocks import Heading, Item, Outline, Paragraph, Row, Table
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
-
-MAX_NESTING = 50
-"""How deep lists may nest. A quote counts half a level."""
+from ledger_sources.markdown.tokens import MAX_NESTING, Token, tokens
 
 _FRONT_MATTER = re.compile(
     r"\A\s*(?:---[ \t]*\n(?=(?:\s*#[^\n]*\n)*\s*(?:[\w\"'][^\n]*:|---))|\+\+\+[ \t]*\n)"
@@ -34,16 +27,8 @@ def outline(text: str, body_line: int | None = None) -> Outline:
         body_line = matter[0].rstrip("\n").count("\n") + 2 if matter else 1
     body = "\n" * (body_line - 1) + "\n".join(lines[body_line - 1 :])
     builder = _Builder(Outline(lines, body_line))
-    builder.read(_parser().parse(body))
+    builder.read(tokens(body))
     return builder.outline
-
-
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_NESTING + 4}).enable("table")
-    return parser.disable(["normalize", "inline", "text_join", "reference"])
 
 
 class _Builder:
@@ -53,19 +38,19 @@ class _Builder:
         self._item: Item | None = None
         self._quotes = 0
 
-    def read(self, tokens: list["Token"]) -> None:
-        for index, token in enumerate(tokens):
-            line, end = (token.map[0] + 1, token.map[1] + 1) if token.map else (0, 0)
+    def read(self, found: Iterable[tuple[int, Token]]) -> None:
+        for offset, token in found:
+            line, end = token.line + offset, token.end + offset
             match token.type:
                 case "paragraph_open":
-                    self._paragraph(tokens[index + 1].content, line, end)
+                    self._paragraph(token.content, line, end)
                 case "list_item_open":
                     _check_depth(token.level, line)
                     self._open_item(line, end)
                 case "list_item_close" if self._item:
                     self._item = self._item.parent
                 case "heading_open" if token.level == 0:
-                    title = tokens[index + 1].content
+                    title = token.content
                     if token.markup == "-" and self._is_above_a_rule(title):
                         self._paragraph(title, line, end - 1)
                     else:
@@ -80,11 +65,11 @@ class _Builder:
                 case "table_open":
                     self.outline.tables.append(Table([], [], line, end))
                 case "th_open":
-                    self.outline.tables[-1].header.append(tokens[index + 1].content)
+                    self.outline.tables[-1].header.append(token.content)
                 case "tr_open" if self.outline.tables[-1].header:
                     self.outline.tables[-1].rows.append(Row([], line))
                 case "td_open":
-                    self.outline.tables[-1].rows[-1].cells.append(tokens[index + 1].content)
+                    self.outline.tables[-1].rows[-1].cells.append(token.content)
 
     def _is_above_a_rule(self, text: str) -> bool:
         """CommonMark makes a heading of any text above `---`, where writers often mean a rule."""
@@ -102,7 +87,7 @@ class _Builder:
         self._sections.append(heading)
         self.outline.headings.append(heading)
 
-    def _verbatim(self, token: "Token", line: int, end: int) -> None:
+    def _verbatim(self, token: Token, line: int, end: int) -> None:
         if token.type == "html_block" and not _HIDDEN_HTML.match(token.content):
             self._paragraph(token.content.rstrip(), line, end)
             return
@@ -125,7 +110,7 @@ class _Builder:
         self.outline.paragraphs.append(Paragraph(text, line, end, item, self._quotes > 0))
 
 
-def _is_unclosed(token: "Token", last_line: str, length: int) -> bool:
+def _is_unclosed(token: Token, last_line: str, length: int) -> bool:
     if token.type == "fence":
         return length == 1 or not last_line.lstrip().startswith(token.markup)
     return token.content.startswith("<!--") and "-->" not in last_line

@@ -104,7 +104,7 @@ def _after_labels(document: Document, span: Span) -> Iterator[tuple[str, str]]:
             if aspect:
                 yield aspect, "\n".join(lines).strip()
             aspect, indent, lines = named, len(bullet[1]), [label[1] if label else ""]
-        else:
+        elif aspect and (line.strip() or is_code):
             lines.append(line if is_code else line.strip().removeprefix("> "))
     if aspect:
         yield aspect, "\n".join(lines).strip()

@@ -27,7 +27,7 @@ from ledger_sources.prose.scanning import Span, scan_markers, within
 
 _NUMBER = re.compile(r"(?:(?:lesson|incident|failure) )?#?\d{1,4}(?:[.):]| [—\u2013-]) +", re.I)
 _OWN_ID = re.compile(r"\[?([A-Z]{1,6}-\d[\d-]*)\]?[\s:.—\u2013-]+(?=\S)")
-_BRACKETED = re.compile(r"\s*[(\[]([^()\[\]]+)[)\]]$")
+_BRACKETED = re.compile(r"\s?[(\[]([^()\[\]]+)[)\]]$")
 _ABOUT_THE_FILE = re.compile(
     r"\W*(?:(?:table of )?contents|(?:quick )?index\b.*|.*\btemplate\b.{0,20}|(?:entry )?(?:format"
     r"|schema)|(?:how|when) to use\b.*|purpose|about|introduction|provenance\b.*|see also"
@@ -104,7 +104,7 @@ class _Catalogue:
         is_intro = bool(self._outline.headings) and (
             not heading or (heading.level == 1 and bool(heading.children) and not aspects)
         )
-        if _ABOUT_THE_FILE.fullmatch(name) or work_list(name):
+        if _ABOUT_THE_FILE.fullmatch(name[:100]) or work_list(name):
             yield Draft("journal", name, text, tags=["noise"], created_at=at, line=line)
         elif not is_numbered and (parts := self._parts(span, at)):
             yield from (draft for draft, _ in parts)

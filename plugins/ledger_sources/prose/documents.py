@@ -12,6 +12,7 @@ from ledger_sources.parsing.conflicts import refuse_conflicts
 from ledger_sources.parsing.dates import find_date, writes_day_first
 from ledger_sources.parsing.front_matter import split_front_matter
 from ledger_sources.prose.labels import labelled
+from ledger_sources.prose.notes import tidied
 from ledger_sources.prose.scanning import Span
 
 _OPENING_LINES = 8
@@ -45,14 +46,15 @@ class Title:
 
 class Document:
     def __init__(self, file: SourceFile) -> None:
-        text = without_ledger_output(file.text)
+        saved = tidied(file.text)
+        text = without_ledger_output(saved)
         refuse_conflicts(text)
         matter = split_front_matter(text)
         self.file = file
         self.matter = matter.values
         self.outline = outline(text, matter.body_line)
         self._text = text
-        self._pasted = _pasted_lines(file.text, text)
+        self._pasted = _pasted_lines(saved, text)
         self._titles: dict[Heading, Title] = {}
 
     @cached_property

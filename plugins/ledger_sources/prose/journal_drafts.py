@@ -94,7 +94,7 @@ def _incident(document: Document, read: list[_Read]) -> Draft | None:
     outline = document.outline
     top = [heading for heading in outline.headings if not heading.parent]
     title = document.title(top[0]).text if len(top) == 1 else document.matter.text("title")
-    if not title or not _POST_MORTEM.search(f"{document.file.path} {title}"):
+    if not read or not title or not _POST_MORTEM.search(f"{document.file.path} {title}"):
         return None
     aspects = aspects_in(document, (outline.body_line, outline.end))
     fields = incident_fields(aspects)

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum
+from functools import lru_cache
 
 from ledger_sources.markdown import plain
 
@@ -15,7 +16,10 @@ _QUALIFIER = (
     r"(?:\s*(?:[(:,/&+—\u2013]|- |and\b|for\b|to\b|from\b|in\b|on\b|before\b|after\b).*"
     r"| (?:next )?session(?: .*)?|\W*)"
 )
-_PREFIX = r"[\W\d]*(?:(?:immediate|recommended|suggested|exact|concrete|key|known|my|our|the|still|session) )*"
+_PREFIX = (
+    r"[\W\d]*(?:(?:immediate|recommended|suggested|exact|concrete|key|known|my|our|the|still"
+    r"|session) )*"
+)
 _PLANNED = re.compile(
     _PREFIX + r"(?:(?:what(?:'?s| is| comes| to do)|up|do|for(?: the)?) next(?: time)?"
     r"|next(?:[- ](?:steps?|actions?|up|tasks?|time|priorities|work|moves?|session'?s? \w+))?"
@@ -57,6 +61,7 @@ def labelled(line: str) -> tuple[str, str] | None:
     return (match["marked"] or match["bare"]).strip(), line[match.end() :].strip()
 
 
+@lru_cache(maxsize=4096)
 def work_list(title: str) -> WorkList | None:
     """The kind of list that a heading or a label announces."""
     words = plain(title[:200]).replace("\u2019", "'")

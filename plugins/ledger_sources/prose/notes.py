@@ -4,10 +4,11 @@ Every source plugin imports this, so the patterns are compiled only once there i
 """
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from ledger.model.drafts import Draft
-from ledger.model.framing import without_ledger_output
+from ledger.model.framing import printable, without_ledger_output
 from ledger.model.times import Time
 
 _NOISE = re.compile(
@@ -35,7 +36,7 @@ def drafts_in(text: str, note: Note) -> list[Draft]:
     """Raises `UnreadableSource` for a text that is nested beyond the outline's limit."""
     from ledger_sources.prose.signs import has_signs
 
-    text = without_ledger_output(text.replace("\r\n", "\n"))
+    text = without_ledger_output(tidied(text))
     if is_noise(text) or not has_signs(text):
         return []
 
@@ -44,6 +45,11 @@ def drafts_in(text: str, note: Note) -> list[Draft]:
 
     document = outline(text)
     return scan(document, [(document.body_line, document.end)], note)
+
+
+def tidied(text: str) -> str:
+    """Without what a paste from a terminal, a browser or macOS adds and no reader sees."""
+    return unicodedata.normalize("NFC", printable(text.replace("\r\n", "\n"))).replace("\xa0", " ")
 
 
 def is_noise(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ledger_sources.markdown import plain
 
@@ -72,8 +73,8 @@ _DOUBTFUL = _any_of(
 )
 # The obligation is denied, met, or a standing rule rather than one piece of work.
 _NOT_OWED = re.compile(
-    r"\b(?:no longer|nothing|none|nobody|no need|needs? no|requires? no|(?:must|should) never|must not"
-    r"|should not|(?:not|n't) (?:\w+ )?(?:need|require|have to)|always|whenever|each time"
+    r"\b(?:no longer|nothing|none|nobody|no need|needs? no|requires? no|(?:must|should) never"
+    r"|must not|should not|(?:not|n't) (?:\w+ )?(?:need|require|have to)|always|whenever|each time"
     r"|used to|turned out|now requires?|no (?:\S+ ){1,4}(?:is |are )?"
     r"(?:needed|required|outstanding|needs?|remains?))\b|n't (?:need|require|have to)"
 )
@@ -102,6 +103,7 @@ def sentences(text: str) -> list[str]:
     return _SENTENCE_END.split(" ".join(text.split()))
 
 
+@lru_cache(maxsize=4096)
 def judge(sentence: str) -> str | None:
     if not has_cue(sentence) or sentence.endswith("?"):
         return None

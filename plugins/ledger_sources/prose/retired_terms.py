@@ -37,11 +37,11 @@ _DEFINITION = re.compile(
     re.DOTALL,
 )
 _MARKED_GONE = re.compile(
-    rf"(?:^[\W_]*(?:status\W+)?|[(\[][*_]*|[.|] [*_]*(?:status\W+)?){_GONE}"
-    r"(?:[*_]*\s*(?:$|[.,;:)\]|—\u2013(-])|[*_]* (?:in|on|by|to|since|as|term|name|\d))",
+    rf"(?:^[\W_]{{0,9}}(?:status\W+)?|[(\[][*_]{{0,3}}|[.|] [*_]{{0,3}}(?:status\W+)?){_GONE}"
+    r"(?:[*_]{0,3}\s*(?:$|[.,;:)\]|—\u2013(-])|[*_]{0,3} (?:in|on|by|to|since|as|term|name|\d))",
     re.IGNORECASE,
 )
-_MARKED = r"\*\*[^*]+\*\*|`[^`]+`|\[[^\]]+\]|[\"“][^\"”]+[\"”]"
+_MARKED = r"\*\*[^*]+\*\*|`[^`]+`|\[[^\[\]]+\]|[\"“][^\"”]+[\"”]"
 _REPLACEMENT = re.compile(
     r"(?:→|-+>|=>|\b(?:(?<!not )(?<!n't )(?<!never )(?:use|say)(?: instead)?|prefer|see"
     r"|now(?: called)?|(?:replaced|superseded) (?:by|with)|renamed(?: to)?|in favou?r of)\b:?)"
@@ -49,8 +49,8 @@ _REPLACEMENT = re.compile(
     re.IGNORECASE,
 )
 _OLD_NAMES = re.compile(
-    rf"(?:[*_]*\b_?{_AVOID}[*_]*:[*_]*|\b(?:formerly|previously (?=called|known)|renamed from)"
-    r"(?: ?called| ?known as)?"
+    rf"(?:[*_]{{0,3}}\b_?{_AVOID}[*_]{{0,3}}:[*_]{{0,3}}"
+    r"|\b(?:formerly|previously (?=called|known)|renamed from)(?: ?called| ?known as)?"
     rf"|\b{_AVOID}(?= [`\"“*]))\s*(?P<names>.+?)(?=\.\s|\.?$|[;)|]| [—(])",
     re.IGNORECASE,
 )
@@ -114,7 +114,7 @@ def _in_section(document: Document, heading: Heading | None, span: Span) -> Iter
         for statement in statements(paragraph):
             text, line = statement.text, statement.line
             match = _DEFINITION.match(text)
-            if match and not re.fullmatch(rf"(?i)[\W_]*{_AVOID}[\W_]*", match["term"]):
+            if match and not re.fullmatch(rf"(?i)[\W_]{{0,9}}{_AVOID}[\W_]{{0,9}}", match["term"]):
                 term = match["term"]
                 is_listed = is_listing and (statement.item is not None or term[0] in "*`")
                 if is_listed or "~~" in term or _MARKED_GONE.search(match["rest"]):
@@ -135,7 +135,7 @@ def _in_heading(heading: Heading, definition: str, is_listing: bool) -> Iterator
 
 
 def _names_a_list(heading: Heading) -> bool:
-    return _RETIRED_SECTION.search(heading.title.partition("(")[0]) is not None
+    return _RETIRED_SECTION.search(heading.title[:100].partition("(")[0]) is not None
 
 
 def _in_table(table: Table, is_listing: bool) -> Iterator[_Retired]:
