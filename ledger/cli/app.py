@@ -19,7 +19,7 @@ _FAILED = 2
 
 def run(arguments: list[str]) -> int:
     try:
-        _build()(arguments, prog_name="ledger")
+        build()(arguments, prog_name="ledger")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
@@ -58,7 +58,7 @@ def _options(
     """A memory for coding agents that checks their plans before you see them."""
 
 
-def _build() -> typer.Typer:
+def build() -> typer.Typer:
     app = typer.Typer(
         callback=_options,
         no_args_is_help=True,

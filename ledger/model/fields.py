@@ -1,67 +1,44 @@
 """What belongs to one kind of record. Other keys are kept as they come."""
 
-from typing import Any, TypedDict
+from typing import Any
 
 from ledger.errors import InvalidInput
 
-
-class TaskFields(TypedDict, total=False):
-    type: str
-    priority: str
-    assignee: str
-
-
-class DecisionFields(TypedDict, total=False):
-    replacement: str
-    quote: str
-
-
-class FindingFields(TypedDict, total=False):
-    path: str
-    line: int
-    location: str
-    evidence: str
-    reporter: str
-    tool: str
-    rule: str
-    sightings: int
-
-
-class IncidentFields(TypedDict, total=False):
-    symptom: str
-    root_cause: str
-    why_undetected: str
-    fix: str
-    lesson: str
-
-
-class LessonFields(TypedDict, total=False):
-    evidence: str
-    applies_when: str
-    error: str
-    stack: list[str]
-    project: str
-
-
-class JournalFields(TypedDict, total=False):
-    paths: list[str]
-    commit: str
-    thread: str
-
-
-FIELDS: dict[str, type] = {
-    "task": TaskFields,
-    "decision": DecisionFields,
-    "finding": FindingFields,
-    "incident": IncidentFields,
-    "lesson": LessonFields,
-    "journal": JournalFields,
+FIELDS: dict[str, dict[str, object]] = {
+    "task": {"type": str, "priority": str, "assignee": str},
+    "decision": {"replacement": str, "quote": str},
+    "finding": {
+        "path": str,
+        "line": int,
+        "location": str,
+        "evidence": str,
+        "reporter": str,
+        "tool": str,
+        "rule": str,
+        "sightings": int,
+    },
+    "followup": {"thread": str},
+    "incident": {
+        "symptom": str,
+        "root_cause": str,
+        "why_undetected": str,
+        "fix": str,
+        "lesson": str,
+    },
+    "lesson": {
+        "evidence": str,
+        "applies_when": str,
+        "error": str,
+        "stack": list[str],
+        "project": str,
+    },
+    "journal": {"paths": list[str], "commit": str, "thread": str},
 }
 
 
 def typed_fields(kind: str, given: dict[str, Any]) -> dict[str, Any]:
     """Give each known field its type, since the command line and most files only have text."""
-    types = FIELDS[kind].__annotations__ if kind in FIELDS else {}
+    types = FIELDS.get(kind, {})
     return {
         key: _converted(key, value, types[key]) if key in types else value
         for key, value in given.items()

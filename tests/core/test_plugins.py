@@ -1,0 +1,154 @@
+import os
+import time
+from pathlib import Path
+
+import pytest
+
+import ledger as api
+from examples import release_freeze, todo_txt
+
+ROOT = Path(__file__).parents[2]
+
+
+class Says:
+    @api.hookimpl
+    def on_decision_point(self, moment):
+        return [api.Notice("said", f"at {moment.point}")]
+
+
+def failing(failure):
+    class Fails:
+        @api.hookimpl
+        def on_plan_presented(self):
+            yield api.Notice("half", "said before it failed", hold=True)
+            raise failure
+
+    return Fails()
+
+
+def test_the_guides_check_holds_a_deploy_during_a_freeze(project):
+    with project.open(plugins=[release_freeze]) as ledger:
+        freeze = ledger.add("decision", "Holiday pause", status="accepted", tags=["freeze"])
+        held = ledger.check("Deploy on Friday.")
+        ledger.set(freeze.id, "deprecated")
+
+        assert (held.action, held.recalled[0].id) == ("hold", freeze.id)
+        assert ledger.check("Deploy on Friday.").action == "pass"
+
+
+def test_the_guides_source_is_discovered_and_mirrored(project):
+    project.write("todo.txt", "Water the plants\n")
+    with project.open(plugins=[todo_txt]) as ledger:
+        ledger.init()
+        project.write("todo.txt", "x Water the plants\n")
+
+        assert [each.status for each in ledger.list("task").records] == ["done"]
+
+
+@pytest.mark.parametrize("example", [release_freeze, todo_txt])
+def test_the_guide_shows_the_code_that_is_tested(example):
+    guide = (ROOT / "docs" / "plugins.md").read_text(encoding="utf-8")
+
+    assert Path(example.__file__).read_text(encoding="utf-8") in guide
+
+
+@pytest.mark.parametrize("failure", [RuntimeError("boom"), SystemExit(3)])
+def test_a_failing_plugin_is_dropped_and_named(project, failure):
+    with project.open(plugins=[failing(failure), Says()]) as ledger:
+        verdict = ledger.check("Anything at all.")
+
+    assert [each.code for each in verdict.notices] == ["said"]
+    assert f"plugin Fails failed: {type(failure).__name__}" in verdict.degraded[0]
+    assert "plugin Fails failed" in verdict.context
+
+
+@pytest.mark.parametrize(("interrupt", "sleep"), [(False, 3), (True, 600)])
+def test_a_late_plugin_is_dropped_and_named(project, interrupt, sleep):
+    class Slow:
+        @api.hookimpl
+        def on_decision_point(self):
+            time.sleep(sleep)
+            return [api.Notice("late", "too late")]
+
+    with project.open(plugins=[Slow()]) as ledger:
+        ledger.add("task", "Move the schema", id="id-1", status="done")
+        verdict = ledger.check("Do it under id-1.", seconds=2, interrupt=interrupt)
+
+    assert [each.code for each in verdict.notices] == ["stale-citation"]
+    assert any("Slow" in problem for problem in verdict.degraded)
+
+
+def test_each_hook_fires_at_its_own_point(project):
+    fired = []
+
+    class Listens:
+        @api.hookimpl
+        def on_ratify(self, moment):
+            fired.append(("ratify", moment.subject.id))
+
+        @api.hookimpl
+        def on_dispatch(self, moment):
+            fired.append(("dispatch", moment.agent))
+
+        @api.hookimpl
+        def on_verdict(self, verdict):
+            fired.append(("verdict", verdict.point))
+
+    with project.open(plugins=[Listens()]) as ledger:
+        ledger.ratify(ledger.add("decision", "Use timers").id)
+        ledger.brief("Write the timers", agent="builder")
+
+    assert fired == [
+        ("ratify", "DEC-1"),
+        ("verdict", "ratify"),
+        ("dispatch", "builder"),
+        ("verdict", "dispatch"),
+    ]
+
+
+def test_observers_see_committed_events_and_cannot_undo_them(project):
+    seen = []
+
+    class Observes:
+        @api.hookimpl
+        def on_event(self, event):
+            if event.noun == "task":
+                seen.append(project.json("show", event.record)["title"])
+                raise ValueError("no")
+
+    with project.open(plugins=[Observes()]) as ledger:
+        assert ledger.add("task", "Ship it").stored == "recorded"
+
+    assert seen == ["Ship it"]
+    assert ledger.warnings == ["plugin Observes failed: ValueError: no"]
+
+
+def test_a_misspelt_hook_is_reported(project):
+    class Typo:
+        @api.hookimpl
+        def on_plan_presneted(self):
+            return []
+
+    with project.open(plugins=[Typo()]) as ledger:
+        assert "no hook is named on_plan_presneted" in ledger.check("A plan.").degraded[0]
+
+
+def test_installed_plugins_load_although_one_is_broken(project, tmp_path):
+    site = tmp_path / "site"
+    (site / "extra-1.0.dist-info").mkdir(parents=True)
+    (site / "extra-1.0.dist-info" / "entry_points.txt").write_text(
+        "[recall_ledger]\nbroken = no_such_module\nfreeze = release_freeze\n"
+    )
+    path = os.pathsep.join([str(site), str(ROOT / "examples")])
+    options = {"stdin": "Deploy now.", "env": {**os.environ, "PYTHONPATH": path}}
+    with project.open() as ledger:
+        ledger.add("decision", "Holiday pause", status="accepted", tags=["freeze"])
+
+    verdict = project.json("check", "-", exit_code=1, **options)
+    listed = {each["name"]: each for each in project.json("plugins", **options)["plugins"]}
+    project.write(".ledger/config.toml", 'disabled_plugins = ["freeze", "broken"]')
+
+    assert "no_such_module" in verdict["degraded"][0]
+    assert listed["freeze"]["hooks"] == ["on_plan_presented"]
+    assert "ModuleNotFoundError" in listed["broken"]["problem"]
+    assert project.json("check", "-", **options)["degraded"] == []

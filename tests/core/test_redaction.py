@@ -1,0 +1,58 @@
+import pytest
+
+from ledger.model.redaction import redact
+
+# Built from parts, so that no scanner takes this file for a leak.
+SECRETS = [
+    ("", "AKIA" + "Q7" * 8),
+    ("", "ghp_" + "aB3" * 12),
+    ("", "sk-" + "ant-api03-" + "xY9_" * 8),
+    ("", "sk-" + "Zq8" * 14),
+    ("", "xoxb-" + "1234567890-" + "k" * 20),
+    ("", "eyJ" + "a" * 20 + ".eyJ" + "b" * 20 + "." + "c" * 20),
+    ("Authorization: Bearer ", "t0k" * 9),
+    ("DB_PASSWORD=", "hunter2" + "hunter2"),
+    ("aws_secret_access_key = ", "wJ4l/" * 8),
+    ("-----BEGIN RSA PRIVATE" + " KEY-----\n", "MIIE" + "ow1B" * 15),
+]
+
+
+@pytest.mark.parametrize(("lead", "secret"), SECRETS)
+def test_a_secret_reaches_no_file_by_any_entry_point(project, lead, secret):
+    text = f"It failed with {lead}{secret} again"
+    with project.open() as ledger:
+        task = ledger.add("task", "A task", text=text, fields={"log": [text]})
+        ledger.add("journal", text="x" * 70 + " " + text)
+        ledger.set(task.id, "done", reason=text)
+        ledger.import_(project.write_lines("notes.jsonl", [{"kind": "journal", "text": text}]))
+        ledger.check(text, session="s1")
+        assert "[redacted" in ledger.show(task.id).text
+        assert ledger.sync().events == 0
+
+    stored = b"".join(path.read_bytes() for path in project.store.rglob("*") if path.is_file())
+    assert secret[:14].lower().encode() not in stored.lower()
+
+
+def test_a_password_in_a_url_or_under_its_name_is_redacted(ledger):
+    record = ledger.add(
+        "journal", "postgres://app:" + "s3cr3t@db/app", fields={"api_key": "abcd1234" * 2}
+    )
+
+    assert record.title == "postgres://app:[redacted password]@db/app"
+    assert record.fields == {"api_key": "[redacted secret]"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "task-1234567890123456789012345 is a risk-based-approach-to-long-hyphenated-words",
+        "token = read_token2(path)",
+        "password: required",
+        "postgres://app:${PASSWORD}@db/app",
+        "commit 3fb72a7b1c16ff4b8cee44abd923e07ffcb4abbf",
+        "max_tokens: 100000000",
+        "The bearer of-this-long-hyphenated-message",
+    ],
+)
+def test_ordinary_text_is_left_alone(text):
+    assert redact(text) == text
