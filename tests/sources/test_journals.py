@@ -207,3 +207,11 @@ def test_entries_set_apart_by_rules_lose_no_text_to_markdowns_other_readings():
         "Cone six",
         "Slowly",
     ]
+
+
+def test_a_date_that_could_be_read_two_ways_is_settled_by_the_file_or_reported():
+    warning, entry = parsed("log.md", "## 03/04/2026\nFired.")
+    assert "month first" in warning.message
+    assert days([entry]) == ["2026-03-04"]
+    settled = parsed("log.md", "## 03/04/2026\nFired.\n## 25/04/2026\nSold.")
+    assert days(settled) == ["2026-04-03", "2026-04-25"]

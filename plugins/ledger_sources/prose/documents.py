@@ -9,7 +9,7 @@ from ledger.model.framing import without_ledger_output
 from ledger.model.sources import SourceFile, SourceWarning
 from ledger_sources.markdown import Heading, outline, plain
 from ledger_sources.parsing.conflicts import refuse_conflicts
-from ledger_sources.parsing.dates import find_date, writes_day_first
+from ledger_sources.parsing.dates import FoundDate, find_date, writes_day_first
 from ledger_sources.parsing.front_matter import split_front_matter
 from ledger_sources.prose.labels import labelled
 from ledger_sources.prose.notes import tidied
@@ -18,6 +18,8 @@ from ledger_sources.prose.scanning import Span
 _OPENING_LINES = 8
 _BLANK_RUN = re.compile(r"\n(?:[ \t]*\n){2,}")
 _RULE = re.compile(r"\s*(?:[-*_] *){3,}|\s*")
+_EITHER_ORDER = re.compile(r"(?<![\d/-])(0?[1-9]|1[0-2])[/-](?!\1\b)(0?[1-9]|1[0-2])[/-]\d\d")
+_MONTH_FIRST = re.compile(r"(?<![\d/-])[01]?\d[/-](?:1[3-9]|2\d|3[01])[/-]\d\d")
 _EMPTY_FENCE = re.compile(r"(?m)^[ \t>]*(```+|~~~+)\w*\n[\s>]*\1[ \t]*$")
 _BULLET = re.compile(r"[\s>|]*(?:[-*+]\s+|\d+[.)]\s+)?")
 _DATE_LABEL = re.compile(
@@ -77,7 +79,7 @@ class Document:
     def title(self, heading: Heading) -> Title:
         if heading not in self._titles:
             text = plain(heading.title)
-            if found := find_date(text, "/" in text and self._day_first):
+            if found := self._find_date(text):
                 undated = f"{text[: found.start]} {text[found.end :]}".strip(" -—\u2013·|:,()[]")
                 self._titles[heading] = Title(text, found.at, undated)
             else:
@@ -95,7 +97,7 @@ class Document:
             label = labelled(line)
             is_labelled = label is not None and _DATE_LABEL.fullmatch(label[0])
             words = plain(line[:200])
-            if found := find_date(words, "/" in words and self._day_first):
+            if found := self._find_date(words):
                 before = words[: found.start].strip(" |:").removesuffix(" on")
                 is_alone = _AROUND_A_DATE.fullmatch(before + words[found.end :])
                 if is_labelled or is_alone or _DATE_LABEL.fullmatch(before):
@@ -122,6 +124,13 @@ class Document:
         if line and any(each.startswith("#") for each in self.outline.lines[line:]):
             message = "A code fence or comment is never closed, so it hides the headings after it."
             yield SourceWarning(message, line, lost_record=True)
+        unsure = [each for each in self.outline.headings if _EITHER_ORDER.search(each.title)]
+        if unsure and not self._day_first and not _MONTH_FIRST.search(self._text):
+            message = "Its dates could be day first, and are read month first. Prefer 2026-03-04."
+            yield SourceWarning(message, unsure[0].line)
+
+    def _find_date(self, text: str) -> FoundDate | None:
+        return find_date(text, bool(_EITHER_ORDER.search(text)) and self._day_first)
 
     def _opening_lines(self, span: Span) -> list[str]:
         lines: list[str] = []

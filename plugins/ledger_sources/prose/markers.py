@@ -35,6 +35,8 @@ class Marker:
 
 
 def find_marker(line: str) -> Marker | None:
+    if ":" not in line and "\uff1a" not in line:
+        return None
     match = _OPENING.match(line) or next(
         (each for each in _INSIDE.finditer(line) if line.count("`", 0, each.start()) % 2 == 0), None
     )
