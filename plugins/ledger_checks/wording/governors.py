@@ -1,0 +1,142 @@
+"""Finds the verb that governs the end of a clause, with its tense and mood."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ledger_checks.wording import verbs
+from ledger_checks.wording.verbs import base_of, is_adverb, is_command, is_past, words
+
+# With no auxiliary, or a present one, these still say where work is going to happen.
+_ASSIGNED = words(
+    "deferred postponed punted tracked scheduled planned slated assigned delegated queued owned "
+    "earmarked reserved left parked scoped targeted expected"
+)
+_ASSIGNED_IF_PRESENT = words(
+    "handled covered addressed folded bundled rolled included delivered done moved pushed batched"
+)
+_HAPPENS = words("go land ship belong happen ride fall come arrive move fit slot")
+_INTENDS = words(
+    "need needs want wants plan plans going have has intend intends propose is are ought aim like"
+)
+_PROPOSES = words("propose proposes suggest suggests recommend recommends consider by start")
+# Not every preposition can say where work goes: "add tests for X", "replace it with X".
+_VERBS_FOR = {
+    "for": words("leave left save reserve schedule plan slated earmarked queue park keep target"),
+    "with": words("ship land bundle batch go ride combine merge deliver release continue start"),
+    "on": words("work piggyback ride tack continue focus start put land hang bolt go"),
+    "against": words("file log track book record raise"),
+}
+
+
+@dataclass(slots=True, frozen=True)
+class Governor:
+    verb: str
+    time: Literal["past", "present", "ahead"]
+    distance: int
+    """How many words follow it."""
+    denied: bool = False
+    passive: bool = False
+
+    @property
+    def is_past(self) -> bool:
+        return self.time == "past"
+
+    @property
+    def is_ahead(self) -> bool:
+        return self.time == "ahead"
+
+    def places_work(self, preposition: str) -> bool:
+        if not self.is_ahead or self.denied:
+            return False
+        if preposition in _VERBS_FOR:
+            return self.verb in _VERBS_FOR[preposition]
+        if preposition == "by":
+            return self.passive and self.verb not in verbs.CONSULTING
+        is_channel = preposition in ("under", "via", "as") and self.verb not in ("see", "look")
+        return is_channel or self.verb not in verbs.CONSULTING
+
+
+def governor_of(clause: list[str]) -> Governor | None:
+    """The last verb of these words. Nouns that look like verbs are told by what precedes them."""
+    for index in reversed(range(len(clause))):
+        lead = [word for word in clause[:index] if not is_adverb(word)]
+        if time := _time_of(clause, index, lead):
+            word = clause[index]
+            nearby = {*clause[max(0, index - 3) : index], *clause[index + 1 :][-1:], clause[0]}
+            denied = bool(nearby & verbs.NEGATIONS) or clause[-2:] in _RATHER
+            return Governor(
+                base_of(word) or word, time, len(clause) - index - 1, denied, is_past(word)
+            )
+    return None
+
+
+_RATHER = (["rather", "than"], ["instead", "of"])
+
+
+def _time_of(
+    clause: list[str], index: int, lead: list[str]
+) -> Literal["past", "present", "ahead"] | None:
+    word, previous = clause[index], lead[-1] if lead else ""
+    if not word.isalpha() or is_adverb(word) or word in verbs.DETERMINERS | verbs.PREPOSITIONS:
+        return None
+    if is_past(word) or (word in verbs.UNCHANGING and previous in _AUXILIARIES):
+        return _time_of_participle(clause, index, lead)
+    if previous in verbs.MODALS or lead[-1:] == ["d"]:
+        return "past" if word == "have" and previous != "will" else "ahead"
+    base = base_of(word)
+    if previous == "to" and word == base:
+        return _time_of_infinitive(lead[:-1])
+    if word.endswith("ing") and base:
+        if previous in ("was", "were", "while", "when", "after"):
+            return "past"
+        is_planned = previous in verbs.PRESENT_BE | _PROPOSES | {"m", "be"} or not lead
+        return "ahead" if is_planned else None
+    if previous in ("do", "does", "did") and base:
+        return "past" if previous == "did" else "ahead"
+    opens = not lead or previous == "," or clause[index - 1] in ("and", "then")
+    if opens and is_command(clause[index:]) and (not lead or index + 1 < len(clause)):
+        earlier = governor_of(clause[:index]) if lead and previous != "," else None
+        return earlier.time if earlier else "ahead"
+    if previous in ("we", "i") and base == word:
+        return "past" if word in verbs.UNCHANGING else "ahead"
+    if base and lead and previous not in verbs.DETERMINERS and index >= len(clause) - 2:
+        return "ahead" if base in _HAPPENS and "already" not in clause else None
+    if word in verbs.PRESENT_BE:
+        return "present"
+    return None
+
+
+_AUXILIARIES = verbs.PAST_AUXILIARIES | verbs.PRESENT_BE | {"be"}
+
+
+def _time_of_infinitive(lead: list[str]) -> Literal["past", "present", "ahead"] | None:
+    if not lead or lead[-1] in _INTENDS:
+        return "past" if {"was", "were"} & set(lead[-2:]) else "ahead"
+    earlier = governor_of(lead[-12:])
+    return earlier.time if earlier else "ahead"
+
+
+def _time_of_participle(
+    clause: list[str], index: int, lead: list[str]
+) -> Literal["past", "present", "ahead"] | None:
+    word, previous = clause[index], lead[-1] if lead else ""
+    following = clause[index + 1] if index + 1 < len(clause) else ""
+    if "already" in clause[max(0, index - 2) : index]:
+        return "past"
+    if previous in ("be", "being", "get", "gets"):
+        return "past" if {"was", "were", "had"} & set(lead[-4:]) else "ahead"
+    if previous in verbs.PAST_AUXILIARIES or previous in verbs.SUBJECTS:
+        return "past"
+    if word in _ASSIGNED and (not following or following in ("out", "separately")):
+        return "ahead"
+    if previous in verbs.PRESENT_BE:
+        return "ahead" if word in _ASSIGNED_IF_PRESENT else "present"
+    # "Add the updated trigger", "add updated_at": it describes the noun after it.
+    describes = following.isalnum() and following not in verbs.DETERMINERS | verbs.PREPOSITIONS
+    if lead and (previous in verbs.DETERMINERS or (describes and _opens_a_phrase(lead))):
+        return None
+    return "past"
+
+
+def _opens_a_phrase(lead: list[str]) -> bool:
+    return lead[-1] in verbs.PREPOSITIONS or is_command(lead)
