@@ -60,7 +60,7 @@ class DecisionRecords:
         is_register = detection.is_named_as_register(file)
         if not is_register and sum(draft.id is not None for draft in drafts) < 2:
             drafts = []
-        if not drafts and is_register and not detection.is_one_record(file):
+        if not drafts and is_register and not detection.may_be_one_record(file):
             raise UnreadableSource("It lists no decisions under headings, in a table or in a list.")
         for draft in drafts or [read_record(file, values, page)]:
             if draft.status == UNKNOWN and draft.raw_status:

@@ -51,7 +51,7 @@ class TaskFiles:
             return 0
         if "status" not in values:
             # Claimed so that a file cut short is reported, and is not taken for a journal.
-            return 50 if at_home and "id" in values else 0
+            return 50 if at_home and _NUMBERED.fullmatch(values.text("id")) else 0
         has_task_keys = any(key in values for key in _TASK_KEYS)
         if "id" in values and (has_task_keys or at_home):
             return 92 if has_task_keys and at_home else 85

@@ -45,14 +45,20 @@ def role_of(file: SourceFile) -> str | None:
 def is_one_record(file: SourceFile) -> bool:
     """True when its name or title settles it, so that "D1" and "D2" inside are only its parts."""
     name, head = record_name(file.location), as_markdown(file, file.head)
-    if _REGISTER_NAME.fullmatch(name) and not re.match(r"(?i)(?:adr[-_ ]?)?\d{3}", name):
+    is_dated = re.match(r"\d{4}-?\d\d-?\d\d", name)
+    if _REGISTER_NAME.fullmatch(name) and not is_dated and not re.match(r"\D{0,4}\d{3}", name):
         return False
     if in_file_name(name):
         return True
     if titles := re.findall(r"(?m)^# \W*[A-Z]{0,2}DR[-_ ]?\d", head):
         return len(titles) == 1
     once = all(len(_SIGNS[part].findall(head)) == 1 for part in ("context", "decision"))
-    return once and not is_named_as_register(file)
+    return once and bool(is_dated or not _REGISTER_TITLE.match(head))
+
+
+def may_be_one_record(file: SourceFile) -> bool:
+    """For a page such as "Record decisions", whose name only sounds like a register's."""
+    return is_one_record(file) or bool(_STATUS.search(file.head) or file.location.stem[0].isdigit())
 
 
 def is_named_as_register(file: SourceFile) -> bool:

@@ -41,10 +41,15 @@ _OPENING = re.compile(
 )
 # Several fields on one line: "Date: … · Status: …", or simply one bold label after another.
 _LATER = re.compile(rf"(?:\s[·•|]\s+|\s(?=\*\*|__|Status:))(?=(?:{_MARKED}|({_NAME})[:：]\s))")
-_VERB_FIRST = re.compile(r"[\W_]*(?:Super[sc]ede[sd]|Amend(?:s|ed)|Replace[sd]|Deprecated)\b")
+_VERB_FIRST = re.compile(
+    r"[\W_]*(?:(?:Super[sc]ede[sd]|Amend(?:s|ed)|Replace[sd]|Deprecated)\b"
+    r"|(?:\d{4}-\d\d-\d\d\W+)?(?:Accepted|Rejected|Proposed|Withdrawn)\W*(?:$|\d|on ))"
+)
 
 
 def label_of(name: str) -> str | None:
+    if re.search(r"(?i)\((?:in )?part", name):
+        name = f"partly {name}"
     return _MEANINGS.get(plain_key(re.sub(r"^[\W\d_]+|<!--.*|(?<=\w)\W*[(\[].*", "", name)))
 
 

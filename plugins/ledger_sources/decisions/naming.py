@@ -28,7 +28,8 @@ _MENTION = re.compile(
     r"|(?P<url>https?://[^\s<>()]*[^\s<>().,;])"
     r"|(?<![\w./-])(?P<file>[\w./+-]+\.(?:md|adoc|rst)\b|(?:\d{3,8}|\d{4}-\d\d-\d\d)-[a-z][\w-]+)"
     rf"|(?<![\w-])(?P<prefix>{_PREFIX}|ADRs )(?P<number>{_NUMBER})(?:-[a-z][\w-]*)?"
-    r"|(?:(?<![\w.:§#-])(?=0\d\d)|(?:^|(?<=\b[Bb]y )|(?<=[Bb]y: )|(?<=edes )|(?<=edes: ))#?)"
+    r"|(?:(?<![\w.:§#-])(?=0\d\d)|(?:^|(?<=-by-)|(?<=\b[Bb]y )|(?<=[Bb]y: )"
+    r"|(?<=edes )|(?<=edes: ))#?)"
     r"(?P<bare>\d{1,4})(?![\w/:-]|\.\d| [A-Z][a-z]+,? \d{4})"
 )
 _DECISION_PREFIX = re.compile(r"(?:\w+-)*(?:[a-z]{0,2}drs?|dec|decision|d|ad)")

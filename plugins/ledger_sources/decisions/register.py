@@ -74,12 +74,13 @@ def _with_summary(found: list[_Found], rows: list[_Found]) -> list[_Found]:
     """A table beside full entries adds to what they say, and may hold further decisions."""
     by_id = {_key(each.named): each.entry for each in found}
     prefixes = {key.rpartition("-")[0] for key in by_id}
+    further = []
     for row in (each for each in rows if each.named):
         if entry := by_id.get(_key(row.named)):
             entry.statements += row.entry.statements
         elif not found or _key(row.named).rpartition("-")[0] in prefixes:
-            found.append(row)
-    return found
+            further.append(row)
+    return found + further
 
 
 def _key(named: Named | None) -> str:

@@ -58,7 +58,7 @@ _THE_WHOLE = re.compile(
     r"|adopted|deprecated|proposed|obsolete|done)\b|[\W\d_]"
 )
 _BY = re.compile(
-    r"(?i)\W*(?:$|\d|(?:by|in|on|as|at|see|with|for|per|since|because|due|and|after|following"
+    r"(?i)[^\w⟦]*(?:$|\d|(?:by|in|on|as|at|see|with|for|per|since|because|due|and|after|following"
     r"|durch|par|por|pel[oa])\b)|\s*[^\w\s⟦]"
 )
 _JOINED = re.compile(r"(?i)(?:[,;&/+]|\b(?:and|then)(?: by)?)\s*$|^\s*$")
@@ -115,7 +115,14 @@ def read_relations(masked: str, ids: list[str], own_id: str | None) -> Relations
         if following and re.fullmatch(r"\s*(?:and|/|&)\s*", after):
             after = masked[following.end() :]  # "Supersedes and extends ADR-3"
         phrase = _Phrase(before, after, ids)
-        if _NOT_YET.search(phrase.subject) or re.search(r"⟦\d", phrase.subject):
+        if _NOT_YET.search(phrase.subject) or re.search(r"(?i)\b(?:which|that)\b", phrase.subject):
+            continue
+        if other := re.search(r"⟦(\d+)⟧", phrase.subject):
+            if verb["passive"] and re.match(r"(?i) by this\b", after):
+                whole = not _THE_WHOLE.sub("", phrase.subject)
+                found.links.append(
+                    Link(SUPERSEDES if whole else PARTLY_SUPERSEDES, ids[int(other[1])])
+                )
             continue
         standing = first_status(masked[: verb.start()])
         if verb["passive"]:
@@ -134,7 +141,7 @@ def _read_passive(phrase: _Phrase, live: bool, own: str, found: Relations) -> No
     """`live`: the statement began with a status that is in force."""
     targets = phrase.targets()
     agent = re.match(r"(?i)[\s_-]*by\b:?(.*)", phrase.after)
-    if agent and is_nothing(agent[1]):
+    if agent and is_nothing(agent[1].replace("⟦⟧", "link")):
         return
     # "Accepted (superseded the old probe)" and "Accepted, superseded ADR-3" are active.
     names_successor = targets and not targets[0][1].strip() and not _is_older(targets[0][0], own)
@@ -145,7 +152,7 @@ def _read_passive(phrase: _Phrase, live: bool, own: str, found: Relations) -> No
     opening = re.split(r"[;—]|\.\s", sentence)[0]
     partly = bool(
         _PART.search(phrase.before + opening)
-        or (found.partly and not _AT_LAST.search(phrase.before + opening))
+        or (found.partly and not _AT_LAST.search(phrase.before + opening.partition("⟦")[0]))
         or _PIECE.search(phrase.before)
         or _THE_WHOLE.sub("", _without_date(phrase.subject))
         or (live and _STILL_STANDS.search(phrase.after))

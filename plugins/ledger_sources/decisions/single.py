@@ -55,7 +55,11 @@ def read_record(file: SourceFile, values: Row, page: Outline) -> Draft:
     title = _UNNUMBERED.sub("", title, count=1) if _UNNUMBERED.match(title) else title
     if not title or _PLACEHOLDER.fullmatch(title):
         _refuse_blank(entry, titled=bool(title), numbered=in_file_name(name) is not None)
-        stated = (each.text for each in entry.values("title") if each.up_front)
+        stated = (
+            each.text
+            for each in entry.values("title")
+            if each.up_front or each.section.lower() == "title"
+        )
         title = next((t for t in stated if not _PLACEHOLDER.search(t)), "") or _title_from(name)
     entry.title = title
 
@@ -68,7 +72,9 @@ def read_record(file: SourceFile, values: Row, page: Outline) -> Draft:
 
 def _title_heading(page: Outline) -> Heading | None:
     first = page.headings[0] if page.headings else None
-    if first is None or label_of(first.title) or _SECTION.fullmatch(plain(first.title)):
+    if first is None or _SECTION.fullmatch(plain(first.title)):
+        return None
+    if label_of(first.title) in ("status", "date") or plain(first.title).lower() == "title":
         return None
     has_peers = any(each.level <= first.level for each in page.headings[1:])
     return first if first.level == 1 or not has_peers or in_title(plain(first.title)) else None

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from ledger.model.kinds import WITHDRAWN
-from ledger.model.records import Link
+from ledger.model.records import PARTLY_SUPERSEDED_BY, SUPERSEDED_BY, Link
 from ledger_sources.decisions.naming import Naming
 from ledger_sources.decisions.relations import VERB, read_relations
 from ledger_sources.decisions.words import STATUS_WORD, first_status, is_menu
@@ -95,6 +95,10 @@ class Standing:
 
     def _read_relations(self, masked: str, ids: list[str], line: str, in_status: bool) -> None:
         found = read_relations(masked, ids, self.own_id)
+        successors = [link.id for link in found.links if link.type == SUPERSEDED_BY]
+        in_part = {link.id for link in self.links if link.type == PARTLY_SUPERSEDED_BY}
+        if successors and in_part.issuperset(successors) and not in_status:
+            return  # The status has already said how much of it they replace.
         self.links += found.links
         if found.superseded and self.status not in ("rejected", "superseded"):
             self._take("superseded", line, found.at)

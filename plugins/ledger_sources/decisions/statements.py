@@ -105,7 +105,8 @@ def _in_table(table: Table) -> Iterator[Statement]:
         yield from (Statement(name, value, row.line) for name, value in pairs if name)
     elif len(names) == 2:
         rows = [(table.header, table.line), *((row.cells, row.line) for row in table.rows)]
-        if names[0] == "status" and any(only_status(plain(cells[0])) for cells, _ in rows[1:]):
+        column = names.index("status") if "status" in names else None
+        if column is not None and any(only_status(plain(c[column])) for c, _ in rows[1:]):
             # Status and date as columns: a history.
             yield from (Statement("status", " ".join(cells), line) for cells, line in rows[1:])
             return

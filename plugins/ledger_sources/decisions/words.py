@@ -20,8 +20,8 @@ _PHRASES = {
     r"|retracted|rolled back|archived|inactive|historical|expired|sunset|void|dead|removed"
     r"|veraltet|obsolète|dépréciée?|obsolet[oa]|deprecad[oa]|depreciad[oa]"
     r"|descontinuad[oa]|устарело?",
-    "superseded": r"super[sc]e+ded|replaced|overruled|overridden"
-    r"|ersetzt|abgelöst|remplacée?|reemplazad[oa]|sustituid[oa]|substituíd[oa]|superad[oa]|заменено?",
+    "superseded": r"super[sc]e+ded|replaced|overruled|overridden|ersetzt|abgelöst"
+    r"|remplacée?|reemplazad[oa]|sustituid[oa]|substituíd[oa]|superad[oa]|заменено?",
     "accepted": r"accept(?:ed)?|approved|adopted|implemented|active|decided|agreed|ratified|final"
     r"|finali[sz]ed|done|completed?|confirmed|locked|settled|resolved|current|in (?:force|effect|use)"
     r"|effective|shipped|live|applied|enacted|binding|stable|valid|amended|revised|updated"

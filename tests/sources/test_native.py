@@ -1,0 +1,78 @@
+import json
+
+import pytest
+
+from ledger import UnreadableSource
+from tests.sources.tracker_support import drafts, links, warnings
+
+GOOD = {"kind": "task", "title": "Queue uploads"}
+
+
+def lines(*rows):
+    return "".join((row if isinstance(row, str) else json.dumps(row)) + "\n" for row in rows)
+
+
+def test_a_row_may_state_everything_that_a_record_has():
+    row = {
+        "kind": "decision",
+        "id": "DR-2",
+        "title": "Queue uploads",
+        "status": "Superseded",
+        "superseded_by": ["DR-3"],
+        "links": ["DR-9", {"type": "supersedes", "id": "DR-1", "uid": "r1"}],
+        "parent": 7,
+        "created": "3 March 2026",
+        "fields": {"replacement": "streams"},
+        "owner": "platform",
+        "version": 4,
+        "source": None,
+    }
+    [draft] = drafts("rows.jsonl", lines(row))
+    assert (draft.status, draft.parent, draft.created_at[:10]) == ("superseded", "7", "2026-03-03")
+    assert links(draft) == ["related DR-9", "supersedes DR-1", "superseded-by DR-3"]
+    assert draft.fields == {"replacement": "streams", "owner": "platform"}
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        ('{"kind": "task", "tit', "not valid JSON"),
+        ("[1, 2]", "not a JSON object"),
+        ('{"kind": "task", "fields": ' + "[" * 5000, "nests deeper"),
+        ({"title": "x"}, "no kind"),
+        ({"kind": "chore", "title": "x"}, "not a record kind"),
+        ({"kind": "task"}, "needs a title"),
+        ({**GOOD, "status": "accepted"}, "not a status of a task"),
+        ({**GOOD, "created_at": "soon"}, "not a time"),
+        ({**GOOD, "title": {"en": "x"}}, "title must be text"),
+        ({**GOOD, "links": [{"type": "blocks"}]}, "has no id"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_bad_line_is_reported_and_the_rest_is_read(bad, cause):
+    text = lines(GOOD, "", bad, GOOD)
+    [warning] = warnings("rows.jsonl", text)
+    assert (warning.line, warning.lost_record) == (3, True)
+    assert cause in warning.message
+    assert [draft.line for draft in drafts("rows.jsonl", text)] == [1, 4]
+
+
+def test_a_file_with_no_readable_row_is_refused():
+    with pytest.raises(UnreadableSource, match=r"Line 1: .*not a record kind"):
+        drafts("rows.jsonl", lines({"kind": "chore", "title": "x"}))
+
+
+def test_findings_are_closed_in_the_ledger_and_not_in_the_file():
+    found = drafts("rows.jsonl", lines(GOOD, {"kind": "finding", "text": "Leak"}))
+    assert [draft.mirrored for draft in found] == [True, False]
+
+
+def test_half_an_emoji_costs_no_record():
+    [draft] = drafts("rows.jsonl", '{"kind": "fact", "text": "cut \\ud83d"}')
+    assert draft.text == "cut \ufffd"
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_the_whole_output_of_list_can_be_imported(indent):
+    text = json.dumps({"records": [GOOD, GOOD], "total": 2}, indent=indent)
+    assert [draft.title for draft in drafts("list.json", text)] == ["Queue uploads"] * 2
