@@ -12,7 +12,6 @@ from ledger.model.ids import id_key, split_key
 from ledger.model.records import Link
 from ledger.model.sources import Parsed, SourceFile, SourceFormat, SourceWarning
 from ledger_sources.parsing.json_lines import load_json_file, read_rows, sample_rows
-from ledger_sources.parsing.keys import DistinctKeys
 from ledger_sources.parsing.tasks import RELATED, link_type
 from ledger_sources.parsing.values import Row, as_text
 
@@ -85,7 +84,6 @@ class _Graph:
             for name, relations in self._relations.items()
             if name not in names
         ]
-        keys = DistinctKeys()
         for entity, line in (*self._entities, *unlisted):
             name = entity.text("name")
             relations = [row for row, _ in self._relations.get(name, ())]
@@ -100,7 +98,7 @@ class _Graph:
                 created_at=entity.date("created_at"),
                 updated_at=entity.date("updated_at", "last_modified"),
                 line=line,
-                key=keys.take(name, entity.text("entity_type")),
+                key=name,
             )
 
 

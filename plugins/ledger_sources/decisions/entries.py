@@ -18,17 +18,18 @@ from ledger_sources.markdown import plain
 from ledger_sources.parsing.dates import find_date, parse_date
 from ledger_sources.parsing.tasks import RELATED
 
+_LONGEST_MARKED_TITLE = 500
 _ENDED = r"super[sc]eded|deprecated|rejected|withdrawn|obsolete|reversed|reverted|revoked|retired"
 _PARTLY = r"(?:partially |partly )?"
 _REPLACED = r"(?:super[sc]eded|replaced)\b[^.;:]{0,40}?\bby"
 _REPLACING = rf"{_PARTLY}(?:super[sc]edes|{_REPLACED}|amends|amended by)\b"
-_CALLOUT = r"[\W\d_]*(?:(?:note|update|warning|important|caution|notice)\b[\W\d_]*)*"
+_CALLOUT = r"[\W\d_]{0,24}(?:(?:note|update|warning|important|caution|notice)\b[\W\d_]{0,24}){0,3}"
 _BANNER = re.compile(
     rf"(?i){_CALLOUT}{_PARTLY}(?:{_ENDED})(?:\s*(?:$|[^\w\s]|\d)| (?:in|on|as|since|by)\b)"
 )
 _LINK_LINE = re.compile(rf"(?i){_CALLOUT}{_REPLACING}")
 _ABOUT_ITSELF = re.compile(
-    r"(?i)(?:^|[.:!)\]—–]\s|^[\W_]+)[\W_]*(this (?:adr|decision|record|document|proposal)"
+    r"(?i)(?:^|[.:!)\]—–]\s)[\W_]{0,12}(this (?:adr|decision|record|document|proposal)"
     rf"(?: record)?[*_ ]+(?:(?:is|was|has|been|now|since|later|hereby|also|fully|therefore)[*_ ]+)*"
     rf"{_PARTLY}(?:{_ENDED}|replaced by|super[sc]edes|replaces|overrules|amends)\b.*)"
 )
@@ -121,11 +122,15 @@ def _standing(entry: Entry, stated: list[Statement], marks: list[str], naming: N
             each.label == "status" and each not in stated
         ):
             _read_prose(each, standing)
-    struck = "deprecated" if re.search(r"~~.+~~\s*$", entry.title) and not stated else None
+    struck = "deprecated" if _is_struck(entry.title) and not stated else None
     filed = entry.filed_as or struck
     if standing.status is None or (filed in WITHDRAWN and standing.status not in WITHDRAWN):
         standing.status = filed or standing.status
     return standing
+
+
+def _is_struck(title: str) -> bool:
+    return title.count("~~") > 1 and title.rstrip().endswith("~~")
 
 
 def _opens_with_status(text: str) -> bool:
@@ -155,6 +160,8 @@ def _letters_on(text: str) -> str:
 
 def _without_marks(title: str) -> tuple[str, list[str]]:
     words = plain(title).replace("~~", "")
+    if len(words) > _LONGEST_MARKED_TITLE:
+        return words, []
     marks = [match[1] or match[2] for match in _TITLE_MARK.finditer(words)]
     kept = _TITLE_MARK.sub(lambda match: match[0] if "edes " in match[0].lower() else "", words)
     return kept.strip(" :—–-"), marks

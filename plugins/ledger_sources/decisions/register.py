@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ledger.model.drafts import Draft
-from ledger.model.ids import id_key, slug
+from ledger.model.ids import id_key
 from ledger.model.sources import SourceFile
 from ledger_sources.decisions.entries import Entry, decision
 from ledger_sources.decisions.labels import label_of, split_labels
@@ -21,7 +21,6 @@ from ledger_sources.decisions.statements import Statement, statements
 from ledger_sources.decisions.words import is_menu, is_nothing, only_status
 from ledger_sources.markdown import Heading, Outline, Table, plain
 from ledger_sources.parsing.dates import find_date, writes_day_first
-from ledger_sources.parsing.keys import DistinctKeys
 from ledger_sources.parsing.pages import not_a_record
 
 _PARTS = r"status|decision|context|rationale|why|reason(?:ing)?|consequences|chosen|choice|decided"
@@ -32,7 +31,7 @@ _FURNITURE = re.compile(
 )
 _BOLD_OPENING = re.compile(r"\W*?(?:\*\*|__)(.+?)(?:\*\*|__)[\s:.—–·-]*", re.DOTALL)
 _PAGE_LINK = re.compile(r"\]\(([^()\s#]+\.(?:md|adoc|rst))[^()]*\)")
-_TRAILING_RULE = re.compile(r"\s*\n(?:-{3,}|\*{3,})$")
+_TRAILING_RULE = re.compile(r"\n(?:-{3,}|\*{3,})$")
 _REMARK = re.compile(r"(?i)(?:[(.;—]|\*\*)\s*[*_]*((?:partly |partially )?super[sc]ede[sd]\b[^)]*)")
 
 
@@ -52,10 +51,10 @@ def read_register(file: SourceFile, page: Outline) -> list[Draft]:
     own = [entry for entry in entries if not _points_elsewhere(entry, page, naming)]
     if found and not own:
         raise not_a_record("an index page" if entries else "a template")
-    keys, day_first = DistinctKeys(), writes_day_first(file.text)
+    day_first = writes_day_first(file.text)
     drafts = [decision(entry, naming, file, file.path, day_first) for entry in own]
     for draft in drafts:
-        draft.key = keys.take(draft.id or slug(draft.title, words=12), draft.title)
+        draft.key = None if draft.id else draft.title
     return drafts
 
 
@@ -160,7 +159,7 @@ def _has_parts(page: Outline, heading: Heading) -> bool:
 
 
 def _section(page: Outline, heading: Heading, title: str, end: int) -> Entry:
-    text = _TRAILING_RULE.sub("", page.text(heading.body_line, end))
+    text = _TRAILING_RULE.sub("", page.text(heading.body_line, end)).rstrip()
     title = f"~~{title}" if heading.title.startswith("~~") and "~~" in title else title
     entry = Entry(None, title, text, heading.line, statements(page, heading.body_line, end))
     _place(entry, heading.parent)

@@ -18,7 +18,7 @@ _STRUCK = re.compile(
 _BOLD = re.compile(r"\*\*([^*|/]+)\*\*")
 _ARROW = re.compile(r"(?:->|=>|→|⇒)\s*$")
 _CLAUSE_START = re.compile(
-    r"(?i)(?:^|[;,.:(\[—–]|\s-+|->|→|\b(?:then|but|and))[^\w]*"
+    r"(?i)(?:^[\W\d]{0,24}|[;,.:(\[—–]|\s-+|->|→|\b(?:then|but|and))[^\w]*"
     r"(?:(?:this|it|adr|decision|record|proposal|is|was|has|been|now|later|since|subsequently) )*$"
 )
 _VERDICT_END = re.compile(
@@ -116,7 +116,7 @@ class Standing:
 def _chosen(statement: str) -> str:
     """Of a template's choices, only one set in bold counts."""
     first, _, rest = statement.partition("\n")
-    if not is_menu(_STRUCK.sub("", first)):
+    if not is_menu(_STRUCK.sub("", first[:_MAX_STATEMENT])):
         return statement
     bold = _BOLD.findall(first)
     return "\n".join([*(bold if len(bold) == 1 else []), rest])

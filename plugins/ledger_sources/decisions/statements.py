@@ -108,7 +108,7 @@ def _in_table(table: Table) -> Iterator[Statement]:
         column = names.index("status") if "status" in names else None
         if column is not None and any(only_status(plain(c[column])) for c, _ in rows[1:]):
             # Status and date as columns: a history.
-            yield from (Statement("status", " ".join(cells), line) for cells, line in rows[1:])
+            yield from (Statement("status", ": ".join(cells), line) for cells, line in rows[1:])
             return
         for (name, value), line in rows:
             if label := label_of(name):

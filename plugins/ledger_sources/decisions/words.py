@@ -23,7 +23,8 @@ _PHRASES = {
     "superseded": r"super[sc]e+ded|replaced|overruled|overridden|ersetzt|abgelöst"
     r"|remplacée?|reemplazad[oa]|sustituid[oa]|substituíd[oa]|superad[oa]|заменено?",
     "accepted": r"accept(?:ed)?|approved|adopted|implemented|active|decided|agreed|ratified|final"
-    r"|finali[sz]ed|done|completed?|confirmed|locked|settled|resolved|current|in (?:force|effect|use)"
+    r"|finali[sz]ed|done|completed?|confirmed|locked|settled|resolved|current"
+    r"|in (?:force|effect|use)"
     r"|effective|shipped|live|applied|enacted|binding|stable|valid|amended|revised|updated"
     r"|akzeptiert|angenommen|beschlossen|acceptée?|adoptée?|aceptad[oa]|aprobad[oa]|aceit[oa]"
     r"|aprovad[oa]|accettat[oa]|принято?",
