@@ -2,20 +2,24 @@
 
 import math
 import threading
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ledger.config import Config
+from ledger.errors import StoreUnavailable
 from ledger.model.records import Hit
 from ledger.progress import Progress, unwatched
 from ledger.search.passages import DRAFT
 from ledger.search.query import Question, Scope
-from ledger.store import Store, lookup
+from ledger.store import Store
+from ledger.store.reader import Reader
 
 if TYPE_CHECKING:
+    from ledger.search.corpus import Corpus
     from ledger.search.follower import Follower
+    from ledger.search.ranking import Ranked, Scorer
 
 
 @dataclass(slots=True)
@@ -43,13 +47,22 @@ class Search:
         before: str | None = None,
         deadline: float = math.inf,
     ) -> Recalled:
+        """The best matches, however weak. `since` is inclusive and `before` is not."""
+        from ledger.search.finding import best_matches
+        from ledger.search.named import named_in
+
         scope = Scope([*kinds, DRAFT] if "plan" in kinds else kinds, since, before)
-        found = self._search(query, scope, limit, deadline)
-        named = [Hit.of(each, why="id") for each in lookup.resolve(self._store.reader, query)]
-        uids = {hit.uid for hit in named}
-        hits = [hit for hit in named if not hit.erased]
-        hits += [hit for hit in found.hits if hit.uid not in uids]
-        return Recalled(hits[:limit], len(hits), found.degraded)
+        reader, found = self._find(
+            query, limit, deadline, lambda scorer: best_matches(scorer, scope, limit)
+        )
+        if reader and (named := named_in(query, reader, scope)):
+            uids = {hit.uid for hit in named}
+            top = max((hit.score for hit in found.hits), default=0.0)
+            for hit in named:
+                hit.score = top + 1
+            hits = [*named, *(hit for hit in found.hits if hit.uid not in uids)]
+            found.hits, found.total = hits[:limit], max(found.total, len(hits))
+        return found
 
     def related(
         self,
@@ -60,9 +73,12 @@ class Search:
         exclude: Collection[str] = (),
         deadline: float = math.inf,
     ) -> Recalled:
-        found = self._search(text, Scope(kinds), limit, deadline)
-        hits = [hit for hit in found.hits if hit.similarity > 0.15 and hit.uid not in exclude]
-        return Recalled(hits[:limit], len(hits), found.degraded)
+        """Only what is close enough to be worth showing, which is often nothing."""
+        from ledger.search.finding import close_matches
+
+        return self._find(
+            text, limit, deadline, lambda scorer: close_matches(scorer, Scope(kinds), limit, exclude)
+        )[1]
 
     def catch_up(self, progress: Progress = unwatched) -> None:
         with self._turn:
@@ -90,22 +106,28 @@ class Search:
 
         return Follower(self._store)
 
-    def _search(self, text: str, scope: Scope, limit: int, deadline: float) -> Recalled:
-        from ledger.search.ranking import ranked
+    def _find(
+        self, text: str, limit: int, deadline: float, rank: "Callable[[Scorer], Ranked]"
+    ) -> tuple[Reader | None, Recalled]:
+        from ledger.search.hits import hits_of
+        from ledger.search.ranking import Scorer
 
-        reader = self._store.reader
-        with self._turn:
-            corpus, degraded = self._follower.corpus(reader, deadline)
-            matches = ranked(corpus, Question(text), scope, limit)
-        records = reader.get_many(match.passage.uid for match in matches)
-        hits = [
-            Hit.of(
-                records[match.passage.uid],
-                score=match.score,
-                passage=match.passage.opening,
-                why="shares words",
-                similarity=match.similarity,
-            )
-            for match in matches
-        ]
-        return Recalled(hits, len(hits), degraded)
+        question = Question(text)
+
+        def search(corpus: "Corpus") -> "tuple[Scorer, Ranked]":
+            scorer = Scorer(corpus, question)
+            return scorer, rank(scorer)
+
+        reader: Reader | None
+        try:
+            reader = self._store.reader
+            with self._turn:
+                (scorer, (matches, total)), degraded = self._follower.read(reader, deadline, search)
+        except StoreUnavailable as error:
+            with self._turn:
+                if (found := self._follower.read_alone(search)) is None:
+                    raise
+            reader, (scorer, (matches, total)) = None, found
+            degraded = [f"{error.cause} This is from the local index: every status is unknown."]
+        hits = hits_of(matches[:limit], reader, text, scorer.weights)
+        return reader, Recalled(hits, total, degraded)

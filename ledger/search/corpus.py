@@ -1,5 +1,6 @@
 """All that can be searched: the index, and the records that it has not reached."""
 
+import heapq
 import math
 import time
 from collections import Counter
@@ -14,6 +15,8 @@ from ledger.store.reader import Reader
 _PAGE = 100
 _MOST_SCANNED = 20_000
 
+_Scanned = tuple[Passage, frozenset[str]]
+
 
 class Corpus:
     """The index may be missing. With no reader there is only the index."""
@@ -22,7 +25,7 @@ class Corpus:
         self.index = index
         self.unscanned = 0
         self._start = index.cursor.head.position if index else 0
-        self._tail: list[tuple[Passage, frozenset[str]]] = []
+        self._tail: list[_Scanned] = []
         self._outdated: set[int] = set()
         self._frequencies: Counter[str] = Counter()
         self.size = index.cursor.passages if index else 0
@@ -52,33 +55,43 @@ class Corpus:
         return math.log(1 + (self.size - frequency + 0.5) / (frequency + 0.5))
 
     def best(self, boosts: Mapping[str, float], scope: Scope, limit: int) -> list[Passage]:
-        """Candidates, in no order."""
+        """Candidates, in no order. There are fewer than `limit` only if there are no more."""
         found = self._scanned(boosts.keys(), scope)
-        if self.index and boosts:
-            found += self.index.best(boosts, self._current(scope), limit)
-        return found
+        if len(found) > _PAGE + limit:
+            worth = {term: boost * self.rarity(term) for term, boost in boosts.items()}
+            found.sort(key=lambda each: -each[0].weight * _overlap(worth, each[1]))
+        indexed = self.index.best(boosts, self._current(scope), limit) if self.index else []
+        return [passage for passage, _ in found[: _PAGE + limit]] + indexed
 
     def newest(self, terms: Collection[str], scope: Scope, limit: int) -> tuple[list[Passage], int]:
-        """The latest matches that `best` may lack, and how many records match in all."""
-        scanned = len({each.uid for each in self._scanned(terms, scope)})
-        if not (self.index and terms):
-            return [], scanned
-        found, count = self.index.newest(terms, self._current(scope), limit)
-        return found, count + scanned
+        """The latest records that have one of the terms, and how many have."""
+        scanned = {passage.uid: passage for passage, _ in self._scanned(terms, scope)}
+        found = heapq.nlargest(limit, scanned.values(), key=lambda each: each.created_at)
+        if not self.index:
+            return found, len(scanned)
+        indexed, count = self.index.newest(terms, self._current(scope), limit)
+        return found + indexed, len(scanned) + count
 
     def relatives(self, seeds: Collection[Passage], scope: Scope) -> list[Passage]:
         families = {seed.family for seed in seeds}
-        found = [each for each, _ in self._tail if each.family in families and scope.admits(each)]
+        found = [
+            each
+            for each, _ in self._tail
+            if each.family in families and scope.admits(each.kind, each.created_at)
+        ]
         if self.index and seeds:
             found += self.index.relatives(seeds, self._current(scope))
         return found
 
     def _current(self, scope: Scope) -> Scope:
-        return replace(scope, outdated=self._outdated)
+        return replace(scope, outdated=self._outdated) if self._outdated else scope
 
-    def _scanned(self, terms: Collection[str], scope: Scope) -> list[Passage]:
+    def _scanned(self, terms: Collection[str], scope: Scope) -> list[_Scanned]:
+        wanted = set(terms)
         return [
-            each for each, has in self._tail if not has.isdisjoint(terms) and scope.admits(each)
+            (passage, has)
+            for passage, has in self._tail
+            if not wanted.isdisjoint(has) and scope.admits(passage.kind, passage.created_at)
         ]
 
     def _add(self, position: int, passages: list[Passage]) -> None:
@@ -103,3 +116,7 @@ class Corpus:
 
 def _distinct(passage: Passage) -> frozenset[str]:
     return frozenset(f"{passage.heading} {passage.body}".split())
+
+
+def _overlap(worth: Mapping[str, float], terms: frozenset[str]) -> float:
+    return sum(worth[term] for term in worth.keys() & terms) / math.log(len(terms) + 2)

@@ -2,8 +2,9 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from ledger.errors import StoreUnavailable
 from ledger.progress import Progress, unwatched
@@ -22,6 +23,8 @@ _SLICE_SECONDS = 1.0
 _SCAN_SECONDS = 0.25
 _WAIT_SECONDS = 600.0
 
+Found = TypeVar("Found")
+
 
 class Follower:
     """For one thread at a time."""
@@ -35,9 +38,32 @@ class Follower:
         self._index: Snapshot | None = None
         self._latest: tuple[Head, Corpus] | None = None
 
-    def corpus(self, reader: Reader, deadline: float, fault: str = "") -> tuple[Corpus, list[str]]:
-        """With what was wrong. `fault` is one that the index has just shown."""
-        index, fault = (None, fault) if fault else self._usable(reader)
+    def read(
+        self, reader: Reader, deadline: float, search: Callable[[Corpus], Found]
+    ) -> tuple[Found, list[str]]:
+        """What `search` finds, and what was wrong."""
+        try:
+            corpus, degraded = self._corpus(reader, deadline)
+            with faults():
+                return search(corpus), degraded
+        except IndexFault as fault:
+            self.check()
+            corpus = Corpus(None)
+            corpus.scan(reader, reader.log.head().position, _share(deadline, 0.4, _SCAN_SECONDS))
+            refusal = "`ledger rebuild` makes it again."
+            return search(corpus), _shortfall(reader, corpus, f"damaged ({fault})", refusal)
+
+    def read_alone(self, search: Callable[[Corpus], Found]) -> Found | None:
+        """From the index as it is, when the log is out of reach. None if there is no index."""
+        index = self._usable(None)[0]
+        try:
+            with faults():
+                return search(Corpus(index)) if index else None
+        except IndexFault:
+            return None
+
+    def _corpus(self, reader: Reader, deadline: float) -> tuple[Corpus, list[str]]:
+        index, fault = self._usable(reader)
         head = reader.log.head()
         if index and self._latest and self._latest[0] == head:
             return self._latest[1], []
@@ -53,10 +79,6 @@ class Follower:
             corpus.scan(reader, reader.log.head().position, _share(deadline, 0.4, _SCAN_SECONDS))
         self._latest = None if corpus.unscanned else (head, corpus)
         return corpus, _shortfall(reader, corpus, fault, refusal)
-
-    def alone(self) -> Snapshot | None:
-        """The index as it is, when there is no log to compare it with."""
-        return self._usable(None)[0]
 
     def catch_up(self, progress: Progress, *, from_nothing: bool = False) -> None:
         reader = self._store.reader

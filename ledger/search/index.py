@@ -14,7 +14,7 @@ from ledger.search.passages import DRAFT, Passage
 from ledger.search.query import Scope
 from ledger.store.head import Head
 
-FORMAT = 1
+FORMAT = 2
 """Raise it whenever the schema or the terms change: an index of another format is made again."""
 
 CURSOR = "cursor"
@@ -111,8 +111,7 @@ class Snapshot:
         )
         found = self._found(self._within(wanted, scope), limit)
         if len(found) == limit and any(not each.weight for each in found):
-            curated = self._within(wanted, scope).and_must_not_match(_label(NOISE))
-            found += self._found(curated, limit)
+            found += self._found(self._within(wanted, scope, _label(NOISE)), limit)
         return found
 
     def newest(self, terms: Collection[str], scope: Scope, limit: int) -> tuple[list[Passage], int]:
@@ -142,7 +141,7 @@ class Snapshot:
         count = self._searcher.doc_freq("position", position)
         return sorted(self._found(query, count), key=lambda each: each.part) if count else []
 
-    def _within(self, query: Query, scope: Scope) -> Query:
+    def _within(self, query: Query, scope: Scope, *unwanted: Query) -> Query:
         conditions = []
         if scope.kinds:
             conditions.append(_either(*map(_label, scope.kinds)))
@@ -154,6 +153,7 @@ class Snapshot:
                 )
             )
         clauses = [(Occur.Must, Query.const_score_query(each, 0.0)) for each in conditions]
+        clauses += [(Occur.MustNot, each) for each in unwanted]
         if scope.outdated:
             clauses.append((Occur.MustNot, _any_of("position", scope.outdated)))
         return Query.boolean_query([(Occur.Must, query), *clauses]) if clauses else query

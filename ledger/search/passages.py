@@ -12,6 +12,7 @@ DRAFT = "draft"
 """Stands for the kind of a plan that was only ever checked."""
 
 PASSAGE_CHARACTERS = 4000
+CURATED = frozenset({"decision", "incident", "lesson", "finding", "followup", "fact"})
 _TITLE_WEIGHT = 3
 _OPENING_CHARACTERS = 200
 _LONGEST_TITLE = 500
@@ -43,6 +44,10 @@ class Passage:
     def length(self) -> int:
         return self.body.count(" ") + 1 + (self.heading.count(" ") + 1) * _TITLE_WEIGHT
 
+    def family_keys(self) -> tuple[str, str]:
+        """What `family` can be for this record's own children."""
+        return self.uid, f":{id_key(self.id)}"
+
     def row(self) -> list[Any]:
         return [getattr(self, name) for name in self.__slots__]
 
@@ -58,6 +63,7 @@ def passages_of(record: Record) -> list[Passage]:
     heading = " ".join(terms(title))
     labels = " ".join([record.id, *record.aliases, *record.tags])
     weight = min((_TAG_WEIGHTS.get(tag, 1.0) for tag in record.tags), default=1.0)
+    repeated = _repeats_title(record)
     return [
         Passage(
             record.uid,
@@ -67,7 +73,7 @@ def passages_of(record: Record) -> list[Passage]:
             record.created_at,
             _family(record),
             weight,
-            "" if _repeats_title(record) else heading,
+            "" if repeated else heading,
             " ".join(terms(text if part else f"{text} {labels}")),
             record.id,
             title,

@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ledger.search.passages import DRAFT, Passage
+from ledger.search.passages import DRAFT
 from ledger.search.terms import terms
+
+_SHORT, _LONG = 8, 24
+_REPEATS = 8
 
 
 @dataclass(slots=True, frozen=True)
@@ -19,11 +22,11 @@ class Scope:
     def admits_kind(self, kind: str) -> bool:
         return kind in self.kinds if self.kinds else kind != DRAFT
 
-    def admits(self, passage: Passage) -> bool:
+    def admits(self, kind: str, created_at: str) -> bool:
         return (
-            self.admits_kind(passage.kind)
-            and (not self.since or passage.created_at >= self.since)
-            and (not self.before or passage.created_at < self.before)
+            self.admits_kind(kind)
+            and (not self.since or created_at >= self.since)
+            and (not self.before or created_at < self.before)
         )
 
 
@@ -31,3 +34,9 @@ class Question:
     def __init__(self, text: str) -> None:
         self.text = text
         self.counts = Counter(terms(text))
+        self.planlike = min(max(len(self.counts) - _SHORT, 0) / (_LONG - _SHORT), 1.0)
+        """From 0 for a few words to 1 for a whole plan, which is about the work in hand."""
+
+    def emphasis(self, term: str) -> float:
+        count = self.counts[term]
+        return count * (_REPEATS + 1) / (count + _REPEATS)

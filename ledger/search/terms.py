@@ -4,20 +4,24 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 
 from ledger.model.ids import id_key
 from ledger.search.words import STOP_WORDS
+
+CODE = "#"
+"""Starts a term that is a file name, two steps of a path, or an identifier."""
 
 _LONGEST_TERM = 80
 _LONGEST_CACHED = 200
 _UNSPACED = "\u0e00-\u0eff\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
 # Vowel signs of the Indic scripts are marks, which \w leaves out.
 _LETTER = "\\w\u0900-\u0963\u0966-\u0dff"
-_ASCII_NAME = re.compile(r"\w+(?:[-./]\w+)*")
+_ASCII_NAME = re.compile(r"\w+(?:(?:[-.]|/\.?)\w+)*/?")
 _HUMPS = re.compile(r"(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _JOINTS = re.compile(r"[-_]+")
 _NUMBERED = re.compile(r"[A-Za-z]{2,8}-?\d+(?:\.\d+)*")
+_SITE = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev)")
 _FILE_NAME = re.compile(r"[\w.-]*\w\w\.[A-Za-z][A-Za-z0-9]{0,5}")
 
 
@@ -60,26 +64,30 @@ def _name_terms(name: str) -> Iterator[str]:
     if _NUMBERED.fullmatch(name):
         key = id_key(name)
         yield key
-        yield from key.split("-")
+        yield from map(stem, key.split("-"))
         return
-    folders = name.split("/")
-    for folder in folders:
-        for part in folder.split("."):
+    steps = name.rstrip("/").split("/")
+    for step in steps:
+        for part in step.split("."):
             yield from _word_terms(part)
-    if _FILE_NAME.fullmatch(folders[-1]):
-        yield folders[-1].lower()
-        if len(folders) > 1:
-            yield "/".join(folders[-2:]).lower()
+    if _SITE.fullmatch(steps[0]):
+        return
+    if is_file := _FILE_NAME.fullmatch(steps[-1]):
+        yield CODE + steps[-1].lower()
+    if is_file or len(steps) > 2 or name.endswith("/"):
+        yield from (f"{CODE}{outer}/{inner}".lower() for outer, inner in pairwise(steps))
 
 
 def _word_terms(name: str) -> Iterator[str]:
-    """`navRegistry`, `nav_registry` and `nav-registry` give the same three terms."""
+    """`navRegistry`, `nav_registry` and `nav-registry` share all their terms but the CODE one."""
     words = [word.lower() for part in _JOINTS.split(name) for word in _HUMPS.split(part) if word]
     for word in words:
         if word not in STOP_WORDS:
             yield stem(word)
     if len(words) > 1:
         yield stem("".join(words))
+        if "-" not in name:
+            yield CODE + "_".join(words)
 
 
 @cache

@@ -1,0 +1,89 @@
+"""Recalls what a plan or a brief is about, and holds a plan that runs into something unread."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ledger import hookimpl
+from ledger.errors import StoreUnavailable
+from ledger.model.kinds import UNKNOWN
+from ledger.model.records import Hit
+from ledger.model.verdicts import Contribution, Moment, Notice, Section
+
+if TYPE_CHECKING:
+    from ledger.gate.memory import Memory
+
+_POINTS = ("plan", "ratify", "dispatch")
+_SHOWN = 5
+_CONSIDERED = 50
+_MOST_HOLDS = 3
+_VERY_CLOSE = 0.5
+_QUOTED_CHARACTERS = 200
+_STANDING_KINDS = ("decision", "incident", "lesson")
+_WHILE_OPEN_KINDS = ("finding", "followup")
+
+
+@hookimpl
+def on_decision_point(moment: Moment, memory: "Memory") -> Iterator[Contribution]:
+    if moment.point not in _POINTS:
+        return
+    own = [moment.subject.uid] if moment.subject else []
+    found = memory.related(moment.text, limit=_CONSIDERED, exclude=own)
+    hits = [hit for hit in found.hits if not hit.is_muted() and not _is_the_text(hit, moment)]
+    unread = [] if moment.point == "dispatch" else _unread(hits, moment, memory)
+    for hit in unread:
+        yield Notice("unread-record", _message(hit), hit.id, hold=True, uid=hit.uid)
+    shown = [*unread, *(hit for hit in hits if hit not in unread)][:_SHOWN]
+    if shown:
+        omitted = len(hits) - len(shown)
+        yield Section("Recalled", shown, omitted=omitted, more="ledger recall WORDS")
+
+
+def _unread(hits: list[Hit], moment: Moment, memory: "Memory") -> list[Hit]:
+    """The closest few. Once those are read, the next closest do not take their place."""
+    close = [hit for hit in hits if hit.similarity >= _VERY_CLOSE and _must_be_read(hit)]
+    close.sort(key=lambda hit: -hit.similarity)
+    cited = _cited(moment, memory) if close else set()
+    return [
+        hit
+        for hit in close[:_MOST_HOLDS]
+        if cited.isdisjoint([hit.uid, *hit.successors])
+        and not memory.was_shown(hit)
+        and not hit.is_muted("unread-record")
+    ]
+
+
+def _must_be_read(hit: Hit) -> bool:
+    if hit.kind in _WHILE_OPEN_KINDS:
+        return hit.status == "open"
+    return hit.kind in _STANDING_KINDS
+
+
+def _cited(moment: Moment, memory: "Memory") -> set[str]:
+    """In the text, or in the links of the record that the text belongs to."""
+    try:
+        mentions = memory.mentions
+    except StoreUnavailable:
+        return set()
+    records = [
+        record
+        for mention in mentions
+        for record in (mention.record, *mention.candidates, *mention.chain)
+    ]
+    if subject := moment.subject:
+        records += [memory.get(link.uid or link.id, subject.scope) for link in subject.links]
+    return {record.uid for record in records if record}
+
+
+def _is_the_text(hit: Hit, moment: Moment) -> bool:
+    """A decision file that is being written matches the record that mirrors it."""
+    if len(hit.text) >= _QUOTED_CHARACTERS and hit.status in ("proposed", UNKNOWN):
+        return hit.text.strip() in moment.text
+    return False
+
+
+def _message(hit: Hit) -> str:
+    successors = f" by {', '.join(hit.superseded_by)}" if hit.superseded_by else ""
+    return (
+        f"This closely matches {hit.kind} {hit.id} ({hit.status}{successors}), which you have not "
+        "been shown. Read it below, then cite it or change course."
+    )
