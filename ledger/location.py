@@ -1,10 +1,12 @@
 """Where a project's files, its store and the personal store are. Runs no `git` process."""
 
 import os
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from ledger.errors import InvalidInput
+from ledger.files import private_folder, write_atomically
 
 SETTINGS_FOLDER = ".ledger"
 DATABASE_FILE = "ledger.db"
@@ -24,6 +26,12 @@ class Location:
         return self.root / SETTINGS_FOLDER / "config.toml"
 
     @property
+    def main_root(self) -> Path:
+        """The top of the main worktree."""
+        common = self.common_git_dir
+        return common.parent if common and common.name == ".git" else self.root
+
+    @property
     def branch(self) -> str | None:
         """None outside git and on a detached head."""
         head = _first_line(self.git_dir / "HEAD") if self.git_dir else ""
@@ -39,7 +47,23 @@ def locate(path: str | os.PathLike[str] = ".") -> Location:
     if override := os.environ.get("LEDGER_DIR"):
         store = Path(override).expanduser().resolve()
         return Location(found.root, store, found.git_dir, found.common_git_dir)
-    return found
+    return found if found.store.is_dir() else _linked_project(found) or found
+
+
+def link_repository(source: Path, project: Location) -> None:
+    """Work in the repository that holds `source` reaches `project`, unless it has a ledger."""
+    home = _repository_of(source)
+    if home and home.common_git_dir != project.common_git_dir and not _linked_project(home):
+        link = _link_file(home)
+        private_folder(link.parent)
+        write_atomically(link, os.fsencode(f"{project.main_root}\n{home.common_git_dir}"))
+
+
+def unlink_repository(source: Path, project: Location) -> None:
+    home = _repository_of(source)
+    linked = _linked_project(home) if home else None
+    if home and linked and linked.store == project.store:
+        _link_file(home).unlink(missing_ok=True)
 
 
 def personal_folder() -> Path:
@@ -48,6 +72,28 @@ def personal_folder() -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("recall-ledger", appauthor=False)
+
+
+def _repository_of(source: Path) -> Location | None:
+    found = _enclosing_project(source if source.is_dir() else source.parent)
+    # A repository of dotfiles would claim every folder in the home folder.
+    return found if found and found.git_dir and found.root != Path.home().resolve() else None
+
+
+def _link_file(repository: Location) -> Path:
+    name = zlib.crc32(os.fsencode(repository.common_git_dir or ""))
+    return personal_folder() / "links" / f"{name:08x}"
+
+
+def _linked_project(repository: Location) -> Location | None:
+    if repository.git_dir is None:
+        return None
+    try:
+        root, _, linked = os.fsdecode(_link_file(repository).read_bytes()).partition("\n")
+    except OSError:
+        return None
+    found = _enclosing_project(Path(root)) if linked == str(repository.common_git_dir) else None
+    return found if found and found.store.is_dir() else None
 
 
 def _plain_store(root: Path) -> Path:

@@ -1,0 +1,164 @@
+"""init, import, sync, watch, trust, sources and forget."""
+
+import os
+import signal
+import threading
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ledger import Ledger
+from ledger.mirror.reports import Discovery, Sources, Trusted
+from ledger.model.sources import ImportReport
+from ledger.terminal import SET_UP, JsonFlag, emit, examples, opened, plain, say, styled, warn
+
+_SKIPS_SHOWN = 20
+
+
+def init(as_json: JsonFlag = False) -> None:
+    """Create the ledger, find the project's trackers, decisions and journals, and import them."""
+    with opened(show_progress=True) as ledger:
+        result = ledger.init()
+    emit(result, as_json, _show_discovery)
+
+
+def import_(
+    paths: Annotated[list[str], typer.Argument(help="Files or folders, or - for standard input.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Import files in any known format, and mirror them from now on."""
+    with opened(show_progress=True) as ledger:
+        result = ledger.import_(*(path if path == "-" else _from_here(path) for path in paths))
+    emit(result, as_json, _show_report)
+
+
+def sync(
+    force: Annotated[
+        bool, typer.Option("--force", help="Let this checkout win, even where it is older.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Read the sources that have changed, and look for new ones."""
+    with opened(show_progress=True) as ledger:
+        result = ledger.sync(force=force)
+    emit(result, as_json, _show_report)
+
+
+def watch(
+    poll: Annotated[
+        bool, typer.Option("--poll", help="Do without file events, as on a Docker mount.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Sync on every save, until interrupted. Optional: every check catches up first."""
+    stop = threading.Event()
+    for name in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(name, lambda *_: _stop_gently(stop))
+    with opened() as ledger:
+        typer.echo(f"Watching {plain(ledger.location.root)}. Ctrl-C stops.", err=True)
+        result = ledger.watch(
+            None if as_json else lambda report: _show_news(ledger, report), poll=poll, stop=stop
+        )
+    emit(result, as_json, lambda total: say(f"Stopped, after {total.events:,} events."))
+
+
+def trust(as_json: JsonFlag = False) -> None:
+    """Allow the sources in .ledger/config.toml that lie outside the project."""
+    with opened(show_progress=True) as ledger:
+        result = ledger.trust()
+    emit(result, as_json, _show_trusted)
+
+
+def sources(as_json: JsonFlag = False) -> None:
+    """List the mirrored files, and those that were passed over."""
+    with opened() as ledger:
+        result = ledger.sources()
+    emit(result, as_json, _show_sources)
+
+
+def forget(
+    path: Annotated[str, typer.Argument(help="A mirrored file or folder.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Stop mirroring a file or folder. Its records stay, and `set` can then change them."""
+    with opened(show_progress=True) as ledger:
+        result = ledger.forget(_from_here(path))
+    emit(
+        result,
+        as_json,
+        lambda r: say(f"{plain(path)} is no longer mirrored. {r.changed:,} records stay."),
+    )
+
+
+def _from_here(path: str) -> str:
+    return path and str(Path(os.path.expanduser(path)).absolute())  # noqa: PTH111
+
+
+def _stop_gently(stop: threading.Event) -> None:
+    """The sync in hand is finished first, unless the signal comes twice."""
+    if stop.is_set():
+        raise KeyboardInterrupt
+    # From another thread: this one may have been interrupted while it held the event's lock.
+    threading.Thread(target=stop.set).start()
+
+
+def _show_report(report: ImportReport) -> None:
+    for each in report.skipped[:_SKIPS_SHOWN]:
+        say(styled("skipped", "yellow"), plain(each.path), styled(each.reason, dim=True))
+    if (more := len(report.skipped) - _SKIPS_SHOWN) > 0:
+        say(styled(f"and {more:,} more skipped; --json lists them all.", dim=True))
+    for warning in report.warnings:
+        warn(warning)
+    counts = f"{report.added:,} added, {report.changed:,} changed, {report.unchanged:,} unchanged"
+    say(styled(counts, bold=True), styled(f"({report.events:,} events)", dim=True))
+
+
+def _show_news(ledger: Ledger, report: ImportReport) -> None:
+    report.warnings += ledger.warnings
+    ledger.warnings.clear()
+    _show_report(report)
+
+
+def _show_discovery(result: Discovery) -> None:
+    say("The ledger is in", styled(result.store, bold=True))
+    for found in result.found:
+        files = f"{found.files:,} file{'s' * (found.files != 1)}"
+        say(styled(f"  {found.format:<18}", "cyan"), f"{found.records:>7,} records in {files}")
+    if not result.found:
+        say("No tracker, decision record or journal was found. `ledger import PATH` adds one.")
+    _show_report(result)
+
+
+def _show_trusted(result: Trusted) -> None:
+    for path in result.approved:
+        say(styled("approved", "green"), plain(path))
+    if not result.approved:
+        say("Nothing was waiting for approval.")
+    _show_report(result)
+
+
+def _show_sources(result: Sources) -> None:
+    for source in result.sources:
+        about = source.problem or f"{source.format}, {source.records:,} records"
+        say(plain(source.path), styled(about, "yellow" if source.problem else None, dim=True))
+    if not result.sources:
+        say("No sources. `ledger init` finds them, and `ledger import PATH` adds one.")
+
+
+def register(app: typer.Typer) -> None:
+    for name, command, *shown in (
+        ("init", init, "ledger init"),
+        (
+            "import",
+            import_,
+            "ledger import docs/adr ../notes/DEVLOG.md",
+            "ledger import - < a.jsonl",
+        ),
+        ("sync", sync, "ledger sync"),
+        ("watch", watch, "ledger watch", "ledger watch --poll"),
+        ("sources", sources, "ledger sources"),
+        ("forget", forget, "ledger forget docs/old-notes"),
+        ("trust", trust, "ledger trust"),
+    ):
+        app.command(name, rich_help_panel=SET_UP, epilog=examples(*shown))(command)

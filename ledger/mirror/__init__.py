@@ -1,0 +1,63 @@
+"""Keeps the ledger true to the files that people keep. Cheap to import: hooks come through here."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ledger.config import Config
+from ledger.errors import InvalidInput, StoreUnavailable
+from ledger.location import Location
+from ledger.mirror.cache import Cache, moved_lines
+from ledger.mirror.changes import Changes, changes_since
+from ledger.mirror.places import Places
+from ledger.model.records import Record, SourceRef
+from ledger.plugins import Plugins
+from ledger.store import Store
+
+if TYPE_CHECKING:
+    from ledger.model.sources import ImportReport, Scan
+    from ledger.store.transaction import Transaction
+
+
+@dataclass
+class Mirror:
+    store: Store
+    location: Location
+    config: Config
+    plugins: Plugins
+    on_scan: "Callable[[Transaction, Scan, SourceRef], ImportReport]"
+    on_accepted: Callable[[list[str]], list[str]]
+    """Given the decisions that a file has newly accepted, after the commit. Returns warnings."""
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether other people read this store."""
+        return self.store.backend.dialect != "sqlite" or bool(os.environ.get("LEDGER_URL"))
+
+    def catch_up(self, deadline: float) -> list[str]:
+        """Sync the sources that have changed. Returns what is still behind, or unreadable."""
+        try:
+            places, cache, changes = self.survey()
+            if not changes:
+                cache.save()
+                return [*places.problems, *cache.problems()]
+            from ledger.mirror.syncing import Sync
+
+            return Sync(self, places, cache, deadline=deadline).catch_up(changes)
+        except (InvalidInput, StoreUnavailable) as error:
+            return [f"the sources were not checked for changes: {error}"]
+
+    def survey(self) -> tuple[Places, Cache, Changes]:
+        """What is mirrored, what it was when last read, and what has changed since."""
+        reader = self.store.reader
+        places = Places(self.location, self.config, reader, is_shared=self.is_shared)
+        cache = Cache.load(self.store.folder, self.location.root, reader.log)
+        return places, cache, changes_since(cache, places)
+
+    def placed(self, record: Record) -> Record:
+        """With the line that it is on now. The log has the line that it last changed on."""
+        if record.source and record.source_uid:
+            lines = moved_lines(self.store.folder, self.location.root, record.source_uid)
+            record.source = SourceRef(record.source.path, lines.get(record.uid, record.source.line))
+        return record

@@ -1,0 +1,144 @@
+"""What one checkout's files looked like when they were last read. Deleting it loses nothing."""
+
+import os
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import orjson
+
+import ledger
+from ledger.files import private_folder, write_atomically
+from ledger.store.head import Head
+from ledger.store.log import Log
+
+FOLDER = "mirror"
+_SECOND = 1_000_000_000
+# File times come from a clock that ticks every few milliseconds, or on FAT every two seconds.
+TICK = 20_000_000
+_COARSE_TICK = 2 * _SECOND + TICK
+
+
+def stamp_of(status: os.stat_result) -> int:
+    """Changes with the file. It has ctime, which no tool can set back."""
+    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
+
+
+def stamp_at(path: str | Path) -> int | None:
+    try:
+        return stamp_of(os.stat(path))  # noqa: PTH116 - a Path would triple the cost of a survey
+    except OSError:
+        return None
+
+
+def settles_at(status: os.stat_result) -> int:
+    """From this time on, another change is sure to give another stamp."""
+    changed = status.st_ctime_ns if os.name == "posix" else status.st_mtime_ns
+    return changed + (TICK if changed % (TICK // 2) else _COARSE_TICK)
+
+
+@dataclass(slots=True)
+class Entry:
+    """The last reading of one file."""
+
+    stamp: int | None = None
+    """None while only the digest can tell whether it has changed."""
+    digest: str = ""
+    size: int = 0
+    format: str = ""
+    records: int = 0
+    skipped: str = ""
+    waiting: bool = False
+    """It differs from the ledger, and may count for more once git is on another commit."""
+    borrows: bool = False
+    """It repeats an entry that the ledger has from another file."""
+    whole_lines: bool = False
+
+
+@dataclass
+class Cache:
+    path: Path
+    log: Log
+    files: dict[str, list[Any]] = field(default_factory=dict)
+    """Each is an `Entry` as a row, since most runs look only at its stamp."""
+    folders: dict[str, tuple[int | None, int | None]] = field(default_factory=dict)
+    """Where new sources may turn up: each folder's stamp, and a checksum of its names."""
+    suffixes: list[str] = field(default_factory=list)
+    absent: list[str] = field(default_factory=list)
+    """Uids of the sources whose disappearance has been dealt with."""
+    faults: dict[str, str] = field(default_factory=dict)
+    seen: dict[str, Any] = field(default_factory=dict)
+    """The settings and the state of git that all this holds for."""
+    is_modified: bool = False
+
+    @classmethod
+    def load(cls, store: Path, root: Path, log: Log) -> Self:
+        path = _folder(store, root) / "files.json"
+        with suppress(OSError, ValueError, TypeError, LookupError):
+            checksum, _, content = path.read_bytes().partition(b"\n")
+            state = orjson.loads(content)
+            is_whole = int(checksum) == zlib.crc32(content)
+            is_current = is_whole and state.pop("release") == ledger.__version__
+            # A restored ledger may lack what was read before.
+            if is_current and log.holds(Head(*state.pop("head"))):
+                return cls(path, log, **state)
+        return cls(path, log)
+
+    def entry(self, path: str) -> Entry | None:
+        return Entry(*self.files[path]) if path in self.files else None
+
+    def remember(self, path: str, entry: Entry) -> None:
+        row = [getattr(entry, name) for name in Entry.__slots__]
+        self.is_modified |= self.files.get(path) != row
+        self.files[path] = row
+
+    def forget(self, path: str) -> None:
+        self.is_modified |= self.files.pop(path, None) is not None
+        self.faults.pop(path, None)
+
+    def problems(self) -> list[str]:
+        return [
+            f"{path} is unreadable, so may be behind: {why}" for path, why in self.faults.items()
+        ]
+
+    def save(self) -> None:
+        if not self.is_modified:
+            return
+        head = self.log.head()
+        kept = ("files", "folders", "suffixes", "absent", "faults", "seen")
+        content = orjson.dumps(
+            {name: getattr(self, name) for name in kept}
+            | {"release": ledger.__version__, "head": [head.ledger_id, head.position, head.hash]}
+        )
+        _write(self.path, b"%d\n%s" % (zlib.crc32(content), content))
+        self.is_modified = False
+
+
+def moved_lines(store: Path, root: Path, source_uid: str) -> dict[str, int]:
+    """By uid. An entry added at the top moves every other, which is not worth an event each."""
+    try:
+        return dict(orjson.loads((_folder(store, root) / f"{source_uid}.json").read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def keep_moved_lines(store: Path, root: Path, source_uid: str, lines: dict[str, int]) -> None:
+    path = _folder(store, root) / f"{source_uid}.json"
+    if lines:
+        _write(path, orjson.dumps(lines))
+    else:
+        with suppress(OSError):
+            path.unlink()
+
+
+def _folder(store: Path, root: Path) -> Path:
+    return store / FOLDER / f"{zlib.crc32(os.fsencode(root)):08x}"
+
+
+def _write(path: Path, content: bytes) -> None:
+    with suppress(OSError):  # Where nothing can be written, the files are just read again.
+        private_folder(path.parent.parent)
+        private_folder(path.parent)
+        write_atomically(path, content)

@@ -1,0 +1,116 @@
+"""Tells what has changed since the last sync, from file times alone where it can."""
+
+import os
+import time
+import zlib
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ledger.mirror.cache import Cache, settles_at, stamp_at, stamp_of
+from ledger.mirror.places import Places
+
+
+@dataclass(slots=True)
+class Changes:
+    files: list[str] = field(default_factory=list)
+    rescan: bool = False
+    """Files may have come or gone."""
+    in_git: bool = False
+
+    def __bool__(self) -> bool:
+        return bool(self.files) or self.rescan or self.in_git
+
+
+def changes_since(cache: Cache, places: Places) -> Changes:
+    if not (places.named or places.configured):
+        return Changes()
+    prefix = f"{places.location.root}{os.sep}"
+    changes = Changes(rescan=cache.seen.get("places") != places.checksum)
+    for path, row in cache.files.items():
+        stamp = stamp_at(_on_disk(prefix, path))
+        if stamp is None:
+            changes.rescan = True
+        elif stamp != row[0] and not (row[0] is None and _is_as_read(cache, prefix, path)):
+            changes.files.append(path)
+    changes.rescan = changes.rescan or any(
+        _has_other_names(cache, folder, _on_disk(prefix, folder)) for folder in cache.folders
+    )
+    changes.in_git = cache.seen.get("git") != git_state(places, cache.seen.get("waiting", False))
+    if places.refs.side_branch is None and places.ended_branches():
+        changes.in_git = True
+    return changes
+
+
+def git_state(places: Places, is_waiting: bool) -> list[Any]:
+    """What of git's state matters. A commit on a side branch seldom does."""
+    refs = places.refs
+    reads_history = places.discovers and places.settings.git_history
+    return [
+        refs.side_branch if is_waiting else None,
+        refs.head if is_waiting else None,
+        refs.default_tips if is_waiting or reads_history else None,
+    ]
+
+
+def names_in(folder: str | Path, suffixes: Collection[str]) -> int | None:
+    """A checksum of the names that could be or hold a source."""
+    endings = tuple(suffixes)
+    try:
+        with os.scandir(folder) as entries:
+            names = [
+                each.name
+                for each in entries
+                if each.name.lower().endswith(endings) or each.is_dir()
+            ]
+    except OSError:
+        return None
+    return zlib.crc32(ascii(sorted(names)).encode())
+
+
+def digest_of(path: str | Path) -> str:
+    import hashlib
+
+    with open(path, "rb") as stream:  # noqa: PTH123
+        return hashlib.file_digest(stream, "sha256").hexdigest()[:32]
+
+
+def _on_disk(prefix: str, path: str) -> str:
+    return path if path[0] == "/" or path[1:3] == ":/" else prefix + path
+
+
+def _has_other_names(cache: Cache, folder: str, on_disk: str) -> bool:
+    stamp, names = cache.folders[folder]
+    current = stamp_at(on_disk)
+    if current == stamp and (current is not None or names is None):
+        return False
+    settled = _settled_stamp(on_disk)
+    if names_in(on_disk, cache.suffixes) != names:
+        return True
+    cache.is_modified |= settled != stamp
+    cache.folders[folder] = settled, names
+    return False
+
+
+def _is_as_read(cache: Cache, prefix: str, path: str) -> bool:
+    """For a file that was read within a tick of being written."""
+    entry = cache.entry(path)
+    if not (entry and entry.digest):
+        return False
+    entry.stamp = _settled_stamp(_on_disk(prefix, path))
+    try:
+        is_same = digest_of(_on_disk(prefix, path)) == entry.digest
+    except OSError:
+        return False
+    if is_same:
+        cache.remember(path, entry)
+    return is_same
+
+
+def _settled_stamp(path: str) -> int | None:
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return None
+    return stamp_of(status) if settles_at(status) < time.time_ns() else None

@@ -1,0 +1,154 @@
+"""What git knows about this checkout. Each question is asked once, and only when it matters."""
+
+import hashlib
+import os
+from collections.abc import Collection
+from datetime import UTC, datetime
+from enum import Enum
+from functools import cached_property
+
+from ledger.git import run_git
+from ledger.mirror.budget import Budget
+from ledger.mirror.places import Places
+from ledger.model.times import timestamp
+
+_MOST_NAMED_PATHS = 100
+_MOST_VERSIONS = 20
+_MOST_DATING_COMMITS = 5000
+
+
+class Ancestry(Enum):
+    """How one commit stands to another."""
+
+    CONTAINS = "contains"
+    OLDER = "older"
+    APART = "apart"
+    """They have diverged, or the other commit is unknown here."""
+
+
+class Checkout:
+    def __init__(self, places: Places, budget: Budget) -> None:
+        self.refs = places.refs
+        self.clone = places.clone
+        self._root = places.location.root
+        self._budget = budget
+        self._paths: Collection[str] = ()
+        self._answers: dict[tuple[str, ...], bytes | None] = {}
+        self._trees: dict[str, dict[str, str]] = {}
+
+    def focus_on(self, paths: Collection[str]) -> None:
+        """The files that questions will be about, so that one call can answer for them all."""
+        self._paths = [path for path in paths if not os.path.isabs(path)]  # noqa: PTH117
+        self._trees = {}
+        for name in ("_dates", "_ignored"):
+            self.__dict__.pop(name, None)
+
+    def git(self, *arguments: str, stdin: bytes = b"") -> bytes | None:
+        return run_git(self._root, *arguments, timeout=self._budget.for_git, stdin=stdin)
+
+    def follows(self, path: str) -> bool:
+        """Whether the file can differ between branches."""
+        if not self.refs.head or os.path.isabs(path):  # noqa: PTH117
+            return False
+        return self.refs.side_branch is None or path not in self._ignored
+
+    def ancestry(self, commit: str | None, other: str | None) -> Ancestry:
+        if not other or commit == other:
+            return Ancestry.CONTAINS
+        shared = self._ask("merge-base", commit, other) if commit and other.isalnum() else ""
+        return {other: Ancestry.CONTAINS, commit: Ancestry.OLDER}.get(shared, Ancestry.APART)
+
+    @cached_property
+    def base(self) -> str | None:
+        """The latest commit of the default branch that this checkout has in it."""
+        head = self.refs.head
+        if head is None or self.refs.side_branch is None:
+            return head
+        return self._ask("merge-base", head, *self.refs.default_tips) or None
+
+    @cached_property
+    def default_tip(self) -> str | None:
+        local, *remote = self.refs.default_tips or [""]
+        is_behind = remote and self.ancestry(local, remote[0]) is Ancestry.OLDER
+        return remote[0] if is_behind else local or None
+
+    def time_of(self, commit: str) -> int:
+        return int(self._ask("log", "-1", "--format=%ct", commit, "--") or 0)
+
+    def blob_id(self, commit: str | None, path: str) -> str | None:
+        if commit is None:
+            return None
+        if commit not in self._trees:
+            listed = self._ask("ls-tree", "-r", "-z", commit, "--", *self._named_paths)
+            rows = (row.partition("\t") for row in listed.split("\0") if row)
+            self._trees[commit] = {name: about.split()[2] for about, _, name in rows}
+        return self._trees[commit].get(path)
+
+    def blob(self, name: str) -> bytes | None:
+        return self.git("cat-file", "blob", name)
+
+    def versions(self, path: str, since: str, since_time: int) -> list[str]:
+        """Names of the file's committed versions from that commit on, newest first."""
+        head = str(self.refs.head)
+        limit = ("rev-list", f"--max-count={_MOST_VERSIONS}", "--full-history")
+        if self.ancestry(head, since) is Ancestry.CONTAINS:
+            commits = [*self._ask(*limit, f"{since}..{head}", "--", path).split(), since]
+        else:
+            commits = self._ask(*limit, f"--max-age={since_time + 1}", head, "--", path).split()
+        return [f"{commit}:{path}" for commit in commits]
+
+    def is_committed(self, commit: str | None, path: str, content: bytes | None) -> bool:
+        """Whether that commit has this very content, line ends apart."""
+        if content is None or not (committed := self.blob_id(commit, path)):
+            return False
+        algorithm = "sha1" if len(committed) == 40 else "sha256"
+        return any(
+            hashlib.new(algorithm, b"blob %d\0%s" % (len(data), data)).hexdigest() == committed
+            for data in (content, content.replace(b"\r\n", b"\n"))
+        )
+
+    def dates_of(self, path: str) -> list[str]:
+        """When commits changed the file, newest first."""
+        return self._dates.get(path, [])
+
+    @cached_property
+    def _dates(self) -> dict[str, list[str]]:
+        if not (self.refs.head and self._paths):
+            return {}
+        options = (f"-{_MOST_DATING_COMMITS}", "--format=%x01%at", "--name-only", "--no-renames")
+        log = self._ask("log", *options, "-z", self.refs.head, "--", *self._named_paths)
+        dates: dict[str, list[str]] = {}
+        for commit in log.split("\x01")[1:]:
+            seconds, *paths = commit.split("\0")
+            for path in paths if seconds.isdecimal() else ():
+                dates.setdefault(path.lstrip("\n"), []).append(time_from(int(seconds)))
+        return dates
+
+    @cached_property
+    def _ignored(self) -> set[str]:
+        options = ("--others", "--ignored", "--exclude-standard", "-z")
+        ignored = set()
+        paths = list(self._paths)
+        for start in range(0, len(paths), _MOST_NAMED_PATHS):
+            listed = self._ask(
+                "ls-files", *options, "--", *paths[start : start + _MOST_NAMED_PATHS]
+            )
+            ignored.update(listed.split("\0"))
+        return ignored
+
+    @property
+    def _named_paths(self) -> Collection[str]:
+        """Short enough for any command line. None at all means every path."""
+        for paths in (self._paths, {path.partition("/")[0] for path in self._paths}):
+            if len(paths) <= _MOST_NAMED_PATHS:
+                return paths
+        return ()
+
+    def _ask(self, *arguments: str) -> str:
+        if arguments not in self._answers:
+            self._answers[arguments] = self.git(*arguments)
+        return os.fsdecode(self._answers[arguments] or b"").strip()
+
+
+def time_from(seconds: int) -> str:
+    return timestamp(min(datetime.fromtimestamp(min(seconds, 2**35), UTC), datetime.now(UTC)))

@@ -1,0 +1,223 @@
+"""Lists the files that may be sources, and the folders in which new ones would turn up."""
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from pathspec import GitIgnoreSpec
+
+from ledger.git import run_git
+from ledger.mirror.budget import Budget
+from ledger.mirror.cache import TICK, settles_at, stamp_of
+from ledger.mirror.changes import names_in
+from ledger.mirror.formats import Formats
+from ledger.mirror.places import WHOLE_PROJECT, Places
+from ledger.model.sources import Skipped
+
+MAX_FILES_IN_FOLDER = 100_000
+
+_NEVER_ENTERED = frozenset({".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv"})
+_OTHER_PEOPLES = _NEVER_ENTERED | {"vendor", "third_party", "site-packages", "venv"}
+_SAMPLES = frozenset({"fixtures", "__fixtures__", "testdata", "test-data", "test_data"})
+_LEFTOVER = re.compile(r"^[.#]|~$|\.(?:tmp|temp|sw[a-p]|bak|orig|rej|partial|lock)\b[\w.-]*$", re.I)
+_SPARE_FOLDERS = 200
+
+
+@dataclass(slots=True)
+class Listing:
+    files: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    folders: dict[str, tuple[int | None, int | None]] = field(default_factory=dict)
+
+
+def list_sources(places: Places, formats: Formats, budget: Budget) -> Listing:
+    # After one tick, a folder that changes during the listing shows it in its time.
+    time.sleep(TICK / 1e9)
+    started = time.time_ns()
+    listing = Listing()
+    root = places.location.root
+    found: set[str] = set()
+    folders: set[str] = set()
+    if places.discovers:
+        found.update(_discovered(places, formats, budget, listing.skipped))
+        parents = {PurePosixPath(path).parent for path in found} | {PurePosixPath()}
+        folders.update(str(each) for parent in parents for each in (parent, *parent.parents))
+        folders.update(_spare_folders(root, folders))
+    for place in places.roots:
+        if reason := places.refusal(place):
+            listing.skipped.append(Skipped(place, reason))
+            continue
+        folders.add(str(PurePosixPath(place).parent))
+        if (root / place).is_dir():
+            found.update(_in_named_folder(places, place, budget, listing.skipped, folders))
+        elif os.path.lexists(root / place):
+            found.add(place)
+    for path in sorted(found, key=_natural_order):
+        if not _is_utf8(path):
+            listing.skipped.append(Skipped(ascii(path)[1:-1], "Its name is not valid UTF-8."))
+        elif not places.is_forgotten(path):
+            listing.files.append(path)
+    suffixes = suffixes_of_interest(places, formats)
+    listing.folders = {
+        folder: _look_at(root / folder, suffixes, started) for folder in filter(_is_utf8, folders)
+    }
+    return listing
+
+
+def suffixes_of_interest(places: Places, formats: Formats) -> list[str]:
+    named = {PurePosixPath(root).suffix.lower() for root in places.roots} - {""}
+    return sorted({*formats.suffixes, *named, ".sarif", ".ndjson", ".gitignore"})
+
+
+def _discovered(
+    places: Places, formats: Formats, budget: Budget, skipped: list[Skipped]
+) -> Iterator[str]:
+    root = places.location.root
+    excluded = GitIgnoreSpec.from_lines(map(str, places.settings.exclude))
+    for path in _unignored(places, budget):
+        if not formats.looks_for(path) or places.root_of(path):
+            continue
+        folders = set(path.lower().split("/")[:-1])
+        if excluded.match_file(path):
+            skipped.append(Skipped(path, "The config excludes it."))
+        elif folders & _SAMPLES or folders & _OTHER_PEOPLES:
+            skipped.append(Skipped(path, "It is test data or vendored. `ledger import` reads it."))
+        elif os.path.lexists(root / path):
+            yield path
+
+
+def ignored_sources(places: Places, formats: Formats, budget: Budget) -> Iterator[Skipped]:
+    """What discovery would have read but for .gitignore, so that the user can name it."""
+    root = places.location.root
+    options = ("--others", "--ignored", "--exclude-standard", "--directory")
+    for path in _git_files(places, budget, *options) or ():
+        inside: Iterator[str] = iter([path])
+        if path.endswith("/"):
+            is_foreign = _OTHER_PEOPLES.intersection(path.split("/"))
+            inside = iter(()) if is_foreign else _walk(root, path.rstrip("/"), budget, set(), 2000)
+        sources = (each for each in inside if formats.looks_for(each) and not places.root_of(each))
+        if _is_utf8(path) and any(sources):
+            yield Skipped(path.rstrip("/"), "git ignores it. `ledger import` reads it anyway.")
+
+
+def _unignored(places: Places, budget: Budget) -> list[str]:
+    listed = _git_files(places, budget, "--cached", "--others", "--exclude-standard")
+    return list(_walk_unignored(places.location.root, "", [], budget)) if listed is None else listed
+
+
+def _git_files(places: Places, budget: Budget, *options: str) -> list[str] | None:
+    if places.location.git_dir is None:
+        return None
+    listed = run_git(places.location.root, "ls-files", "-z", *options, timeout=budget.for_git)
+    return None if listed is None else [*filter(None, os.fsdecode(listed).split("\0"))]
+
+
+def _walk_unignored(
+    root: Path, folder: str, rules: list[tuple[str, GitIgnoreSpec]], budget: Budget
+) -> Iterator[str]:
+    """Without git. `folder` is empty or ends with a slash."""
+    budget.check()
+    entries = _entries(root / folder)
+    if any(each.name == ".gitignore" and each.is_file(follow_symlinks=False) for each in entries):
+        rules = [(folder, _ignore_rules(root / folder / ".gitignore")), *rules]
+    for entry in entries:
+        is_folder = entry.is_dir(follow_symlinks=False)
+        path = folder + entry.name + "/" * is_folder
+        said = (spec.check_file(path.removeprefix(base)).include for base, spec in rules)
+        if next((ignored for ignored in said if ignored is not None), False):
+            continue
+        if not is_folder:
+            yield path
+        elif entry.name not in _NEVER_ENTERED and not (root / path / ".git").exists():
+            yield from _walk_unignored(root, path, rules, budget)
+
+
+def _ignore_rules(path: Path) -> GitIgnoreSpec:
+    try:
+        lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    except OSError:
+        lines = []
+    return GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
+
+
+def _is_pattern(line: str) -> bool:
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except (ValueError, re.error):
+        return False  # git passes over these too.
+    return True
+
+
+def _in_named_folder(
+    places: Places, place: str, budget: Budget, skipped: list[Skipped], folders: set[str]
+) -> list[str]:
+    root = places.location.root
+    paths = list(_walk(root, place, budget, folders, MAX_FILES_IN_FOLDER + 1))
+    if len(paths) > MAX_FILES_IN_FOLDER:
+        skipped.append(Skipped(place, f"It holds over {MAX_FILES_IN_FOLDER:,} files."))
+        return []
+    if not os.access(root / place, os.R_OK | os.X_OK):
+        skipped.append(Skipped(place, "It cannot be read: permission denied."))
+    leftovers = {
+        path for path in paths if _LEFTOVER.search(path.rpartition("/")[2]) and _is_utf8(path)
+    }
+    skipped.extend(Skipped(path, "It is hidden, temporary or a backup.") for path in leftovers)
+    return [path for path in paths if path not in leftovers]
+
+
+def _walk(root: Path, top: str, budget: Budget, folders: set[str], limit: int) -> Iterator[str]:
+    waiting = [top]
+    while waiting and limit > 0:
+        budget.check()
+        folders.add(folder := waiting.pop())
+        for entry in _entries(root / folder):
+            path = f"{folder.rstrip('/')}/{entry.name}"
+            if not entry.is_dir(follow_symlinks=False):
+                limit -= 1
+                yield path
+            elif entry.name not in _NEVER_ENTERED:
+                waiting.append(path)
+
+
+def _spare_folders(root: Path, known: set[str]) -> list[str]:
+    """Those beside the known ones, nearest the top first: `docs/adr` may still be empty."""
+    spare: list[str] = []
+    waiting = sorted(known, key=len)
+    for folder in waiting:
+        for entry in _entries(root / folder):
+            path = entry.name if folder == WHOLE_PROJECT else f"{folder}/{entry.name}"
+            is_new = path not in known and entry.name not in _OTHER_PEOPLES
+            if is_new and entry.is_dir(follow_symlinks=False) and len(spare) < _SPARE_FOLDERS:
+                spare.append(path)
+                waiting += [path] if folder == WHOLE_PROJECT else []
+    return spare
+
+
+def _look_at(folder: Path, suffixes: list[str], started: int) -> tuple[int | None, int | None]:
+    names = names_in(folder, suffixes)
+    try:
+        status = folder.stat()
+    except OSError:
+        return None, None
+    # No checksum is negative, so a folder that may have changed since is listed again.
+    return (stamp_of(status), names) if settles_at(status) <= started else (None, -1)
+
+
+def _entries(folder: Path) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            return list(entries)
+    except OSError:
+        return []
+
+
+def _is_utf8(path: str) -> bool:
+    return path.isascii() or path.encode(errors="replace").decode() == path
+
+
+def _natural_order(path: str) -> list[str]:
+    """`session-9` before `session-10`, so that what is undated is read oldest first."""
+    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", path)]

@@ -1,0 +1,77 @@
+"""The default branch's commits, as journal entries with the paths that they changed."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ledger.mirror.checkout import Checkout, time_from
+from ledger.mirror.reconciling import Reconciler
+from ledger.mirror.steps import Plan, Step
+from ledger.model.drafts import Draft
+from ledger.model.sources import ImportReport
+from ledger.store.reader import Reader
+
+MAX_COMMITS = 1000
+MAX_PATHS = 100
+_MAX_MESSAGE = 20_000
+_STREAM = "git-history"
+_FORMAT = "--format=%x00%x00%x00%H%x01%at%x01%B"
+
+
+def read_history(reconciler: Reconciler, report: ImportReport) -> None:
+    """Only the commits since the last time, and at most the newest `MAX_COMMITS` of them."""
+    writer, checkout = reconciler.writer, reconciler.checkout
+    stream = writer.reader.stream(_STREAM)
+    read = stream.state["tips"] if stream else []
+    tips = checkout.refs.default_tips
+    if set(tips) <= set(read):
+        return
+    drafts = list(_commits(checkout, tips, read))
+    if len(drafts) == MAX_COMMITS:
+        report.warnings.append(
+            f"Of git's history, only the newest {MAX_COMMITS:,} commits are read."
+        )
+    # A rebase keeps a commit's message and the time that it was written.
+    by_uid = {
+        "r"
+        + reconciler.keys.digest("commit", each.title, each.text, each.created_at, length=25): each
+        for each in reversed(drafts)
+    }
+    if plan := writer.planned(partial(_plan, by_uid=by_uid)):
+        for step in plan.steps:
+            reconciler.effects.apply(writer.transaction, step, is_first_import=True)
+        writer.transaction.note(_STREAM, "history.read", {"tips": tips})
+
+
+def _plan(reader: Reader, by_uid: dict[str, Draft]) -> Plan:
+    known = reader.stored(by_uid)
+    return Plan([Step(uid, each.attributes()) for uid, each in by_uid.items() if uid not in known])
+
+
+def _commits(checkout: Checkout, tips: list[str], read: list[str]) -> Iterator[Draft]:
+    options = (f"-{MAX_COMMITS}", "--no-merges", "--no-renames", "--no-notes", "--ignore-missing")
+    known = (f"^{commit}" for commit in read if commit.isalnum())
+    log = checkout.git("log", *options, "--name-only", "-z", _FORMAT, *tips, *known, "--")
+    for entry in (log or b"").decode(errors="replace").split("\0\0\0")[1:]:
+        about, *paths = entry.lstrip("\0").split("\0")
+        commit, seconds, message = about.split("\x01", 2)
+        paths = [path.lstrip("\n") for path in paths if path.strip()]
+        subject, _, body = message.strip().partition("\n")
+        if subject and seconds.isdecimal():
+            yield _entry(commit, time_from(int(seconds)), subject, body.strip(), paths)
+
+
+def _entry(commit: str, at: str, subject: str, body: str, paths: list[str]) -> Draft:
+    notes = [body[:_MAX_MESSAGE]]
+    if len(body) > _MAX_MESSAGE:
+        notes.append(f"(The message goes on for {len(body) - _MAX_MESSAGE:,} more characters.)")
+    if len(paths) > MAX_PATHS:
+        notes.append(f"(It changed {len(paths):,} files, of which {MAX_PATHS} are listed.)")
+    return Draft(
+        "journal",
+        subject[:_MAX_MESSAGE],
+        "\n\n".join(filter(None, notes)),
+        id=commit[:12],
+        tags=["commit"],
+        fields={"commit": commit, "paths": paths[:MAX_PATHS]},
+        created_at=at,
+    )

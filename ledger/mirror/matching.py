@@ -1,0 +1,166 @@
+"""Finds the record that each statement is about, through edits, renames and moves."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from ledger.mirror.statements import Keys, Statement, key_of
+from ledger.model.records import Record
+from ledger.store.reader import Reader
+
+_REWORDED = 0.9
+_MOST_COMPARISONS = 20_000
+
+
+@dataclass(slots=True)
+class Matcher:
+    """For one file."""
+
+    reader: Reader
+    keys: Keys
+    source_uid: str
+    own: list[Record]
+    """The file's records. Empty for a huge file, whose records are found by uid alone."""
+    is_orphan: Callable[[Record], bool]
+    has_left_its_file: Callable[[Record], bool]
+    has_seen: Callable[[Record], bool]
+    """Whether this checkout can have had the record, and so can have rewritten it."""
+    orphans: Callable[[], list[Record]]
+    """The records of files that are gone."""
+
+    def match(self, statements: list[Statement]) -> None:
+        """Gives each its uid and, unless it is new, its record."""
+        by_key = {key_of(record): record for record in self.own}
+        for statement in statements:
+            statement.record = by_key.get(statement.key)
+            statement.uid = statement.record.uid if statement.record else ""
+            statement.is_borrowed = statement.has_moved = False
+        taken = {each.uid for each in statements}
+        self._by_uid([each for each in statements if not each.record], taken)
+        new = [each for each in statements if not each.record]
+        spare = [record for record in self.own if record.uid not in taken]
+        if new:
+            orphans = [record for record in self.orphans() if record.uid not in taken]
+            self._by_likeness([each for each in new if not each.is_reported], spare, orphans)
+            _by_wording([each for each in new if each.is_reported], spare)
+
+    def _by_uid(self, statements: list[Statement], taken: set[str]) -> None:
+        first = self.reader.stored("r" + each.key for each in statements)
+        for statement in statements:
+            statement.uid = "r" + statement.key
+            if statement.uid not in first:
+                continue
+            if statement.is_reported:
+                statement.record = record = first[statement.uid]
+                statement.has_moved = record.source_uid != self.source_uid and self.is_orphan(
+                    record
+                )
+            else:
+                candidates = (
+                    each for each in self._holders(statement, first) if each.uid not in taken
+                )
+                statement.record = self._best(statement, candidates)
+            if statement.record:
+                statement.uid = statement.record.uid
+                taken.add(statement.uid)
+
+    def _holders(self, statement: Statement, first: dict[str, Record]) -> Iterator[Record]:
+        """The records that began with its key. Leaves it with the first uid that is free."""
+        for statement.uid in self.keys.uids(statement.key, self.source_uid):
+            record = first.get(statement.uid) or self.reader.stored([statement.uid]).get(
+                statement.uid
+            )
+            if record is None:
+                return
+            yield record
+
+    def _best(self, statement: Statement, candidates: Iterable[Record]) -> Record | None:
+        others = []
+        for record in candidates:
+            if record.source_uid == self.source_uid:
+                return record
+            others.append(record)
+        marks = statement.likenesses(self.keys)
+        alike = [each for each in others if _is_alike(statement, marks, each)]
+        if moved := next(filter(self.has_left_its_file, alike), None):
+            return moved
+        for record in alike:
+            is_copy = record.origin.get("content") == statement.content
+            if (is_copy and statement.draft.id is None) or record.erased:
+                statement.is_borrowed = True
+                return record
+        rewritten = (each for each in others if each.scope == statement.draft.scope or each.erased)
+        return next((r for r in rewritten if self.has_seen(r) and self.has_left_its_file(r)), None)
+
+    def _by_likeness(
+        self, new: list[Statement], spare: list[Record], orphans: list[Record]
+    ) -> None:
+        """An edited entry keeps its heading or its text. A renumbered file keeps its text."""
+        by_mark: dict[str, list[Record]] = defaultdict(list)
+        for record in sorted([*spare, *orphans], key=lambda each: each.missing_from_source):
+            for mark in filter(None, record.origin.get("like", ())):
+                by_mark[mark].append(record)
+        if not by_mark:
+            return
+        taken: set[str] = set()
+        marked = [(statement, statement.likenesses(self.keys)) for statement in new]
+        for which in (1, 0):
+            for statement, marks in marked:
+                found = (each for each in by_mark.get(marks[which], ()) if each.uid not in taken)
+                fitting = (each for each in found if self._may_become(each, statement, marks))
+                if not statement.record and (record := next(fitting, None)):
+                    statement.record, statement.uid = record, record.uid
+                    taken.add(record.uid)
+
+    def _may_become(self, record: Record, statement: Statement, marks: list[str]) -> bool:
+        is_own = record.source_uid == self.source_uid
+        if statement.draft.id is None:
+            is_dated = statement.attributes["created_at"] is not None
+            return is_own or is_dated or record.erased or record.origin["like"][1] == marks[1]
+        # Within one tracker, another id is another record.
+        return not is_own and bool(marks[1]) and record.origin["like"] == marks
+
+
+def _is_alike(statement: Statement, marks: list[str], record: Record) -> bool:
+    return (
+        record.origin.get("content") == statement.content
+        or any(mark and mark in record.origin.get("like", ()) for mark in marks)
+        or (record.scope == statement.draft.scope and record.title == statement.attributes["title"])
+    )
+
+
+def _by_wording(new: list[Statement], spare: list[Record]) -> None:
+    """A follow-up whose line was finished, or had a typo put right, is the same follow-up."""
+    reported = [record for record in spare if not record.mirrored and not record.erased]
+    if len(new) * len(reported) > _MOST_COMPARISONS:
+        return
+    matched: dict[str, Record] = {}
+    for statement in new:
+        found = (record for record in reported if _is_reworded(record, statement))
+        if record := matched.get(statement.key) or next(found, None):
+            statement.record, statement.uid = record, record.uid
+            matched[statement.key] = record
+            reported = [each for each in reported if each is not record]
+
+
+def _is_reworded(record: Record, statement: Statement) -> bool:
+    draft = statement.draft
+    if (record.kind, record.parent) != (draft.kind, draft.parent):
+        return False
+    if record.fields.get("thread") != draft.fields.get("thread"):
+        return False
+    old, new = record.text or record.title, draft.text or draft.title
+    if record.origin.get("unfinished") and new.startswith(old):
+        return True
+    if re.findall(r"\d+", old) != re.findall(r"\d+", new):
+        return False
+    words = SequenceMatcher(None, old.split(), new.split())
+    edits = [each for each in words.get_opcodes() if each[0] != "equal"]
+    if len(edits) != 1:
+        return False
+    _, start, end, new_start, new_end = edits[0]
+    before, after = " ".join(old.split()[start:end]), " ".join(new.split()[new_start:new_end])
+    is_typo = SequenceMatcher(None, before, after).ratio() >= 0.8
+    return is_typo and SequenceMatcher(None, old, new).ratio() >= _REWORDED

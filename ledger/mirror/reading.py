@@ -1,0 +1,140 @@
+"""Parses one file into statements, a batch at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ledger.errors import InvalidInput, UnreadableSource
+from ledger.mirror.authority import Version
+from ledger.mirror.budget import Budget
+from ledger.mirror.formats import Formats, parsed
+from ledger.mirror.places import Place
+from ledger.mirror.snapshots import Snapshot
+from ledger.mirror.statements import Keys, Statement, Stater
+from ledger.model.drafts import Draft
+from ledger.model.sources import Scan, SourceFile, SourceFormat, SourceWarning
+
+BATCH = 25_000
+_WARNINGS_PER_FILE = 50
+
+
+@dataclass
+class Reading:
+    snapshot: Snapshot
+    options: Place
+    is_named: bool
+    formats: Formats
+    keys: Keys
+    budget: Budget
+    scans: list[Scan] = field(default_factory=list)
+    may_lack_records: bool = False
+    _warnings: list[str] = field(default_factory=list)
+    _unlisted_warnings: int = 0
+
+    @property
+    def path(self) -> str:
+        return self.options.path
+
+    @cached_property
+    def format(self) -> SourceFormat:
+        return self.formats.choose(self._file())
+
+    @cached_property
+    def stater(self) -> Stater:
+        return Stater(self.keys)
+
+    @cached_property
+    def first_batch(self) -> list[Statement]:
+        """All of an ordinary file, so that one that turns out unreadable has changed nothing."""
+        if self.snapshot.may_conflict:
+            for _ in parsed(self.format, self._file()):
+                self.budget.check()
+        return next(self._batches)
+
+    @property
+    def is_huge(self) -> bool:
+        return len(self.first_batch) == BATCH
+
+    @property
+    def may_need_other_files(self) -> bool:
+        """Whether it names a parent that it does not hold, and offers one of its own instead."""
+        drafts = [each.draft for each in self.first_batch]
+        ids = {draft.id for draft in drafts}
+        return any(
+            draft.parent and draft.parent_key and draft.parent not in ids for draft in drafts
+        )
+
+    def batches(self) -> Iterator[list[Statement]]:
+        """Raises `UnreadableSource`."""
+        yield self.first_batch
+        yield from self._batches
+
+    @property
+    def warnings(self) -> list[str]:
+        more = f"{self.path}: {self._unlisted_warnings:,} more warnings are not shown."
+        return [*self._warnings, *([more] if self._unlisted_warnings else [])]
+
+    def warn(self, message: str, line: int | None = None) -> None:
+        if len(self._warnings) < _WARNINGS_PER_FILE:
+            self._warnings.append(f"{self.path}{f':{line}' if line else ''}: {message}")
+        else:
+            self._unlisted_warnings += 1
+
+    def version(self, content: bytes | None) -> Version:
+        """What the file said when it had this content. Nothing, if it was unreadable then."""
+        said: Version = {}
+        stater = Stater(self.keys)
+        try:
+            for item in parsed(self.format, self._file(content)) if content else ():
+                self.budget.check()
+                if isinstance(item, Draft) and (each := _stated(stater, item)):
+                    said[each.key] = each.content, each.status
+        except UnreadableSource:
+            return {}
+        return said
+
+    @cached_property
+    def _batches(self) -> Iterator[list[Statement]]:
+        batch: list[Statement] = []
+        for item in parsed(self.format, self._file()):
+            self.budget.check()
+            if isinstance(item, Draft):
+                self._add(item, batch)
+            elif isinstance(item, SourceWarning):
+                self.may_lack_records |= item.lost_record
+                self.warn(item.message, item.line)
+            elif isinstance(item, Scan):
+                self.scans.append(item)
+            else:
+                raise UnreadableSource(
+                    f"The plugin {self.format.name} gave a {type(item).__name__}."
+                )
+            if len(batch) == BATCH:
+                yield batch
+                self.stater.spill()
+                batch = []
+        yield batch
+
+    def _add(self, draft: Draft, batch: list[Statement]) -> None:
+        try:
+            batch.append(self.stater.state(draft))
+        except (ValueError, TypeError, AttributeError) as error:
+            self.may_lack_records = True
+            self.warn(f"It was left out. {error}", draft.line)
+
+    def _file(self, content: bytes | None = None) -> SourceFile:
+        return SourceFile(
+            self.path,
+            self.snapshot.open if content is None else SourceFile.of(self.path, content).open,
+            self.snapshot.modified_at,
+            self.is_named,
+            self.options.id_pattern or None,
+            self.options.default_status or None,
+        )
+
+
+def _stated(stater: Stater, draft: Draft) -> Statement | None:
+    try:
+        return stater.state(draft)
+    except InvalidInput:
+        return None

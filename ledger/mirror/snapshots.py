@@ -1,0 +1,121 @@
+"""Takes a file as it is at one moment, and refuses what is not worth parsing."""
+
+import hashlib
+import io
+import os
+import stat
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import BinaryIO
+
+from ledger.errors import UnreadableSource
+from ledger.mirror.cache import TICK, settles_at, stamp_at, stamp_of
+from ledger.model.times import timestamp
+
+_MB = 1_000_000
+MAX_TEXT_BYTES = 16 * _MB
+MAX_JSON_BYTES = 256 * _MB
+MAX_JSON_LINES_BYTES = 8_000 * _MB
+_BLOCK = 16 * _MB
+_PADDING = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
+
+
+@dataclass(slots=True)
+class Snapshot:
+    path: Path
+    status: os.stat_result
+    is_settled: bool
+    """Any later change will give it another stamp."""
+    digest: str = ""
+    content: bytes | None = None
+    """None for a file too large to hold."""
+    may_conflict: bool = False
+
+    @property
+    def stamp(self) -> int | None:
+        return stamp_of(self.status) if self.is_settled else None
+
+    @property
+    def modified_at(self) -> str:
+        return timestamp(
+            datetime.fromtimestamp(min(max(self.status.st_mtime, 0), time.time()), UTC)
+        )
+
+    @property
+    def is_allowed(self) -> bool:
+        """Whether a file of its size and name could be within the limits."""
+        return self.status.st_size <= _limit(self.path, b"{")[1]
+
+    @property
+    def is_current(self) -> bool:
+        return stamp_at(self.path) == stamp_of(self.status)
+
+    @property
+    def has_whole_lines(self) -> bool:
+        """JSON says for itself whether it is whole. For text, the last line is the only sign."""
+        return self.content is None or self.content.endswith(b"\n") or _is_json(self.content)
+
+    def open(self) -> BinaryIO:
+        return self.path.open("rb") if self.content is None else io.BytesIO(self.content)
+
+    def read(self) -> None:
+        """Raises `UnreadableSource`."""
+        if not stat.S_ISREG(self.status.st_mode):
+            raise UnreadableSource("It is not a regular file.", "Pipe it to `ledger import -`.")
+        try:
+            with self.path.open("rb") as stream:
+                self._read(stream)
+        except OSError as error:
+            raise _unreadable(error) from error
+
+    def _read(self, stream: BinaryIO) -> None:
+        start = stream.read(4096)
+        what, limit = _limit(self.path, start)
+        if self.status.st_size > limit:
+            size = f"{self.status.st_size / _MB:,.1f} MB"
+            raise UnreadableSource(
+                f"It is too large: {size}, and the limit for {what} is {limit // _MB:,} MB."
+            )
+        block = start + stream.read(_BLOCK)
+        if len(block) <= _BLOCK:
+            self.content = block
+            if not block.strip(_PADDING):
+                raise UnreadableSource("It is empty." if b"\0" not in block[4:] else "It is blank.")
+        digest, tail = hashlib.sha256(), b"\n"
+        while block:
+            if limit == MAX_JSON_LINES_BYTES and len(block) >= _BLOCK and b"\n" not in block:
+                raise UnreadableSource(f"It has a line over the limit of {_BLOCK // _MB} MB.")
+            digest.update(block)
+            self.may_conflict |= b"\n<<<<<<<" in tail + block
+            tail, block = block[-8:], stream.read(_BLOCK)
+        self.digest = digest.hexdigest()[:32]
+
+
+def look_at(path: Path) -> Snapshot:
+    """Not yet read. Raises `UnreadableSource`."""
+    try:
+        status = path.stat()
+        if 0 < (unsettled := settles_at(status) - time.time_ns()) <= TICK:
+            time.sleep(unsettled / 1e9)
+    except OSError as error:
+        raise _unreadable(error) from error
+    return Snapshot(path, status, settles_at(status) <= time.time_ns())
+
+
+def _limit(path: Path, start: bytes) -> tuple[str, int]:
+    if path.suffix.lower() in (".jsonl", ".ndjson") and start.lstrip(_PADDING)[:1] != b"[":
+        return "JSON lines", MAX_JSON_LINES_BYTES
+    is_json = _is_json(start) and path.suffix.lower() not in (".md", ".markdown", ".txt")
+    return ("JSON", MAX_JSON_BYTES) if is_json else ("text", MAX_TEXT_BYTES)
+
+
+def _is_json(start: bytes) -> bool:
+    return start[:4096].lstrip(_PADDING)[:1] in (b"{", b"[")
+
+
+def _unreadable(error: OSError) -> UnreadableSource:
+    if isinstance(error, FileNotFoundError):
+        return UnreadableSource("It does not exist.")
+    return UnreadableSource(f"It cannot be read: {str(error.strerror or error).lower()}.")
