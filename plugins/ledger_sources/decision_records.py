@@ -10,6 +10,7 @@ from ledger_sources.decisions import detection
 from ledger_sources.decisions.markup import as_markdown
 from ledger_sources.markdown import outline
 from ledger_sources.parsing.conflicts import refuse_conflicts
+from ledger_sources.parsing.dates import date_doubts
 from ledger_sources.parsing.front_matter import split_front_matter
 from ledger_sources.parsing.pages import not_a_record
 
@@ -62,6 +63,7 @@ class DecisionRecords:
             drafts = []
         if not drafts and is_register and not detection.may_be_one_record(file):
             raise UnreadableSource("It lists no decisions under headings, in a table or in a list.")
+        yield from date_doubts(file.text)
         for draft in drafts or [read_record(file, values, page)]:
             if draft.status == UNKNOWN and draft.raw_status:
                 message = f"The status {draft.raw_status[:60]!r} is not one that the ledger knows."

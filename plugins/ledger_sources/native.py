@@ -1,18 +1,17 @@
 """The ledger's own format: one record a line, as `ledger list --json` prints them."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any
 
 from ledger import hookimpl
-from ledger.errors import InvalidInput, UnreadableSource
+from ledger.errors import InvalidInput
 from ledger.model import kinds
 from ledger.model.drafts import Draft
 from ledger.model.records import SUPERSEDED_BY, SUPERSEDES, Hit, Link
-from ledger.model.sources import Parsed, SourceFile, SourceFormat, SourceWarning
-from ledger_sources.parsing.dates import parse_date
-from ledger_sources.parsing.json_lines import load_json_file, read_rows, sample_rows
+from ledger.model.sources import Parsed, SourceFile, SourceFormat
+from ledger_sources.parsing.dates import date_doubts, parse_date, writes_day_first
+from ledger_sources.parsing.json_lines import read_rows, sample_rows
 from ledger_sources.parsing.tasks import RELATED, link_type
 from ledger_sources.parsing.values import plain_key
 
@@ -21,8 +20,6 @@ _KNOWN = frozenset(
     {*(each.name for each in fields(Hit)), "created", "updated", "supersedes", "history", "stored"}
 )
 _SPELLINGS = {plain_key(name): name for name in _KNOWN}
-_ONE_DOCUMENT = re.compile(r'\s*(?:\{\s*"records"\s*:\s*)?\[\s*\{')
-_A_KIND = re.compile(rf'"kind"\s*:\s*"(?:{"|".join(kinds.KINDS)})"', re.IGNORECASE)
 
 
 class Native:
@@ -30,8 +27,6 @@ class Native:
     patterns = (".ledger/*.jsonl", "*.ledger.jsonl")
 
     def detect(self, file: SourceFile) -> int:
-        if _ONE_DOCUMENT.match(file.head):
-            return 80 if _A_KIND.search(file.head) else 0
         rows = [_respelled(row) for row in sample_rows(file)]
         records = [row for row in rows if "title" in row or "text" in row]
         if any(str(row.get("kind")).lower() in kinds.KINDS for row in records):
@@ -42,23 +37,11 @@ class Native:
         return 0
 
     def parse(self, file: SourceFile) -> Iterator[Parsed]:
-        def read(row: dict[str, Any], line: int | None) -> tuple[Draft]:
-            return (_draft(_respelled(row), line, file),)
-
-        if not _ONE_DOCUMENT.match(file.head):
-            yield from read_rows(file, read)
-            return
-        document = load_json_file(file)
-        rows = document["records"] if isinstance(document, dict) else document
-        failures = []
-        for number, row in enumerate(rows, 1):
-            try:
-                yield from read(row if isinstance(row, dict) else {}, None)
-            except InvalidInput as error:
-                failures.append(f"Record {number}: {error}")
-                yield SourceWarning(failures[-1], lost_record=True)
-        if len(failures) == len(rows):
-            raise UnreadableSource(f"No record in it can be read. {failures[0]}")
+        day_first = writes_day_first(file.head)
+        yield from date_doubts(file.head)
+        yield from read_rows(
+            file, lambda row, line: [_draft(_respelled(row), line, file, day_first)]
+        )
 
 
 @hookimpl
@@ -72,7 +55,7 @@ def _respelled(row: dict[str, Any]) -> dict[str, Any]:
     return {_SPELLINGS.get(plain_key(key), key): value for key, value in row.items()}
 
 
-def _draft(row: dict[str, Any], line: int | None, file: SourceFile) -> Draft:
+def _draft(row: dict[str, Any], line: int, file: SourceFile, day_first: bool) -> Draft:
     if not (stated_kind := _text(row, "kind")):
         raise InvalidInput("It has no kind.", f"Use one of: {', '.join(kinds.KINDS)}.")
     kind = kinds.parse_kind(stated_kind)
@@ -95,9 +78,9 @@ def _draft(row: dict[str, Any], line: int | None, file: SourceFile) -> Draft:
         tags=_names(row, "tags"),
         severity=severity and kinds.parse_severity(severity),
         fields=_fields(row),
-        created_at=_time(row, "created_at") or _time(row, "created"),
-        updated_at=_time(row, "updated_at") or _time(row, "updated"),
-        status_at=_time(row, "status_at"),
+        created_at=_time(row, "created_at", day_first) or _time(row, "created", day_first),
+        updated_at=_time(row, "updated_at", day_first) or _time(row, "updated", day_first),
+        status_at=_time(row, "status_at", day_first),
         scope=scope,
         line=line,
         key=f"{scope}:{record_id}" if scope and record_id else None,
@@ -146,10 +129,10 @@ def _names(row: dict[str, Any], key: str) -> list[str]:
     return [name for each in _entries(row, key) if (name := _checked_text(key, each))]
 
 
-def _time(row: dict[str, Any], key: str) -> str | None:
+def _time(row: dict[str, Any], key: str, day_first: bool) -> str | None:
     if not (value := row.get(key)):
         return None
-    if moment := parse_date(value):
+    if moment := parse_date(value, day_first):
         return moment
     raise InvalidInput(
         f"Its {key}, {value!r}, is not a time.", "Write it as 2026-07-14 or 2026-07-14T09:30:00Z."

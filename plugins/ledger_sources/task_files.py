@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from ledger import hookimpl
 from ledger.errors import UnreadableSource
@@ -11,6 +12,7 @@ from ledger.model.records import Link
 from ledger.model.sources import Parsed, SourceFile, SourceFormat
 from ledger_sources.markdown import Outline, outline, plain
 from ledger_sources.parsing.conflicts import refuse_conflicts
+from ledger_sources.parsing.dates import date_doubts, writes_day_first
 from ledger_sources.parsing.front_matter import peek_front_matter, split_front_matter
 from ledger_sources.parsing.pages import is_markdown, page_role, refuse_non_record
 from ledger_sources.parsing.task_notes import reported_in
@@ -67,6 +69,7 @@ class TaskFiles:
             raise UnreadableSource("It has no front matter with an id, a title and a status.")
         page = outline(file.text)
         task = _task(file, matter.values, matter.body, page)
+        yield from date_doubts(file.text)
         yield task
         yield from _in_notes(task, page)
 
@@ -88,10 +91,11 @@ def _task(file: SourceFile, values: Row, body: str, page: Outline) -> Draft:
         return _patterned(target, file)
 
     folders = file.path.lower().split("/")[-3:-1]
+    date = partial(values.date, day_first=writes_day_first(file.text))
     raw_status = values.text("status")
     status = task_status(raw_status or file.default_status or "")
-    updated = values.date("updated_date", "updated_at", "updated", "modified")
-    closed = values.date("completed_date", "completed_at", "completed", "closed_at", "closed")
+    updated = date("updated_date", "updated_at", "updated", "modified")
+    closed = date("completed_date", "completed_at", "completed", "closed_at", "closed")
     return Draft(
         "task",
         values.text("title") or _heading(page) or file.location.stem,
@@ -112,7 +116,7 @@ def _task(file: SourceFile, values: Row, body: str, page: Outline) -> Draft:
             key: ", ".join(values.names(key)) or None
             for key in ("type", "priority", "assignee", "milestone")
         },
-        created_at=values.date("created_date", "created_at", "created", "date"),
+        created_at=date("created_date", "created_at", "created", "date"),
         updated_at=updated,
         status_at=closed or updated if status in CLOSED else None,
         line=_status_line(page),

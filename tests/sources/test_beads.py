@@ -80,6 +80,14 @@ def test_every_line_that_is_no_issue_is_accounted_for():
     ]
 
 
+def test_a_list_of_issues_is_read_like_lines():
+    text = json.dumps([json.loads(issue(title="[a]")), json.loads(issue("app-2"))], indent=2)
+    assert [(each.id, each.line) for each in drafts("all.json", text)] == [
+        ("app-1a2", 2),
+        ("app-2", 8),
+    ]
+
+
 def test_a_conflicted_file_is_refused():
     text = f"<<<<<<< ours\n{issue()}=======\n{issue(status='closed')}>>>>>>> theirs\n"
     with pytest.raises(UnreadableSource, match="conflict markers at line 1"):

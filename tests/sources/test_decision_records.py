@@ -104,6 +104,7 @@ def test_a_status_is_found_in_any_layout(top):
         ("Accepted\n\nDeprecated endpoints are listed below.", "accepted", []),
         ("Accepted\n\nThe batch job was replaced by a queue.", "accepted", []),
         ("Accepted\n\nADR-2 is superseded by this one.", "accepted", ["supersedes ADR-0002"]),
+        ("Superseded by ADR-9, reinstated by ADR-10", "accepted", []),
         ("Accepted; supersedes ADR-2", "accepted", ["supersedes ADR-0002"]),
         ("Accepted, superseded ADR-2", "accepted", ["supersedes ADR-0002"]),
         ("Supercedes [2. Batch](0002-batch.md)", "accepted", ["supersedes ADR-0002"]),
@@ -131,6 +132,11 @@ def test_the_whole_status_is_read_and_not_just_its_first_word(words, status, exp
         ("## Superseded by\n\n- [ADR-9](0009-stream.md)", "superseded", BY_9),
         ("## Update\n\nWe moved on. This decision was replaced by ADR-9.", "superseded", BY_9),
         ("> **Deprecated:** uploads are gone.", "deprecated", []),
+        ("**Rejected:** polling, which wastes requests", "accepted", []),
+        ("Replaced polling by a queue.", "accepted", []),
+        ("Superseded: no", "accepted", []),
+        ("Alternatives:\n\n- Polling\n- Status: rejected", "accepted", []),
+        ("> **REJECTED** after the trial", "rejected", []),
         ("Superseded by: —", "accepted", []),
         ("Superseded by: N/A", "accepted", []),
         ("**Supersedes:** none · **Superseded by:** (none)", "accepted", []),
@@ -190,6 +196,13 @@ def test_a_status_in_unknown_words_is_kept_and_reported():
     [draft] = drafts(PATH, text, default_status="accepted")
     assert (draft.status, draft.raw_status) == ("unknown", "Marinating")
     assert "Marinating" in warnings(PATH, text)[0].message
+
+
+def test_a_date_that_reads_both_ways_is_reported_unless_the_file_settles_it():
+    text = f"# Queue uploads\n\nDate: 03/04/2026{BODY}"
+    assert "read month first" in warnings(PATH, text)[0].message
+    assert warnings(PATH, text + "Agreed on 25/03/2026.") == []
+    assert drafts(PATH, text + "Agreed on 25/03/2026.")[0].created_at.startswith("2026-04-03")
 
 
 def test_front_matter_gives_status_dates_and_links():
@@ -301,3 +314,27 @@ def test_what_is_no_record_is_refused_with_the_reason(name, text, reason):
 )
 def test_ordinary_pages_are_not_claimed(path, text):
     assert getattr(format_of(path, text), "name", None) != "decision-records"
+
+
+def test_init_finds_records_and_the_newer_one_alone_can_say_what_it_supersedes(project, ledger):
+    project.write("docs/adr/0001-batch.md", f"# 1. Batch\n\nStatus: accepted{BODY}")
+    project.write(
+        "docs/adr/0002-queue.md", f"# 2. Queue\n\nStatus: accepted; supersedes ADR-1{BODY}"
+    )
+    project.write("docs/adr/template.md", "# Title")
+    report = ledger.init()
+    old = ledger.show("adr 1")
+    assert (old.status, old.raw_status, old.superseded_by) == (
+        "superseded",
+        "accepted",
+        ["ADR-0002"],
+    )
+    assert [each.path for each in report.skipped] == ["docs/adr/template.md"]
+
+
+@pytest.mark.parametrize("status", ["proposed", "rejected"])
+def test_a_record_that_was_never_accepted_supersedes_nothing(project, ledger, status):
+    project.write("docs/adr/0001-batch.md", f"# 1. Batch\n\nStatus: accepted{BODY}")
+    project.write("docs/adr/0002-q.md", f"# 2. Queue\n\nStatus: {status}\nSupersedes: ADR-1{BODY}")
+    ledger.init()
+    assert ledger.show("ADR-1").status == "accepted"

@@ -69,10 +69,10 @@ def test_bare_numbers_take_the_configured_pattern_and_status():
     assert summary(text, **settings) == [("DR-047", "Queue uploads", "accepted")]
 
 
-def test_two_entries_with_one_id_are_both_kept():
-    found = drafts(PATH, "## DR-1 Batch\nNightly.\n## DR-1 Queue\nAt once.\n")
-    assert [each.id for each in found] == ["DR-1", "DR-1"]
-    assert len({each.key for each in found}) == 2
+def test_two_entries_with_one_id_are_both_kept(project, ledger):
+    ledger.import_(project.write(PATH, "## DR-1 Batch\nNightly.\n## DR-1 Queue\nAt once.\n"))
+    found = {(each.id, each.title) for each in ledger.list().records}
+    assert found == {("DR-1", "Batch"), ("DR-1", "Queue")}
 
 
 def test_the_entry_for_copying_and_fenced_examples_are_left_out():

@@ -4,6 +4,7 @@ import pytest
 
 from ledger import UnreadableSource
 from tests.sources.tracker_support import drafts, links, warnings
+from tests.support import Project
 
 GOOD = {"kind": "task", "title": "Queue uploads"}
 
@@ -76,3 +77,30 @@ def test_half_an_emoji_costs_no_record():
 def test_the_whole_output_of_list_can_be_imported(indent):
     text = json.dumps({"records": [GOOD, GOOD], "total": 2}, indent=indent)
     assert [draft.title for draft in drafts("list.json", text)] == ["Queue uploads"] * 2
+
+
+def test_what_one_ledger_lists_another_can_import(project, tmp_path):
+    rows = [
+        {"kind": "decision", "id": "DR-1", "title": "Batch", "status": "accepted", "tags": ["io"]},
+        {
+            "kind": "decision",
+            "id": "DR-2",
+            "title": "Q",
+            "status": "accepted",
+            "supersedes": "DR-1",
+        },
+        {"kind": "journal", "id": "note-1", "text": "It held up.", "parent": "DR-2"},
+    ]
+    project.json("init")
+    project.json("import", project.write_lines("rows.jsonl", rows))
+    listed = project.json("list")["records"]
+    other = Project.create(tmp_path / "other")
+    other.json("init")
+    other.json("import", other.write_lines("rows.jsonl", listed))
+
+    def stated(records):
+        keys = ("kind", "title", "text", "status", "superseded_by", "parent", "tags", "fields")
+        return {each["id"]: [each[key] for key in (*keys, "created_at")] for each in records}
+
+    assert len(listed) == 3
+    assert stated(other.json("list")["records"]) == stated(listed)

@@ -58,7 +58,10 @@ def is_one_record(file: SourceFile) -> bool:
 
 def may_be_one_record(file: SourceFile) -> bool:
     """For a page such as "Record decisions", whose name only sounds like a register's."""
-    return is_one_record(file) or bool(_STATUS.search(file.head) or file.location.stem[0].isdigit())
+    has_parts = _SIGNS["decision"].search(file.head) or re.search(
+        r"(?i)\bstatus\W{0,2}:", file.head
+    )
+    return is_one_record(file) or bool(has_parts) or file.location.stem[0].isdigit()
 
 
 def is_named_as_register(file: SourceFile) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
 from ledger.model.drafts import MAX_ID_LENGTH, Draft
 from ledger.model.ids import id_key
@@ -21,11 +22,13 @@ from ledger_sources.parsing.tasks import RELATED
 _LONGEST_MARKED_TITLE = 500
 _ENDED = r"super[sc]eded|deprecated|rejected|withdrawn|obsolete|reversed|reverted|revoked|retired"
 _PARTLY = r"(?:partially |partly )?"
-_REPLACED = r"(?:super[sc]eded|replaced)\b[^.;:]{0,40}?\bby"
+_REPLACED = r"(?:super[sc]eded\b[^.;:]{0,40}?\b|replaced )by"
 _REPLACING = rf"{_PARTLY}(?:super[sc]edes|{_REPLACED}|amends|amended by)\b"
 _CALLOUT = r"[\W\d_]{0,24}(?:(?:note|update|warning|important|caution|notice)\b[\W\d_]{0,24}){0,3}"
+# "Rejected: polling" lists an alternative, so such words need capitals or a date to be a banner.
 _BANNER = re.compile(
-    rf"(?i){_CALLOUT}{_PARTLY}(?:{_ENDED})(?:\s*(?:$|[^\w\s]|\d)| (?:in|on|as|since|by)\b)"
+    rf"(?i){_CALLOUT}{_PARTLY}(?:(?:super[sc]eded|deprecated|obsolete|(?-i:{_ENDED.upper()}))"
+    rf"(?:\s*(?:$|[^\w\s]|\d)| (?:in|on|as|since|by)\b)|(?:{_ENDED})\W+(?:on )?\d{{4}}-)"
 )
 _LINK_LINE = re.compile(rf"(?i){_CALLOUT}{_REPLACING}")
 _ABOUT_ITSELF = re.compile(
@@ -96,7 +99,8 @@ def _stated_status(entry: Entry) -> list[Statement]:
     stated = entry.values("status")
     if up_front := [each for each in stated if each.up_front]:
         own = [each for each in up_front if each.section in ("", up_front[0].section)]
-        return own if any(first_status(each.text) for each in own) else up_front
+        known = list(dropwhile(lambda each: not first_status(each.text), own))
+        return known or up_front
     return [each for each in stated if STATUS_WORD.match(_letters_on(plain(each.text)))][:1]
 
 
@@ -145,8 +149,9 @@ def _opens_with_status(text: str) -> bool:
 def _read_prose(statement: Statement, standing: Standing) -> None:
     text = statement.text
     # In the argument, "Replaced by a cache" is about something else. A link line names a record.
-    is_link = _LINK_LINE.match(text) and (statement.up_front or standing.naming.mask(text)[1])
-    if is_link or (statement.up_front and _BANNER.match(text)):
+    is_link = _LINK_LINE.match(text) and standing.naming.mask(text)[1]
+    is_unset = is_field(text) and ":" in text and is_nothing(text.partition(":")[2])
+    if is_link or (statement.up_front and _BANNER.match(text) and not is_unset):
         standing.read_remark(re.sub(rf"(?i)^{_CALLOUT}", "", text))
     elif sentence := _ABOUT_ITSELF.search(text):
         standing.read_remark(sentence[1])

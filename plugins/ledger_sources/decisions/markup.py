@@ -11,6 +11,7 @@ _ADORNMENT = re.compile(r"([=\-#*~^+\"'`])\1{2,}\s*")
 
 
 def as_markdown(file: SourceFile, text: str) -> str:
+    text = text.replace("\u00a0", " ")  # Pasted in after a `#`, it would hide the heading.
     suffix = file.location.suffix.lower()
     if suffix == ".rst":
         return _FIELD.sub(r"\1: ", _underlined_headings(text))

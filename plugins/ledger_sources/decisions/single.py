@@ -26,7 +26,8 @@ from ledger_sources.parsing.pages import not_a_record
 from ledger_sources.parsing.values import Row
 
 _PLACEHOLDER = re.compile(
-    r"(?i)[{<\[][^{}<>\[\]]*[}>\]]|(?:adr |short |decision )?(?:title|template)"
+    r"(?i)[{<\[][^{}<>\[\]]*[}>\]]|\{\{.*\}\}"
+    r"|(?:(?:adr|short|architectur\w+|decision|record) )*(?:title|template)"
 )
 _UNNUMBERED = re.compile(
     r"(?i)(?:adr|decision|architecture decision record)(?:[- ](?:x+|n+))?\s*[:—–-]\s+"
@@ -54,7 +55,7 @@ def read_record(file: SourceFile, values: Row, page: Outline) -> Draft:
         title = titled.rest
     title = _UNNUMBERED.sub("", title, count=1) if _UNNUMBERED.match(title) else title
     if not title or _PLACEHOLDER.fullmatch(title):
-        _refuse_blank(entry, titled=bool(title), numbered=in_file_name(name) is not None)
+        _refuse_blank(entry, titled=bool(title), numbered=bool(re.match(r"\D*0*[1-9]", name)))
         stated = (
             each.text
             for each in entry.values("title")

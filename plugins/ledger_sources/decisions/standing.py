@@ -15,6 +15,7 @@ _MAX_STATEMENT = 4000
 _STRUCK = re.compile(
     r"~~[^~]+~~|<(s|del|strike)>.*?</\1>|<!--.*?-->|(?i:\((?:was|formerly)\b[^()]*\))"
 )
+_REINSTATED = re.compile(r"(?i)(?:^|[,;.(] ?|\b(?:then|later|but) )reinstated\b")
 _BOLD = re.compile(r"\*\*([^*|/]+)\*\*")
 _ARROW = re.compile(r"(?:->|=>|→|⇒)\s*$")
 _CLAUSE_START = re.compile(
@@ -44,6 +45,9 @@ class Standing:
             masked, ids = self._masked(line)
             self._read_words(masked, line)
             self._read_relations(masked, ids, line, in_status=True)
+            if self.status in WITHDRAWN and _REINSTATED.search(masked):
+                self.links = [link for link in self.links if link.type != SUPERSEDED_BY]
+                self._take("accepted", line)
 
     def read_remark(self, statement: str) -> None:
         """A line such as "Superseded by ADR-7" or "Deprecated: see below", outside the status."""

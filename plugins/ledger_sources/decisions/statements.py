@@ -14,6 +14,7 @@ _OPTIONS = re.compile(
     r"(?i)\b(?:alternatives?|options?|considered|pros and cons|candidates?|approach \w|examples?"
     r"|templates?|appendix|legend|rejected \w+|previous|prior art)\b"
 )
+_OPTIONS_FOLLOW = re.compile(r"(?i)\b(?:alternatives|options|rejected)(?: \w+)?[*_]*:[*_]*$")
 _FRONT_SECTION = re.compile(
     r"(?i)\W*(?:\d+\W+)?(?:meta ?data|(?:document |record |adr )?(?:info(?:rmation)?|control)"
     r"|header|details|(?:\w+ )?notice)\W*"
@@ -60,13 +61,15 @@ def _in_section(
     page: Outline, line: int, end: int, label: str | None, up_front: bool
 ) -> Iterator[Statement]:
     found = [each for table in _between(page.tables, line, end) for each in _in_table(table)]
-    pending = None
+    pending, among_options = None, False
     for paragraph in _between(page.paragraphs, line, end):
         item = paragraph.item
         if item and item.checked is False:
             continue
-        if item and item.depth > 0 and not (pending or label):
+        if item and (among_options or (item.depth > 0 and not (pending or label))):
             continue
+        if not item:
+            among_options = _OPTIONS_FOLLOW.search(paragraph.text) is not None
         if pending and not (item and (item.depth > 0 or not pending[1])):
             # A label that stands alone also takes the one paragraph that follows it.
             pending = pending if found and not found[-1].text and not item else None

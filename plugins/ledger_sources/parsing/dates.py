@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
 from ledger.errors import InvalidInput
+from ledger.model.sources import SourceWarning
 from ledger.model.times import timestamp
 
 _MONTHS = (
@@ -46,6 +47,10 @@ _TIME = re.compile(
     re.IGNORECASE,
 )
 _MONTH_ONLY = re.compile(rf"(?P<name>{_NAME})\.?,? (?P<y1>{_YEAR})|(?P<y2>{_YEAR})[-/](?P<m>\d\d)")
+_EITHER_ORDER = re.compile(
+    rf"(?i)(?:date|created|updated|_at)\W{{1,8}}(0?([1-9]|1[0-2])[/-]0?([1-9]|1[0-2])[/-]{_YEAR})"
+)
+_MONTH_FIRST = re.compile(rf"(?<![\d/-])[01]?\d([/-])(?:1[3-9]|2\d|3[01])\1{_YEAR}")
 _MILLISECONDS_FROM = 100_000_000_000
 _EPOCH_FROM = 100_000_000
 
@@ -76,6 +81,15 @@ def find_date(text: str, day_first: bool = False) -> FoundDate | None:
 def writes_day_first(text: str) -> bool:
     """Whether a date such as 25/03/2026 shows how the rest of a file is to be read."""
     return re.search(rf"(?<![\d/-])(?:1[3-9]|2\d|3[01])([/-])[01]?\d\1{_YEAR}", text) is not None
+
+
+def date_doubts(text: str) -> list[SourceWarning]:
+    """A warning for a field such as "Date: 03/04/2026", unless the file shows its order."""
+    doubtful = next((each for each in _EITHER_ORDER.finditer(text) if each[2] != each[3]), None)
+    if not doubtful or writes_day_first(text) or _MONTH_FIRST.search(text):
+        return []
+    message = f"The date {doubtful[1]} was read month first. Write it as YYYY-MM-DD to be sure."
+    return [SourceWarning(message, text.count("\n", 0, doubtful.start()) + 1)]
 
 
 def parse_date(value: object, day_first: bool = False) -> str | None:

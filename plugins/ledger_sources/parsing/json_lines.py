@@ -15,6 +15,8 @@ from ledger_sources.parsing.conflicts import conflict_error, refuse_conflicts
 MAX_NESTING = 100
 
 _SAMPLE_ROWS = 50
+_ONE_LIST = re.compile(r'\s*(?:\{\s*"records"\s*:\s*)?\[\s*\{')
+_NO_ROW = ("#", "//", "```")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
 
@@ -28,9 +30,10 @@ def load_json(text: str) -> Any:
         return orjson.loads(text)
     except orjson.JSONDecodeError:
         pass
-    # JavaScript writes half an emoji when it clips a string, and people paste in tabs.
+    # JavaScript writes half an emoji when it clips, Python writes NaN, people paste tabs.
     try:
-        lenient = json.dumps(json.loads(text, strict=False), ensure_ascii=False, allow_nan=False)
+        loaded = json.loads(text, strict=False, parse_constant=lambda _: None)
+        lenient = json.dumps(loaded, ensure_ascii=False, allow_nan=False)
         return orjson.loads(_SURROGATE.sub("\ufffd", lenient))
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, " if "\n" in text else ""
@@ -55,13 +58,9 @@ def read_rows(file: SourceFile, read: RowReader) -> Iterator[Parsed]:
     """
     first_failure = None
     any_read = False
-    for number, line in file.lines():
-        if not (line := line.strip()):
-            continue
-        if line.startswith("<<<<<<<"):
-            raise conflict_error(number)
+    for number, entry in _entries(file):
         try:
-            yield from read(_object(line), number)
+            yield from read(_object(entry), number)
             any_read = True
         except InvalidInput as error:
             first_failure = first_failure or f"Line {number}: {error}"
@@ -72,16 +71,45 @@ def read_rows(file: SourceFile, read: RowReader) -> Iterator[Parsed]:
 
 def sample_rows(file: SourceFile) -> list[dict[str, Any]]:
     """The first few objects, for `detect`. Never raises."""
-    if not re.search(r'(?m)^\s*\{[ \t]*"', file.head[:4096]):
+    if _ONE_LIST.match(file.head):
+        texts = [file.head[start:end] for start, end in _list_items(file.head)]
+    elif re.search(r'(?m)^[ \t]*\{[ \t]*"', file.head[:4096]):
+        try:
+            texts = [line.rstrip(", ") for _, line in islice(file.lines(), _SAMPLE_ROWS)]
+        except UnreadableSource:
+            return []
+    else:
         return []
-    rows = []
-    try:
-        for _, line in islice(file.lines(), _SAMPLE_ROWS):
-            if line.lstrip().startswith("{") and (row := _object_or_none(line)):
-                rows.append(row)
-    except UnreadableSource:
-        pass  # `parse` reports it.
-    return rows
+    return [row for text in texts[:_SAMPLE_ROWS] if (row := _object_or_none(text))]
+
+
+def _entries(file: SourceFile) -> Iterator[tuple[int, str]]:
+    """The text of each row, be it a line or an item of a list such as `--json` options print."""
+    if _ONE_LIST.match(file.head):
+        load_json_file(file)  # Refuses a list that is cut short.
+        line, position = 1, 0
+        for start, end in _list_items(file.text):
+            line, position = line + file.text.count("\n", position, start), start
+            yield line, file.text[start:end]
+        return
+    for number, text in file.lines():
+        if text.startswith("<<<<<<<"):
+            raise conflict_error(number)
+        if (text := text.strip()) and not text.startswith(_NO_ROW):
+            yield number, text.removesuffix(",")
+
+
+def _list_items(text: str) -> Iterator[tuple[int, int]]:
+    """Where each object of the first list starts and ends."""
+    depth, start = 0, 0
+    for token in _STRING_OR_BRACKET.finditer(text, text.index("[") + 1):
+        mark = text[token.start()]
+        start = token.start() if depth == 0 else start
+        depth += (mark in "[{") - (mark in "]}")
+        if depth < 0:
+            return
+        if depth == 0 and mark != '"':
+            yield start, token.end()
 
 
 def _object_or_none(line: str) -> dict[str, Any] | None:

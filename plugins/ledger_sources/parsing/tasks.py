@@ -1,7 +1,9 @@
 """What every tracker's records share: status words, labelled text and link types."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ledger.model.kinds import UNKNOWN
 
@@ -27,11 +29,13 @@ _STATUS_PATTERNS = {
 }
 
 
+@lru_cache(maxsize=256)
 def task_status(raw: str) -> str:
     """A task with no status is open; one in a column that we cannot place is unknown."""
     if not raw.strip():
         return "open"
-    words = " ".join(re.findall(r"[^\W_]+", raw.lower().replace("'", "").replace("’", "")))
+    spelled = re.sub("['’]", "", unicodedata.normalize("NFKC", raw).lower())
+    words = " ".join(re.findall(r"[^\W_]+", spelled))
     found = [
         (match.start(), status)
         for status, pattern in _STATUS_PATTERNS.items()

@@ -40,8 +40,8 @@ class Row:
     def text(self, *keys: str) -> str:
         return as_text(self.get(*keys))
 
-    def date(self, *keys: str) -> str | None:
-        return parse_date(self.get(*keys))
+    def date(self, *keys: str, day_first: bool = False) -> str | None:
+        return parse_date(self.get(*keys), day_first)
 
     def items(self, *keys: str) -> list[Any]:
         value = self.get(*keys)
@@ -63,4 +63,6 @@ def as_text(value: object) -> str:
         return "\n".join(filter(None, map(as_text, value)))
     if isinstance(value, dict):
         return "\n".join(f"{key}: {as_text(each)}" for key, each in value.items())
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
     return "" if value is None else str(value)
