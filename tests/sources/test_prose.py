@@ -52,7 +52,6 @@ def test_a_ticked_box_has_the_key_that_it_had_unticked():
     note = Note(parent="KLN-7")
     [before], [after] = drafts_in("- [ ] Sieve", note), drafts_in("- [x] Sieve", note)
     assert (after.key, after.status, after.tags) == (before.key, "done", ["ticked"])
-    assert drafts_in("- [x] Sieve", Note(parent="KLN-8"))[0].key != before.key
 
 
 def test_lessons_and_findings_keep_their_severity_place_and_parent():

@@ -8,12 +8,12 @@ from operator import attrgetter
 from typing import TypeVar
 
 from ledger.model.drafts import Draft
-from ledger_sources.markdown import Heading, Item, Outline, Paragraph, Table, plain
+from ledger_sources.markdown import Heading, Item, Outline, Paragraph, Table
 from ledger_sources.prose.labels import WorkList, labelled, work_list
 from ledger_sources.prose.markers import find_marker
 from ledger_sources.prose.notes import Note
 from ledger_sources.prose.obligations import obligations
-from ledger_sources.prose.reported import fingerprint, marked, reported, says_nothing
+from ledger_sources.prose.reported import marked, reported, says_nothing
 from ledger_sources.prose.statements import Statement, statements
 
 Span = tuple[int, int]
@@ -165,9 +165,6 @@ class _Scanner:
         if draft and draft.kind != "followup":
             return draft
         draft = draft or reported("followup", statement.text, statement.line, self._note)
-        if self._note.parent and not self._note.thread:
-            # Many tasks have a box that says "Write tests".
-            draft.key = f"followup:{fingerprint(plain(draft.text), self._note.parent)}"
         if work:
             work.is_empty = False
         return self._threaded(_ticked(draft) if checked else draft)
