@@ -13,13 +13,17 @@ from ledger.model.verdicts import Citation, Degraded, Mention, Moment, Notice, S
 if TYPE_CHECKING:
     from ledger.api import Ledger
     from ledger.gate.memory import Memory
+    from ledger.model.consumers import Consumer, Delivery, DeliveryFailed
     from ledger.model.sources import Scan, SourceFile, SourceFormat, SourceWarning
 
 __version__ = "0.1.0"
 __all__ = [
     "Actor",
     "Citation",
+    "Consumer",
     "Degraded",
+    "Delivery",
+    "DeliveryFailed",
     "Draft",
     "Event",
     "Hit",
@@ -46,6 +50,7 @@ __all__ = [
 _LAZY = {
     "Ledger": "ledger.api",
     "Memory": "ledger.gate.memory",
+    **dict.fromkeys(("Consumer", "Delivery", "DeliveryFailed"), "ledger.model.consumers"),
     **dict.fromkeys(
         ("Scan", "SourceFile", "SourceFormat", "SourceWarning"), "ledger.model.sources"
     ),

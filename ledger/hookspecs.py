@@ -12,10 +12,10 @@ if TYPE_CHECKING:
     import typer
 
     from ledger.gate.memory import Memory
+    from ledger.model.consumers import Consumer
     from ledger.model.events import Actor, Event
     from ledger.model.sources import SourceFormat
     from ledger.model.verdicts import Contribution, Moment, Verdict
-    from ledger.queue.handlers import Consumer
 
 PROJECT = "recall_ledger"
 hookspec = pluggy.HookspecMarker(PROJECT)

@@ -22,14 +22,8 @@ JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")
 IdArgument = Annotated[str, typer.Argument(metavar="ID", help="An id in any spelling, or a uid.")]
 
 # The headings of `--help`.
-SET_UP, DECIDE, RECORD, READ, FINDINGS, UPKEEP = (
-    "Set up",
-    "Decision points",
-    "Record",
-    "Read",
-    "Findings",
-    "Upkeep",
-)
+PANELS = ("Set up", "Decision points", "Record", "Read", "Findings", "Upkeep")
+SET_UP, DECIDE, RECORD, READ, FINDINGS, UPKEEP = PANELS
 
 _LARGEST_INPUT = 16_000_000
 

@@ -78,6 +78,38 @@ CREATE TABLE streams (
 
 CREATE INDEX ix_streams_noun ON streams (noun);
 
+CREATE TABLE consumer_groups (
+    name TEXT NOT NULL,
+    PRIMARY KEY (name)
+);
+
+CREATE TABLE deliveries (
+    finding TEXT NOT NULL,
+    group_name TEXT NOT NULL,
+    severity_rank INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    opened_at TEXT NOT NULL,
+    state TEXT NOT NULL,
+    attempts INTEGER NOT NULL,
+    due_at TEXT NOT NULL,
+    meanwhile TEXT NOT NULL,
+    token INTEGER,
+    failure TEXT,
+    PRIMARY KEY (finding, group_name)
+)
+ WITHOUT ROWID;
+
+CREATE INDEX deliveries_in_order ON deliveries (group_name, state, severity_rank, position, due_at);
+
+CREATE INDEX ix_deliveries_token ON deliveries (token);
+
+CREATE TABLE fingerprints (
+    fingerprint TEXT NOT NULL,
+    record TEXT NOT NULL,
+    PRIMARY KEY (fingerprint, record)
+)
+ WITHOUT ROWID;
+
 CREATE TRIGGER events_no_update BEFORE UPDATE ON events WHEN 1
 BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
 

@@ -80,6 +80,15 @@ class LedgerBase(ABC):
         return self._store.exists()
 
     @property
+    def lock_timeout(self) -> float:
+        """The most seconds that a write waits for other writers."""
+        return self._store.lock_timeout
+
+    @lock_timeout.setter
+    def lock_timeout(self, seconds: float) -> None:
+        self._store.lock_timeout = seconds
+
+    @property
     def personal(self) -> Self:
         """The user's own ledger, the same in every project. It is never a team database."""
         if self._personal is None:

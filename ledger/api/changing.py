@@ -36,6 +36,11 @@ class Changing(Recording):
         self.warnings += ledger._catch_up(math.inf)
         record = lookup.one(ledger._store.reader, id)
         status = kinds.parse_status(record.kind, status)
+        if record.mirrored and not record.missing_from_source:
+            raise MirroredRecord(
+                f"The status of {record.id} belongs to its file.",
+                f"Edit {ledger._mirror.placed(record).source}.",
+            )
         actor = ledger._acting(actor)
         gated = status in ("accepted", "presented", "approved") and status != record.status
         if gated:
@@ -104,10 +109,6 @@ def _changes(
     reader: Reader, record: Record, status: str, reason: str | None, by: str | None
 ) -> dict[str, Any]:
     """The rules of a status change, the same for every entry point."""
-    if record.mirrored and not record.missing_from_source:
-        raise MirroredRecord(
-            f"The status of {record.id} belongs to its file.", f"Edit {record.source}."
-        )
     if by and status != "superseded":
         raise InvalidInput("Only a superseded record has a successor.", "Leave out --by.")
     if status == record.status and not by:

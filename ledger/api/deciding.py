@@ -112,13 +112,15 @@ class Deciding(LedgerBase):
                 "`ledger set` changes its status.",
             )
         known: list[Contribution] = [*map(Degraded, behind)]
+        in_file = decision.mirrored and not decision.missing_from_source
         if decision.status != "accepted":
             kinds.check_transition("decision", decision.status, "accepted", reason)
-            if decision.mirrored:
-                edit = f"{decision.id} stays {decision.status} until you edit {decision.source}."
+            if in_file:
+                place = self._mirror.placed(decision).source
+                edit = f"{decision.id} stays {decision.status} until you edit {place}."
                 known.append(Notice("edit-source", edit, decision.id, uid=decision.uid))
         obligations = [Draft("followup", text).attributes() for text in follow_ups]
-        changes = {} if decision.mirrored else {"status": "accepted"}
+        changes = {} if in_file else {"status": "accepted"}
         changes |= {"reason": reason} if reason else {}
 
         def record(verdict: Verdict) -> None:
@@ -166,7 +168,7 @@ class Deciding(LedgerBase):
         actor = self._acting(None, moment.session)
         if moment.agent:
             actor = replace(actor, role="agent", name=moment.agent)
-        patience = min(_LOCK_SECONDS, max(moment.remaining, 0.1))
+        patience = min(_LOCK_SECONDS, self.lock_timeout, max(moment.remaining, 0.1))
         with self._store.transaction(actor, patience) as transaction:
             earlier = transaction.reader.get(uid)
             if earlier and not earlier.erased:

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from ledger.git import run_git
+
 
 def person(root: Path) -> str:
     named = os.environ.get("LEDGER_USER") or os.environ.get("GIT_AUTHOR_NAME") or _git_user(root)
@@ -10,12 +12,4 @@ def person(root: Path) -> str:
 
 
 def _git_user(root: Path) -> str:
-    import subprocess
-
-    try:
-        done = subprocess.run(
-            ["git", "config", "user.name"], cwd=root, capture_output=True, timeout=5, check=False
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return ""  # Git is optional, and the login name serves.
-    return done.stdout.decode(errors="replace").strip()
+    return (run_git(root, "config", "user.name") or b"").decode(errors="replace").strip()

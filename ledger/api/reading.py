@@ -30,7 +30,7 @@ class Reading(LedgerBase):
             return self.personal.show(id, as_of=as_of)
         degraded = self._catch_up(math.inf)
         reader = self._store.reader
-        record = lookup.one(reader, id)
+        record = self._mirror.placed(lookup.one(reader, id))
         history = reader.log.of_record(record.uid)
         children = lookup.referrers(reader, record, [PARENT])
         if moment:

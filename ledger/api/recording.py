@@ -87,7 +87,7 @@ class Recording(Deciding):
             # A reference or an id may belong to a line that a tracker has only just gained.
             refers = any(entry.attributes[name] for name in ("id", "parent", "links"))
             self.warnings += self._catch_up(math.inf) if refers else self._drain(math.inf)
-            patience = min(self._store.lock_timeout, _LOCK_SECONDS)
+            patience = min(self.lock_timeout, _LOCK_SECONDS)
             return self._append(entry, patience)
         except StoreUnavailable as error:
             self._inbox.put(entry)

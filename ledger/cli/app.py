@@ -7,12 +7,13 @@ from importlib import import_module
 from typing import Annotated
 
 import typer
+from typer.models import CommandInfo
 
 import ledger
 from ledger.cli import commands
 from ledger.errors import LedgerError
 from ledger.plugins import COMMANDS, Plugins
-from ledger.terminal import examples, print_json, say, warn
+from ledger.terminal import PANELS, examples, print_json, say, warn
 
 _FAILED = 2
 
@@ -58,6 +59,11 @@ def _options(
     """A memory for coding agents that checks their plans before you see them."""
 
 
+def _place_in_help(command: CommandInfo) -> int:
+    panel = command.rich_help_panel
+    return PANELS.index(panel) if panel in PANELS else len(PANELS)
+
+
 def build() -> typer.Typer:
     app = typer.Typer(
         callback=_options,
@@ -75,4 +81,5 @@ def build() -> typer.Typer:
     plugins.collect(COMMANDS, "register_commands", problems, app=app)
     for problem in problems:
         warn(problem)
+    app.registered_commands.sort(key=_place_in_help)
     return app

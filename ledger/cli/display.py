@@ -94,13 +94,15 @@ def show_verdict(verdict: Verdict) -> None:
     say(styled(verdict.action.upper(), _ACTION_COLOURS[verdict.action], bold=True), summary)
     for notice in verdict.notices:
         say(styled(f"  {notice.code}", "red" if notice.hold else "yellow"), flat(notice.message))
+    uncited = {hit.uid: hit for hit in verdict.recalled}
     if verdict.citations:
         say(styled("\nCited", bold=True))
     for citation in verdict.citations:
-        say(f"  {_citation_line(citation)}")
-    if verdict.recalled:
+        hit = uncited.pop(citation.uid or "", None)
+        say(f"  {_citation_line(citation)}", f" {flat(hit.title)}" if hit else "")
+    if uncited:
         say(styled("\nRecalled", bold=True))
-    for hit in verdict.recalled:
+    for hit in uncited.values():
         show_hit(hit, "  ")
     if verdict.omitted:
         say(styled(f"\n{verdict.omitted:,} more left out of the agent's context.", dim=True))

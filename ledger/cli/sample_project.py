@@ -63,21 +63,21 @@ def _files() -> dict[str, str]:
                 _issue("id-140", "Rate-limit the search endpoint", "blocked", 6),
             )
         ),
-        "docs/decisions/0047-export-everything-nightly.md": _decision(
+        "docs/decisions/DR-047-export-everything-nightly.md": _decision(
             47,
             "Export everything nightly",
             "Superseded by DR-060",
             90,
             "Each night the exporter writes every table in full.",
         ),
-        "docs/decisions/0060-export-only-what-changed.md": _decision(
+        "docs/decisions/DR-060-export-only-what-changed.md": _decision(
             60,
             "Export only what changed",
             "Accepted",
             21,
             "A full export now takes six hours. The exporter keeps a watermark for each table.",
         ),
-        "docs/decisions/0061-one-tenant-per-database.md": _decision(
+        "docs/decisions/DR-061-one-tenant-per-database.md": _decision(
             61,
             "One tenant per database",
             "Accepted",

@@ -10,11 +10,13 @@ FIELDS: dict[str, dict[str, object]] = {
     "finding": {
         "path": str,
         "line": int,
+        "column": int,
         "location": str,
         "evidence": str,
         "reporter": str,
         "tool": str,
         "rule": str,
+        "help": str,
         "sightings": int,
     },
     "followup": {"thread": str},

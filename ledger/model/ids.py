@@ -24,6 +24,7 @@ _GLUED = re.compile(rf"([^\W\d_]+)({_NUMBER})")
 _BARE = re.compile(rf"#?({_NUMBER})")
 _HASHED = re.compile(r"([a-z][\w-]{0,30})-(?=[a-z]*[0-9]|[a-z]{3,4}(?:\.|$))[a-z0-9]{3,8}(\.\d+)*")
 _UID = re.compile(r"r[0-9a-f]{25}")
+_DANGLING = {"a", "an", "and", "for", "in", "is", "of", "on", "or", "the", "to", "with"}
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–−"), "-")
 
 
@@ -73,4 +74,7 @@ def new_uid() -> str:
 
 
 def slug(title: str, words: int = 6) -> str:
-    return "-".join(re.findall(r"[^\W_]+", title.lower().replace("'", ""))[:words])[:60]
+    parts = re.findall(r"[^\W_]+", title.lower().replace("'", ""))[:words]
+    while len(parts) > 2 and parts[-1] in _DANGLING:
+        parts.pop()
+    return "-".join(parts)[:60]
