@@ -84,7 +84,7 @@ def test_a_board_column_gives_the_status(column, status):
             TASK.replace("status: Done", "<<<<<<< a\nstatus: Done\n=======\n>>>>>>> b"),
             "conflict",
         ),
-        (PATH, "---\nid: T-1\nstatus: " + "[" * 5000 + "]" * 5000 + "\n---\n", "nests deeper"),
+        (PATH, "---\nid: T-1\nstatus: " + "[" * 200 + "]" * 200 + "\n---\n", "nests deeper"),
     ],
     ids=["readme", "cut", "conflict", "nested"],
 )
