@@ -16,8 +16,8 @@ Leaning = Literal["waits", "works"]
 
 # "on the X migration", "on the completion of X"
 _ARTICLE = (
-    r"(?: (?:the |a |an )?(?:\w+ )?(?:completion|landing|outcome|results?|merge|rest|remainder|end|"
-    r"delivery|scope|part|half|work|subtask|child|migration|pr|branch) (?:of|in|on|for|under))?"
+    r"(?: (?:the |a |an )?(?:\w+ )?(?:completion|landing|outcome|results?|merge|rest|remainder|"
+    r"end|delivery|scope|part|half|work|subtask|child|migration|pr|branch) (?:of|in|on|for|under))?"
     r"(?: (?:the|a|an|our|both|either|same|existing|upcoming|pending|open|new|next|planned))*$"
 )
 _WAITS_ON = re.compile(

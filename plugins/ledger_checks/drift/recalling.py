@@ -1,0 +1,105 @@
+"""Recalls records through the paths and symbols that a text cites, whatever their topic."""
+
+import re
+from collections.abc import Iterator
+from weakref import WeakKeyDictionary
+
+from ledger import Hit, Memory, Moment, Record
+from ledger_checks.drift.references import Reference, names_a_file, references_in
+
+_NAMES_TRIED = 12
+_CANDIDATES = 12
+_FOR_EACH_NAME = 2
+_AROUND = 140
+# Every project has these, and many of its records name them.
+_EVERYWHERE = re.compile(
+    r"(?i)(?:readme|changelog|agents|claude|index|main|__init__|mod|lib|package|pyproject|cargo|"
+    r"setup|config|settings|utils|types|page|route)\.\w+"
+)
+# Two checks ask at each decision point, which has a Memory of its own.
+_recalled: WeakKeyDictionary[Memory, list[Hit]] = WeakKeyDictionary()
+
+
+def code_names(text: str) -> list[str]:
+    """The paths and symbols, once each, in order."""
+    return list(dict.fromkeys(each.name for each in references_in(text) if _is_code(each)))
+
+
+def _is_code(reference: Reference) -> bool:
+    if reference.kind == "path":
+        return reference.in_code or names_a_file(reference.name) or reference.name.count("/") > 1
+    return reference.kind == "symbol"
+
+
+def recalled_by_code(moment: Moment, memory: Memory) -> list[Hit]:
+    if memory not in _recalled:
+        _recalled[memory] = _recall(moment, memory)
+    return _recalled[memory]
+
+
+def _recall(moment: Moment, memory: Memory) -> list[Hit]:
+    names = [name for name in code_names(moment.text) if not _EVERYWHERE.fullmatch(name)]
+    folders = [name.rpartition("/")[0] + "/" for name in names if name.count("/") > 1]
+    hits: dict[str, Hit] = {}
+    for name in list(dict.fromkeys([*names, *folders]))[:_NAMES_TRIED]:
+        if moment.remaining <= 0:
+            break
+        found = list(_naming(memory, name))
+        if name not in names:
+            # Of a neighbour in the same folder, only shipped work is worth a line.
+            found = [hit for hit in found if (hit.kind, hit.status) == ("task", "done")]
+        for hit in _best(found):
+            hits.setdefault(hit.uid, hit)
+    return list(hits.values())
+
+
+def _best(hits: list[Hit]) -> list[Hit]:
+    """Curated records before notes, and the newest first."""
+    distinct = {hit.uid: hit for hit in reversed(hits)}.values()
+    newest = sorted(distinct, key=lambda hit: hit.status_at or hit.created_at, reverse=True)
+    return sorted(newest, key=lambda hit: hit.kind == "journal")[:_FOR_EACH_NAME]
+
+
+def _naming(memory: Memory, name: str) -> Iterator[Hit]:
+    listing = memory.records(paths=[name], order="newest", limit=_CANDIDATES)
+    for record in (*memory.recall(name, limit=_CANDIDATES).hits, *listing):
+        passage = _passage(record, name)
+        if passage is None or record.is_gate_draft or "noise" in record.tags:
+            continue
+        tasks = _tasks_behind(memory, record)
+        yield from (Hit.of(task, why=f"{record.id} ties it to {name}") for task in tasks)
+        if not record.fields.get("commit"):
+            yield Hit.of(record, passage=passage, why=f"names {name}")
+
+
+def _passage(record: Record, name: str) -> str | None:
+    """The words around the name. A file may be cited with fewer of its folders."""
+    fields = [each for value in record.fields.values() for each in _strings(value)]
+    text = "\n".join([record.text, record.title, *fields])
+    parts = name.split("/")
+    tails = ["/".join(parts[start:]) for start in range(1, len(parts))] if parts[-1] else []
+    shorter = [
+        rf"(?<![\w/.-]){re.escape(tail)}" for tail in tails if not _EVERYWHERE.fullmatch(tail)
+    ]
+    spellings = "|".join([rf"(?<![\w-]){re.escape(name)}", *shorter])
+    match = re.search(rf"(?:{spellings})" + (r"(?![\w-])" if parts[-1] else ""), text)
+    if match is None:
+        return None
+    start = text.rfind(" ", 0, max(0, match.start() - _AROUND)) + 1
+    return "…" * (start > 0) + text[start : match.end() + 4 * _AROUND]
+
+
+def _strings(value: object) -> list[str]:
+    return [
+        each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)
+    ]
+
+
+def _tasks_behind(memory: Memory, record: Record) -> list[Record]:
+    """The task that a note belongs to, or that a commit's subject names."""
+    if record.kind != "journal":
+        return []
+    parent = record.parent_uid or record.parent
+    named = [each.record for each in memory.mentions_in(record.title)]
+    found = [memory.get(parent, record.scope) if parent else None, *named]
+    return [each for each in found if each and each.kind == "task"]

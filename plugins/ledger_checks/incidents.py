@@ -1,0 +1,46 @@
+"""Recalls the incident whose symptom is in an error, or pasted into a prompt."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ledger import Hit, Moment, Record, Section, hookimpl
+from ledger.model.framing import one_line
+
+if TYPE_CHECKING:
+    from ledger import Memory
+
+_SHOWN = 3
+_TOLD = {"root_cause": "Cause", "fix": "Fix", "lesson": "Lesson"}
+_PASSAGE = 290
+
+
+@hookimpl
+def on_decision_point(moment: Moment, memory: Memory) -> list[Section] | None:
+    if moment.point not in ("tool-error", "prompt"):
+        return None
+    incidents = memory.records("incident", order="newest")
+    if not incidents:
+        return None
+    from ledger_checks.wording.symptoms import Report
+
+    report = Report(moment.text)
+    hits = [
+        Hit.of(each, score=score, passage=_account(each), why="its symptom matches")
+        for each in incidents
+        if (score := report.resemblance(each))
+    ]
+    hits.sort(key=lambda hit: -hit.score)
+    omitted = len(hits[_SHOWN:])
+    section = Section(
+        "Seen before", hits[:_SHOWN], priority=15, omitted=omitted, more="ledger symptoms"
+    )
+    return [section] if hits else None
+
+
+def _account(incident: Record) -> str:
+    """The agent has the symptom in front of it, and needs the rest."""
+    told = {label: text for name, label in _TOLD.items() if (text := incident.fields.get(name))}
+    return " ".join(
+        f"{label}: {one_line(text, _PASSAGE // len(told))}" for label, text in told.items()
+    )

@@ -1,0 +1,87 @@
+"""Whether a sentence takes a file or a symbol to exist, to be made, or to be gone."""
+
+import re
+
+from ledger_checks.wording.clauses import OTHER, Reading, plain, without_brackets
+from ledger_checks.wording.governors import governor_of
+from ledger_checks.wording.verbs import words
+
+_MAKES = words(
+    "create add write generate scaffold introduce draft make build emit produce define declare "
+    "implement put place extract save export output store document record author touch set"
+)
+_MOVES = words("move rename extract split copy write save export output port convert log dump emit")
+_MADE = r"(?:created|added|written|generated|introduced|produced|scaffolded)"
+_CALLED_NEW = re.compile(
+    r"\b(?:new|fresh|empty|proposed|future|planned|called|named|such as|example|say|mkdir(?: p)?)"
+    r"(?: (?!in\b|to\b|from\b|of\b|for\b|on\b)\w+){0,2}(?: [,:(—]| at| in| under)?$"
+)
+_NEW_AFTER = re.compile(
+    rf"(?:[,:—] )?(?:(?:which|that) )?(?:(?:is |as )?(?:a )?new\b|create\b|add$|"
+    r"to (?:create|add)\b|"
+    rf"(?:will|to|must|should|is to|needs to) be {_MADE}|is {_MADE}|(?:we|i) (?:will|ll) "
+    r"(?:create|add|write)|will (?:hold|contain|house|define|export|provide))"
+)
+_NEW_LABEL = re.compile(r"\b(?:new|creat\w+|add|added|outputs?|deliverables?|proposed)\b")
+_EDIT_LABEL = re.compile(r"\b(?:modif\w+|edit\w*|chang\w+|updat\w+|existing)\b")
+_GONE_BEFORE = re.compile(
+    r"\b(?:no|not|without|missing|absent|deleted|removed|dropped|renamed|moved|former|formerly|"
+    r"old|was|if|whether|unless)(?: (?:a|an|the|such|file|have|use|in|from|longer))*$"
+)
+_GONE_AFTER = re.compile(
+    r"(?:, )?(?:(?:which|that) )?(?:(?:is|are|was|were|has|have|had|been|now|since|got) )*"
+    r"(?:gone|missing|absent|deleted|removed|dropped|renamed|moved|retired|replaced|rewritten|"
+    r"squashed|no longer|(?:does|do|did) not (?:yet )?(?:exist|resolve)|never existed|"
+    r"not (?:in|there)|if (?:it exists|present|any))\b"
+)
+_IN_THE_TREE = re.compile(
+    r"\b(?:existing|current|our|reuse|reusing|call|calls|calling|extend|modify|update|change|edit|"
+    r"refactor|rename|patch|wrap|fix|already (?:have|has))(?: (?:the|to))?$"
+)
+_IS_THERE = re.compile(
+    rf"(?:\w+ )?(?:(?:is|are) )?(?:already|exists|lives|(?:defined )?(?:in|from) {OTHER}|"
+    r"in (?:the )?(?:tree|repo|codebase)|(?:is|are) defined)"
+)
+
+
+def will_be_made(reading: Reading) -> bool:
+    before = reading.clause_before
+    if _CALLED_NEW.search(reading.before):
+        return True
+    if any(_NEW_AFTER.match(each) for each in (reading.aside, reading.after)):
+        return True
+    clause = before.split() or without_brackets(reading.before).rstrip(" (:—").split()
+    if reading.before.endswith("→"):
+        return True
+    if governor := governor_of(clause):
+        return governor.is_ahead and _makes(
+            governor.verb, clause[len(clause) - governor.distance :]
+        )
+    cells = [cell for cell in map(plain, reading.sentence.block.row) if len(cell.split()) <= 3]
+    labels = [" ".join(clause), *cells, *reading.labels[:2]]
+    stated = next(
+        (each for each in labels if _NEW_LABEL.search(each) or _EDIT_LABEL.search(each)), ""
+    )
+    return _NEW_LABEL.search(stated) is not None
+
+
+def _makes(verb: str, between: list[str]) -> bool:
+    """ "Add X" and "add tests in X" make it; "add a field to X" needs it to be there."""
+    if "existing" in between[-2:]:
+        return False
+    links = ("to", "into", "in", "at", "under", "as", "from", "of", "for", "on", "like", "using")
+    link = next((word for word in reversed(between) if word in links), None)
+    if link in ("to", "into"):
+        return verb in _MOVES
+    return verb in _MAKES and link in (None, "in", "at", "under", "as")
+
+
+def is_said_to_be_gone(reading: Reading) -> bool:
+    if reading.is_struck_out or _GONE_BEFORE.search(reading.clause_before):
+        return True
+    return any(_GONE_AFTER.match(each) for each in (reading.aside, reading.after))
+
+
+def is_taken_to_exist(reading: Reading) -> bool:
+    """Merely naming a symbol is not enough: it may be a library's, or the plan's own."""
+    return bool(_IN_THE_TREE.search(reading.clause_before) or _IS_THERE.match(reading.after))

@@ -1,0 +1,77 @@
+"""Whether a text shows an incident's symptom, apart from the numbers and places that vary."""
+
+import re
+from itertools import pairwise
+
+from ledger import Record
+from ledger_checks.wording.verbs import DETERMINERS, PAST_AUXILIARIES, PREPOSITIONS, words
+
+_VARYING = re.compile(
+    r"\x1b\[[0-9;]*m|\b0x[0-9a-f]+|\b(?=[a-f]*\d)[0-9a-f]{7,}\b|(?<![\w.-])[\w.-]*+(?:[/\\][\w.-]++)+"
+    r"|(?<![\w-])(?![45]\d\d\b(?![.:]\d))v?\d[\d.:]*+(?:ms|s)?\b"
+)
+# Said by so many unrelated failures that they tell none apart.
+_STOCK_PHRASES = re.compile(
+    r"traceback \(most recent call last\)|no such file or directory|command not found"
+    r"|cannot read propert(?:y|ies) of (?:undefined|null)|object has no attribute"
+    r"|(?:non-zero )?exit(?:ed with)? (?:code|status)|is not (?:defined|a function)|no module named"
+)
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[a-z]+-\d{3,}|[^\W\u3040-\u30ff\u3400-\u9fff]+")
+_QUOTED = re.compile(r"`([^`\n]{6,300})`|[\"“]([^\"”\n]{12,300})[\"”]")
+_ERROR_CODE = re.compile(r"\b(?:[A-Z]{1,6}-?\d{3,5}|ERR_[A-Z_]{4,}|[A-Z]{3,}(?:_[A-Z]{2,}){2,})\b")
+_FILLER = (
+    DETERMINERS
+    | PREPOSITIONS
+    | PAST_AUXILIARIES
+    | words(
+        "is are be it and or but not i we when then so s t can could error errors failed fails fail "
+        "failure exception fatal warning line file returned returns got get gets says typeerror "
+        "valueerror attributeerror runtimeerror keyerror reading"
+    )
+)
+_KEPT_AT_EACH_END = 20_000
+_TELLING_RUN = 4
+_FEWEST_WORDS = 2
+_ENOUGH = 0.7
+
+
+def _telling_words(text: str) -> list[str]:
+    bare = _STOCK_PHRASES.sub(" ", _VARYING.sub(" ", text.lower()))
+    return [word.removesuffix("s") for word in _WORD.findall(bare) if word not in _FILLER]
+
+
+class Report:
+    """An error's output, or a prompt that may hold one."""
+
+    def __init__(self, text: str) -> None:
+        if len(text) > 2 * _KEPT_AT_EACH_END:
+            text = f"{text[:_KEPT_AT_EACH_END]}\n{text[-_KEPT_AT_EACH_END:]}"
+        told = _telling_words(text)
+        self._words = set(told)
+        self._pairs = set(pairwise(told))
+        self._codes = set(_ERROR_CODE.findall(text))
+
+    def resemblance(self, incident: Record) -> float:
+        """From 0, for no match, to 1."""
+        stated = "\n".join(str(incident.fields.get(name, "")) for name in ("symptom", "error"))
+        stated = stated.strip() or incident.text[:1000]
+        if self._codes.intersection(_ERROR_CODE.findall(stated)):
+            return max(_ENOUGH, self._share_of(stated))
+        quotes = [code or words for code, words in _QUOTED.findall(stated) if " " in code + words]
+        return max(map(self._share_of, (stated, *quotes, incident.title)))
+
+    def _share_of(self, phrase: str) -> float:
+        told = _telling_words(phrase)
+        shared = self._words.intersection(told)
+        if len(shared) < _FEWEST_WORDS:
+            return 0.0
+        run = longest = 1
+        for pair in pairwise(told):
+            run = run + 1 if pair in self._pairs else 1
+            longest = max(longest, run)
+        share = len(shared) / len(set(told))
+        # Three words in a row are enough when one of them is a name from the code.
+        has_name = any("_" in word or len(word) > 14 for word in shared)
+        if longest >= _TELLING_RUN - has_name or (longest == 3 and share >= 0.5):
+            return max(share, _ENOUGH)
+        return share if share >= _ENOUGH and longest > 1 else 0.0
