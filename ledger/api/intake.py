@@ -36,7 +36,10 @@ def enter(
 
 def drain(inbox: Inbox, store: Store, deadline: float) -> list[str]:
     """Returns what is still waiting, and why."""
-    waiting = inbox.waiting()
+    try:
+        waiting = inbox.waiting()
+    except OSError as error:
+        return [f"the inbox {error.filename} cannot be read: {error.strerror}"]
     if waiting and not os.access(store.folder, os.W_OK):
         return [f"{len(waiting)} record(s) wait in the inbox: the store is read-only here"]
     problems: list[str] = []
@@ -59,9 +62,12 @@ def _take(inbox: Inbox, store: Store, path: Path) -> None:
     with store.transaction(entry.actor, _LONGEST_WAIT) as transaction:
         if transaction.reader.log.with_id(entry.key) is None:
             try:
-                enter(transaction, entry)
+                record = enter(transaction, entry)
             except (KeyError, TypeError) as error:
                 raise InvalidInput(f"it is not a record ({error})") from error
+            if record.uid != entry.uid:
+                # It was a sighting, and its reporter was given only this uid.
+                transaction.change(record, {"aliases": [*record.aliases, entry.uid]})
     path.unlink(missing_ok=True)
 
 

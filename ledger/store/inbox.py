@@ -1,5 +1,6 @@
 """Where a new record waits while the store cannot be written."""
 
+import errno
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -48,6 +49,11 @@ class Inbox:
         failures = []
         for folder in self.folders:
             try:
+                if folder == self.folders[1] and (
+                    folder.is_symlink() or folder.parent.is_symlink()
+                ):
+                    # A clone can bring a link, and point it at any folder of the user's.
+                    raise OSError(errno.ELOOP, "it is a symbolic link")
                 write_atomically(private_folder(folder) / ".gitignore", b"*\n")
                 write_atomically(folder / f"{entry.uid}.json", content, durable=True)
                 return
@@ -61,6 +67,10 @@ class Inbox:
         """Oldest first."""
         found = (path for folder in self.folders if folder.is_dir() for path in folder.iterdir())
         return sorted((path for path in found if path.suffix == ".json"), key=lambda p: p.name)
+
+    def count_findings(self) -> int:
+        """An entry that cannot be read may be one, so it counts."""
+        return sum(map(self._may_be_finding, self.waiting()))
 
     def read(self, path: Path) -> Entry:
         """Raises ValueError for a file that is not one of this ledger's entries."""
@@ -76,6 +86,14 @@ class Inbox:
         if foreign:
             raise ValueError("it was written for another ledger")
         return entry
+
+    def _may_be_finding(self, path: Path) -> bool:
+        try:
+            return self.read(path).attributes.get("kind") == "finding"
+        except FileNotFoundError:
+            return False
+        except (ValueError, OSError):
+            return True
 
     def _ledger_id(self) -> str | None:
         head = read_head(self._store)

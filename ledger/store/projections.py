@@ -9,7 +9,7 @@ from ledger.model.evolve import evolve
 from ledger.model.ids import split_key
 from ledger.model.kinds import KINDS, severity_rank
 from ledger.model.records import Record
-from ledger.store import statements, tables
+from ledger.store import deliveries, statements, tables
 from ledger.store.backend import Connection
 from ledger.store.keys import alias_keys, link_keys
 from ledger.store.reader import Reader, Stream
@@ -29,6 +29,7 @@ class Projector:
         self._changes: dict[str, Change] = {}
         self._changed_at: dict[str, int] = {}
         self._streams: dict[str, tuple[str, Stream]] = {}
+        self._queue = deliveries.QueueProjector(connection)
 
     def record(self, uid: str) -> Record | None:
         if uid in self._changes:
@@ -43,12 +44,17 @@ class Projector:
         if event.noun in KINDS:
             before = self.record(uid) if event.version > 1 else None
             as_stored = self._changes[uid][0] if uid in self._changes else before
-            self._changes[uid] = (as_stored, evolve(before, event))
+            after = evolve(before, event)
+            self._changes[uid] = (as_stored, after)
             self._changed_at[uid] = event.position
+            if event.noun == "finding":
+                self._queue.apply_to_finding(before, after, event)
         else:
             earlier = self.stream(uid) if event.version > 1 else None
             state = {**(earlier.state if earlier else {}), **event.data, **(event.body or {})}
             self._streams[uid] = (event.noun, Stream(uid, event.version, state))
+            if event.noun == deliveries.NOUN:
+                self._queue.apply_to_delivery(event)
 
     def flush(self) -> list[Change]:
         changes = list(self._changes.values())
@@ -57,6 +63,7 @@ class Projector:
             [record_row(record, self._changed_at[record.uid]) for _, record in changes],
         )
         self._write_keys(changes)
+        self._queue.flush()
         self._write(
             statements.upsert(tables.StreamRow, "version", "state"),
             [

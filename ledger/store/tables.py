@@ -102,8 +102,54 @@ class StreamRow(Row, table=True):
     state: str = text()
 
 
+class GroupRow(Row, table=True):
+    __tablename__ = "consumer_groups"
+
+    name: str = text(primary_key=True)
+
+
+class DeliveryRow(Row, table=True):
+    """A finding that a group has yet to acknowledge. `due_at` ends its lease or its back-off."""
+
+    __tablename__ = "deliveries"
+    __table_args__ = (
+        Index("deliveries_in_order", "group_name", "state", "severity_rank", "position", "due_at"),
+        _CLUSTERED,
+    )
+
+    finding: str = text(primary_key=True)
+    group_name: str = text(primary_key=True)
+    severity_rank: int = counter()
+    position: int = counter()
+    opened_at: str = text()
+    state: str = text()
+    attempts: int = counter()
+    due_at: str = text()
+    meanwhile: str = text()
+    token: int | None = counter(index=True)
+    failure: str | None = text()
+
+
+class FingerprintRow(Row, table=True):
+    """How a finding is known when it is reported again, and which scans have it."""
+
+    __tablename__ = "fingerprints"
+    __table_args__ = (_CLUSTERED,)
+
+    fingerprint: str = text(primary_key=True)
+    record: str = text(primary_key=True)
+
+
 LOG: tuple[type[Row], ...] = (MetaRow, EventRow, BodyRow)
-PROJECTIONS: tuple[type[Row], ...] = (RecordRow, AliasRow, LinkRow, StreamRow)
+PROJECTIONS: tuple[type[Row], ...] = (
+    RecordRow,
+    AliasRow,
+    LinkRow,
+    StreamRow,
+    GroupRow,
+    DeliveryRow,
+    FingerprintRow,
+)
 
 
 def table_of(row: type[Row]) -> Table:

@@ -1,0 +1,178 @@
+"""The rules of delivery. Each change is an event; the time alone ends a lease or a back-off."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING, Any, Literal
+
+from ledger.errors import InvalidInput
+from ledger.model import times
+from ledger.model.consumers import Delivery, StaleToken
+from ledger.model.events import Actor
+from ledger.queue.settings import QueueSettings, group_name, positive
+from ledger.store import Store
+from ledger.store.deliveries import NOUN
+from ledger.store.reader import Reader
+
+if TYPE_CHECKING:
+    from ledger.store.transaction import Transaction
+
+EXPIRED = "lease-expired"
+_FAILURE_CODE = re.compile(r"[A-Za-z][\w-]{0,39}", re.ASCII)
+_ROWS = "SELECT finding, group_name, attempts, due_at FROM deliveries WHERE "
+_READY = (
+    f"{_ROWS} group_name = ? AND state = 'waiting' AND due_at <= ? "
+    "ORDER BY severity_rank, position LIMIT 1"
+)
+_OVERDUE = f"{_ROWS} group_name = ? AND state = 'leased' AND due_at <= ?"
+
+
+@dataclass(slots=True, frozen=True)
+class Receipt:
+    """Where a delivery stands after a change."""
+
+    id: str
+    group: str
+    state: Literal["acknowledged", "leased", "waiting", "parked"]
+    attempt: int
+    until: str | None = None
+    """The end of its lease or its back-off."""
+
+
+@dataclass(slots=True, frozen=True)
+class _Row:
+    finding: str
+    group: str
+    attempts: int
+    due_at: str
+
+
+class Leases:
+    def __init__(self, store: Store, settings: QueueSettings, actor: Callable[[], Actor]) -> None:
+        self._store = store
+        self._settings = settings
+        self._actor = actor
+
+    def claim(self, group: str, seconds: float) -> Delivery | None:
+        positive("The lease in seconds", seconds)
+        if not self._has_work(group_name(group)):
+            return None
+        with self._store.transaction(self._actor()) as transaction:
+            if group not in groups(transaction.reader):
+                _note(transaction, "subscribed", group)
+            self._expire(transaction, group)
+            ready = _rows(transaction.reader, _READY, group, times.now())
+            if not ready:
+                return None
+            uid, attempt, until = ready[0].finding, ready[0].attempts + 1, after(seconds)
+            finding = transaction.reader.get_many([uid])[uid]
+            token = _note(transaction, "claimed", group, finding=uid, attempt=attempt, until=until)
+        return Delivery(finding, str(token), attempt, group, until)
+
+    def extend(self, token: str, seconds: float) -> Receipt:
+        positive("The lease in seconds", seconds)
+        with self._store.transaction(self._actor()) as transaction:
+            row, until = _held(transaction.reader, token), after(seconds)
+            _note(transaction, "extended", row.group, finding=row.finding, until=until)
+            return Receipt(_id(transaction, row), row.group, "leased", row.attempts, until)
+
+    def ack(self, token: str) -> Receipt:
+        with self._store.transaction(self._actor()) as transaction:
+            row = _held(transaction.reader, token)
+            _note(transaction, "acknowledged", row.group, finding=row.finding, attempt=row.attempts)
+            return Receipt(_id(transaction, row), row.group, "acknowledged", row.attempts)
+
+    def nack(self, token: str, code: str) -> Receipt:
+        # The log keeps this for ever, so it must be a code and never a finding's text.
+        code = code if _FAILURE_CODE.fullmatch(code) else "failed"
+        with self._store.transaction(self._actor()) as transaction:
+            row = _held(transaction.reader, token)
+            return self._fail(transaction, row, code, self._settings.backoff(row.attempts))
+
+    def retry(self, group: str | None, finding: str | None) -> list[Receipt]:
+        with self._store.transaction(self._actor()) as transaction:
+            names = [_existing(transaction.reader, group)] if group else groups(transaction.reader)
+            receipts = []
+            for name in names:
+                self._expire(transaction, name)
+                parked = f"{_ROWS} group_name = ? AND state = 'parked' ORDER BY position"
+                for row in _rows(transaction.reader, parked, name):
+                    if finding in (None, row.finding):
+                        _note(transaction, "retried", name, finding=row.finding)
+                        receipts.append(Receipt(_id(transaction, row), name, "waiting", 0))
+            return receipts
+
+    def remove_group(self, group: str) -> None:
+        with self._store.transaction(self._actor()) as transaction:
+            _note(transaction, "unsubscribed", _existing(transaction.reader, group))
+
+    def is_drained(self, group: str, patience: float) -> bool:
+        """Nothing waits, and no lease ends within `patience` seconds, as a dead worker's does."""
+        sql = (
+            "SELECT 1 FROM deliveries WHERE group_name = ? AND state IN ('waiting', 'leased') "
+            "AND (state = 'waiting' OR due_at <= ?) LIMIT 1"
+        )
+        return not self._store.reader.connection.execute(sql, [group, after(patience)])
+
+    def _has_work(self, group: str) -> bool:
+        """Asked without the lock, so that idle workers never keep a writer waiting."""
+        reader, now = self._store.reader, times.now()
+        return group not in groups(reader) or any(
+            _rows(reader, sql, group, now) for sql in (_READY, _OVERDUE)
+        )
+
+    def _expire(self, transaction: "Transaction", group: str) -> None:
+        # It counts as an attempt, or a finding that crashes its worker would do so for ever.
+        for row in _rows(transaction.reader, _OVERDUE, group, times.now()):
+            self._fail(transaction, row, EXPIRED, 0)
+
+    def _fail(self, transaction: "Transaction", row: _Row, code: str, pause: float) -> Receipt:
+        data = {"finding": row.finding, "attempt": row.attempts, "failure": code}
+        if row.attempts >= self._settings.max_attempts:
+            _note(transaction, "parked", row.group, until="", **data)
+            return Receipt(_id(transaction, row), row.group, "parked", row.attempts)
+        until = after(pause)
+        _note(transaction, "failed", row.group, until=until, **data)
+        return Receipt(_id(transaction, row), row.group, "waiting", row.attempts, until)
+
+
+def after(seconds: float) -> str:
+    return times.timestamp(datetime.now(UTC) + timedelta(seconds=seconds))
+
+
+def groups(reader: Reader) -> list[str]:
+    return sorted(name for (name,) in reader.connection.execute("SELECT name FROM consumer_groups"))
+
+
+def _existing(reader: Reader, group: str) -> str:
+    if group not in groups(reader):
+        raise InvalidInput(
+            f"No group named {group!r} has claimed a finding.", "See `ledger findings status`."
+        )
+    return group
+
+
+def _rows(reader: Reader, sql: str, *parameters: Any) -> list[_Row]:
+    return [_Row(*row) for row in reader.connection.execute(sql, parameters)]
+
+
+def _held(reader: Reader, token: str) -> _Row:
+    if not re.fullmatch(r"[0-9]{1,18}", token):
+        raise InvalidInput(f"{token[:40]!r} is not a token.", "`ledger findings claim` gives one.")
+    rows = _rows(reader, f"{_ROWS} token = ? AND state = 'leased'", int(token))
+    if not rows or rows[0].due_at <= times.now():
+        raise StaleToken(
+            f"The token {token} is stale: its lease has expired, or has already been answered.",
+            "Nothing was changed. `ledger findings claim` gives a new one.",
+        )
+    return rows[0]
+
+
+def _note(transaction: "Transaction", verb: str, group: str, **data: Any) -> int:
+    """A group is one stream. Returns the event's position."""
+    return transaction.note(f"group:{group}", f"{NOUN}.{verb}", {"group": group, **data}).position
+
+
+def _id(transaction: "Transaction", row: _Row) -> str:
+    return transaction.reader.stored([row.finding])[row.finding].id

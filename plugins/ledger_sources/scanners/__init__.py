@@ -1,0 +1,1 @@
+"""Reads SARIF, and what each scanner does with it."""
