@@ -1,0 +1,50 @@
+"""Tells the message that hands a session's work on from an ordinary answer."""
+
+import re
+from collections.abc import Sequence
+
+from ledger_hosts.transcripts import Entry
+
+_ANNOUNCED = re.compile(
+    r"^[\W_]{0,8}(?:(?:session|closing|final|here(?:['’]s| is) (?:the|a|my)) )?hand[- ]?(?:off"
+    r"|over)"
+    r"(?: (?:notes?|summary|for .{0,60}?|to .{0,60}?))?[*_ ]*(?:$|[:—–(]|- )",
+    re.IGNORECASE | re.MULTILINE,
+)
+_LEAVES_WORK = re.compile(
+    r"\b(?:next (?:steps?|session|time|up)|left (?:to do|off)|still (?:to do|open|needs?|fail)"
+    r"|remaining|what(?:['’]s| is) left|not (?:yet )?(?:done|finished)|pick (?:this |it )?up"
+    r"|in progress|blocked (?:on|by)|stopping here|wrapping up|tomorrow)|^\W*(?:next|to-?do)\W*:",
+    re.IGNORECASE | re.MULTILINE,
+)
+_REPORTS_WORK = re.compile(
+    r"(?:^[\W\d]*|\b(?:I|we)(?:['’]ve| have)? (?:also )?|[.;] |\band )(?:added|built|changed"
+    r"|completed|created|finished|fixed|implemented|merged|migrated|moved|refactored|removed"
+    r"|renamed"
+    r"|replaced|rewrote|shipped|switched|updated|wrote)\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+_SHORTEST, _SHORTEST_REPORT = 40, 160
+_TURNS_TRIED = 3
+
+
+def is_announced(text: str) -> bool:
+    return len(text) >= _SHORTEST and _ANNOUNCED.search(text) is not None
+
+
+def closing_message(entries: Sequence[Entry]) -> str:
+    """The last answer that says where the work stands. A closing "thanks" does not hide it."""
+    spoken = [entry for entry in entries if entry[0] in ("owner", "agent")]
+    following = [*(kind for kind, _ in spoken[1:]), "owner"]
+    answers = [
+        text
+        for (kind, text), then in zip(spoken, following, strict=False)
+        if (kind, then) == ("agent", "owner")
+    ]
+    return next(filter(_hands_on, reversed(answers[-_TURNS_TRIED:])), "")
+
+
+def _hands_on(text: str) -> bool:
+    if is_announced(text) or (len(text) >= _SHORTEST and _LEAVES_WORK.search(text)):
+        return True
+    return len(text) >= _SHORTEST_REPORT and _REPORTS_WORK.search(text) is not None

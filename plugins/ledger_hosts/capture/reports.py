@@ -1,0 +1,56 @@
+"""The findings, follow-ups and lessons in what an agent says."""
+
+import re
+from enum import Enum
+
+from ledger import Draft
+from ledger.model.framing import without_ledger_output
+
+# Most messages report nothing, and must not pay for the Markdown parser.
+_MARKER = r"(?i)(?:finding|follow.?up|todo|action item|lessons?(?: learn\w+)?)[*_ \\]*[:：\[(]"
+_SEVERITY = (
+    r"(?i)\b(?:critical|high|medium|moderate|low|major|minor|blocker|severity|p[0-3]|[chml]-\d+)\b"
+)
+_WEAKNESS = (
+    r"(?i)vuln|inject|xss|csrf|ssrf|idor|traversal|bypass|hard-?coded|leak|expos|unauth|escalat"
+    r"|security|code execution|plain ?text|redirect|\"findings\""
+)
+
+
+class Reading(Enum):
+    """How much of a text to take as owed. An agent's "I still need to" is usually done next."""
+
+    MARKED = "a remark on the way, or a plan: only what is marked, and findings"
+    STATED = "an answer: also work that is plainly left"
+    GUESSED = "a sub-agent's report or a hand-off: also candidates"
+
+
+def reported_in(text: str, reading: Reading) -> list[Draft]:
+    text = without_ledger_output(text.replace("\r\n", "\n"))
+    found = _marked(text) if re.search(_MARKER, text) else []
+    if reading is not Reading.MARKED:
+        found += _owed(text, ("open", "candidate") if reading is Reading.GUESSED else ("open",))
+    if re.search(_SEVERITY, text) or re.search(_WEAKNESS, text):
+        from ledger_hosts.capture.reviews import findings_in
+
+        found += findings_in(text)
+    first: dict[str | None, Draft] = {}
+    for draft in found:
+        first.setdefault(draft.key, draft)
+    return list(first.values())
+
+
+def _marked(text: str) -> list[Draft]:
+    from ledger_sources.markdown import outline
+    from ledger_sources.prose import Note, drafts_in
+    from ledger_sources.prose.scanning import scan_markers
+
+    others = [draft for draft in drafts_in(text, Note()) if draft.kind != "followup"]
+    return [*others, *scan_markers(outline(text), Note())]
+
+
+def _owed(text: str, statuses: tuple[str, ...]) -> list[Draft]:
+    from ledger_sources.prose import Note, drafts_in
+
+    drafts = drafts_in(text, Note())
+    return [each for each in drafts if each.kind == "followup" and each.status in (None, *statuses)]

@@ -1,0 +1,132 @@
+"""The words and tags of a review."""
+
+import re
+from typing import Any
+
+from ledger_sources.markdown import plain
+from ledger_sources.prose.markers import severity_in
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE | re.MULTILINE)
+
+
+SURE_ABOVE = 0.7
+
+_WORD = (
+    r"(?P<severity>critical|blocker|high|major|medium|moderate|low|minor|info(?:rmational)?|p[0-4])"
+)
+_LEVEL = rf"{_WORD}(?:[- ](?:severity|risk))?"
+_NUMBER = r"(?:#?\d{1,3}[.):]? +)?"
+_LEADING = _pattern(
+    rf"[^\w\[(]{{0,6}}{_NUMBER}(?:[\[(](?:severity:? )?{_LEVEL}[\])][\s:—–-]*"
+    rf"|{_LEVEL.replace('<severity>', '<bare>')}(?: (?:finding|issue|vulnerability))?"
+    r"(?: ?\([^()]{1,40}\))?(?:\s*[:—–|·]\s*|\s+-+\s+))"
+)
+_BOLD = _pattern(rf"[^\w*]{{0,6}}{_NUMBER}\*\*\W{{0,3}}{_LEVEL}\*\*\s+")
+_TRAILING = _pattern(
+    rf"\s(?:[\[(](?:severity:? )?{_LEVEL}(?:[,;][^()\[\]]{{0,40}})?[\])](?=\s*(?:$|[:.—–-]))"
+    rf"|[—–-] \W{{0,3}}{_LEVEL.replace('<severity>', '<bare>')}\W{{0,3}}$)"
+)
+_CODED = re.compile(r"\W{0,3}([CHML])-\d{1,3}\]?[\s:.—–-]+")
+_CODES = {"C": "critical", "H": "high", "M": "medium", "L": "low"}
+_NUMBERED = _pattern(r"\W{0,3}(?:vuln(?:erability)?|finding)[ -]?#?\d{1,3}\s*(?:[:.—–-]\s*|$)")
+_GROUP = _pattern(
+    rf"\W*{_NUMBER}{_WORD}(?: ?/ ?\w+)?(?:(?:[- ](?:severity|risk)|[- ]priority(?= \w))?"
+    r"(?: security)?(?: (?:issues?|findings?|vulnerabilit(?:y|ies)|problems?|bugs?|concerns?))?)"
+    r"(?: ?\([^()]{1,40}\))?\W*"
+)
+_SETTLED_GROUP = _pattern(
+    r"\W*(?:(?:already|previously|issues|findings|what (?:I|was)) )*(?:fixed|resolved|remediated"
+    r"|addressed|dismissed|false positives?|ruled out|non-issues|not (?:an issue|vulnerable)"
+    r"|fixes(?: applied| made)?)(?: (?:issues|findings|in this \w+))?(?: ?\(\d+\))?\W*"
+)
+_FILE = r"(?<![\w/.:@-])((?:/?[\w.@-]{1,80}/){0,20}[\w.-]{1,80}\.[A-Za-z]{1,8})"
+_PLACE = re.compile(rf"{_FILE}(?::L?|#L|`?,? \(?(?:at )?lines?:? )(\d{{1,7}})\b")
+_NAMED_FILE = _pattern(rf"\b(?:file|location|path|where)\W{{1,8}}{_FILE}")
+
+RATING = _pattern(
+    rf"\b(?:severity|risk(?: level| rating)?)(?: level)?\s?[:=]\W{{0,6}}{_WORD}\b(?!-)"
+)
+RATING_ROW = _pattern(rf"\W*severity\W*\|\W*{_WORD}\W*$")
+RATING_COLUMN = _pattern(r"sev(?:erity|\.)?|risk(?: level)?|priority|level")
+TITLE_COLUMNS = ("title", "finding", "issue", "vulnerab", "problem", "summary", "description")
+TITLE_LABEL = _pattern(r"title|finding|issue|vulnerability|problem|summary|description")
+ASPECT = _pattern(
+    r"(?:description|details?|impact|severity|confidence|category|type|status|cwe|cvss|owasp|files?"
+    r"|location|lines?|evidence|code|(?:exploit|attack)(?:ation| scenario)?|proof of concept|poc"
+    r"|(?:suggested |recommended )?(?:fix|remediation|mitigation)|recommendations?|references?"
+    r"|steps to reproduce|why it matters|root cause|affected \w+|vulnerable code)\W*"
+)
+REVIEW = _pattern(
+    r"\b(?:review|audit|finding|vulnerab|security|severity|(?:issues?|bugs?) found|found \w+ "
+    r"(?:issue|bug|problem))"
+)
+_WEAKNESSES = (
+    r"(?:sql|command|shell|code|template|header|ldap) injection|xss|cross-site \w+|csrf|ssrf|idor"
+    r"|(?:path|directory) traversal|auth\w* bypass|remote code execution|privilege escalation"
+    r"|open redirect|hard-?coded (?:\w+ )?(?:secret|password|credential|key|token)s?"
+    r"|security (?:hole|flaw|issue|bug|problem|risk)|vulnerability"
+)
+WEAKNESS = _pattern(rf"\b(?:{_WEAKNESSES})\b")
+ALLEGES = _pattern(
+    r"\b(?:(?:is|are|be|looks?|seems?|appears?) (?:\w+ )?(?:vulnerable|open) to (?!sugg|ideas)"
+    r"|(?:found|noticed|spotted|discovered|there(?:['’]s| is| may be| might be)|ha(?:s|ve)"
+    r"|contains?"
+    rf"|allows?|enables?|possible|potential|(?:this|that|it) is|looks like) (?:[\w-]+ ){{0,3}}"
+    rf"(?:{_WEAKNESSES})\b"
+    r"|(?:leaks?|logs?|exposes?|stores?) (?:[\w'-]+ ){0,3}(?:password|secret|token|credential"
+    r"|key)s?"
+    r" (?:in plain ?text|to (?:any|the log|unauth)))"
+)
+DISCLAIMS = _pattern(
+    r"\b(?:no|not|never|none|without|fixed|fix(?:es)?|patched|resolved|prevents?|avoids?|protects?"
+    r"|if|whether|when|unless|would|was|were|let me|check(?:ing)? for|for example)\b|n['’]t\b"
+    r"|\?\W*$"
+)
+SETTLED = _pattern(
+    r"^\W*(?:fixed|resolved|no (?:\w+ ){0,3}(?:issues|findings|vulnerabilities|problems))\b|[✅✔✓]"
+    r"|^~~"
+    r"|(?:[(\[—–-] ?|\b(?:now|already) )(?:fixed|resolved|false positive"
+    r"|not exploitable)\b[^.]{0,30}\W*$"
+)
+STATUS_SETTLED = _pattern(r"^\W*(?:status|verdict)\W+(?:fixed|resolved|false positive|dismissed)")
+COUNT = _pattern(r"\W*\d+(?:\W*$|\s*[,;|(]| (?:issues?|findings?|found)\b|\.?\d* ?(?:ms|s|%)\W*$)")
+HEDGED = _pattern(
+    r"\b(?:possibl[ey]|potential(?:ly)?|may be|might|maybe|suspect(?:ed)?|unconfirmed|unverified"
+    r"|not (?:sure|confirmed|verified)|could be|needs? (?:verif|confirm))|\?\s*$"
+)
+LOW_CONFIDENCE = _pattern(
+    r"confidence(?: score)?\W{1,8}(?:low|0\.[0-6]|[1-6] ?/ ?10|[1-6]\d ?%)|\blow confidence"
+    r"|\b(?:could not|couldn['’]t|did not|have not) (?:confirm|verif)"
+)
+
+
+def tagged(line: str) -> tuple[str | None, str, bool]:
+    """The severity that a title is tagged with, the rest of it, and whether it is numbered."""
+    if bold := _BOLD.match(line):
+        return severity_in(bold["severity"]), plain(line[bold.end() :]).lstrip(":—–- "), False
+    title = plain(line)
+    numbered = _NUMBERED.match(title)
+    title = title[numbered.end() :] if numbered else title
+    severity = None
+    if coded := _CODED.match(title):
+        severity, title = _CODES[coded[1]], title[coded.end() :]
+    if tag := _LEADING.match(title) or _TRAILING.search(title):
+        severity = severity_in(tag["severity"] or tag["bare"])
+        title = title[: tag.start()] + title[tag.end() :]
+    return severity, re.sub(r"^\d{1,3}[.)] +", "", title).strip(), bool(numbered)
+
+
+def group_of(title: str) -> str | None:
+    """The severity of a heading such as "High-risk issues", or `settled` for "Fixed"."""
+    title = plain(title[:120])
+    if _SETTLED_GROUP.fullmatch(title):
+        return "settled"
+    return found["severity"] if (found := _GROUP.fullmatch(title)) else None
+
+
+def location_in(text: str) -> dict[str, Any]:
+    if place := _PLACE.search(text):
+        return {"path": place[1], "line": int(place[2])}
+    return {"path": named[1]} if (named := _NAMED_FILE.search(text)) else {}

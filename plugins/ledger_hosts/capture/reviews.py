@@ -1,0 +1,228 @@
+"""Findings in the layouts that code and security reviews use."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ledger import Draft
+from ledger_hosts.capture import review_words as words
+from ledger_hosts.loose_json import Json, at, objects_at, parse_object, text_at
+from ledger_sources.markdown import Outline, Table, outline, plain
+from ledger_sources.prose.labels import labelled
+from ledger_sources.prose.markers import find_marker, severity_in
+from ledger_sources.prose.obligations import sentences
+from ledger_sources.prose.reported import fingerprint, headline, says_nothing
+
+_BULLET = re.compile(r"(\s*)(?:[-*+•]|\d{1,3}[.)])\s+")
+_BOLD_LINE = re.compile(r"(\*\*|__)[^*_].*\1:?(?:\s*[(\[—–-].*)?")
+_JSON_BLOCK = re.compile(r"(?s)```(?:json)?\s*(\{.*?\})\s*```")
+_BOLD_LEVEL, _ITEM_LEVEL = 7, 8
+_LONGEST_LINE = 1000
+
+
+@dataclass(slots=True)
+class _Entry:
+    """A heading, a bold line or a list item, with the lines that belong to it."""
+
+    title: str
+    level: int
+    severity: str | None = None
+    is_numbered: bool = False
+    """As in "Vuln 2", which makes it a finding even with no severity."""
+    is_rated: bool = False
+    """It has a line that gives its severity."""
+    is_settled: bool = False
+    lines: list[str] = field(default_factory=list)
+
+    @property
+    def is_finding(self) -> bool:
+        return bool(self.severity or self.is_numbered)
+
+
+def findings_in(text: str) -> list[Draft]:
+    """A finding that is hedged, or only mentioned in passing, is a candidate."""
+    found = [*_in_json(text)]
+    if found:
+        return found
+    document = outline(text)
+    is_review = words.REVIEW.search(text) is not None
+    entries = [*_Segmenter(document).entries(), *(e for t in document.tables for e in _rows(t))]
+    found = [draft for entry in entries if (draft := _finding(entry, is_review))]
+    return found or [*_in_passing(document)]
+
+
+def _finding(entry: _Entry, is_review: bool) -> Draft | None:
+    text = "\n".join(entry.lines).strip()
+    title = entry.title or _described(entry.lines)
+    if not entry.is_finding or entry.is_settled or says_nothing(title) or _is_marked(text):
+        return None
+    if words.SETTLED.search(title) or words.STATUS_SETTLED.search(text) or words.COUNT.match(title):
+        return None
+    place = words.location_in(text)
+    if not (
+        is_review or entry.is_rated or entry.is_numbered or place or words.WEAKNESS.search(text)
+    ):
+        return None
+    is_unsure = words.HEDGED.search(title) or words.LOW_CONFIDENCE.search(text)
+    return _draft(title, text, entry.severity, "candidate" if is_unsure else "open")
+
+
+def _draft(title: str, text: str, severity: str | None, status: str) -> Draft:
+    place = words.location_in(text)
+    key = f"finding:{fingerprint(plain(title), *map(str, place.values()))}"
+    title = headline(title)
+    return Draft("finding", title, text, status=status, severity=severity, fields=place, key=key)
+
+
+def _is_marked(text: str) -> bool:
+    """Then the reader of markers has it already."""
+    marker = find_marker(_BULLET.sub("", text[:_LONGEST_LINE].partition("\n")[0].lstrip("# "), 1))
+    return marker is not None
+
+
+def _described(lines: list[str]) -> str:
+    """The title of an entry that is only fields, or only a rating and a sentence."""
+    bare = [_BULLET.sub("", line, 1).strip() for line in lines]
+    for line in bare:
+        if (label := labelled(line)) and words.TITLE_LABEL.fullmatch(label[0]) and label[1]:
+            return label[1]
+    return next((line for line in bare[1:] if line and not labelled(line)), "")
+
+
+class _Segmenter:
+    def __init__(self, document: Outline) -> None:
+        self._document = document
+        self._entries = [_Entry("", 0)]
+        self._groups: list[tuple[int, str]] = []
+        """The enclosing headings that give a severity, or say `settled`, each with its level."""
+
+    def entries(self) -> list[_Entry]:
+        document = self._document
+        headings = {each.line: each for each in document.headings}
+        tabled = {n for table in document.tables for n in range(table.line, table.end)}
+        for number, line in enumerate(document.lines, 1):
+            if heading := headings.get(number):
+                self._title(heading.title[:_LONGEST_LINE], heading.level)
+            elif number in tabled:
+                self._rate(words.RATING_ROW.match(line))
+            elif number not in document.hidden and line.strip():
+                self._line(line[:_LONGEST_LINE].rstrip())
+            self._entries[-1].lines.append(line)
+        return self._entries
+
+    def _line(self, line: str) -> None:
+        current, bullet = self._entries[-1], _BULLET.match(line)
+        text = line[bullet.end() :] if bullet else line.strip()
+        is_nested = line.startswith(("  ", "\t"))
+        label = labelled(text)
+        rating = words.RATING.search(plain(text))
+        if rating and rating.start() < 4:
+            if current.is_rated or (not current.level and current.lines):
+                self._open("", _ITEM_LEVEL)
+            self._rate(rating)
+        elif label and label[1] and words.TITLE_LABEL.fullmatch(label[0]) and not is_nested:
+            if label[0].lower() in ("title", "finding", "issue", "vulnerability") and (
+                self._is_complete(current) or not current.is_finding
+            ):
+                self._open(label[1], _BOLD_LEVEL)
+        elif is_nested or (label and words.ASPECT.fullmatch(label[0])):
+            self._rate(rating)
+        elif bullet:
+            is_detail = current.is_finding and current.level < _ITEM_LEVEL
+            if not is_detail or words.tagged(text)[0]:
+                self._open(text, _ITEM_LEVEL)
+        elif _BOLD_LINE.fullmatch(text) or words.group_of(text) or any(words.tagged(text)[::2]):
+            self._title(text, _BOLD_LEVEL)
+        elif current.level == _ITEM_LEVEL and not current.lines[-1].strip():
+            self._groups = [each for each in self._groups if each[0] < _BOLD_LEVEL]
+            self._entries.append(_Entry(text, _ITEM_LEVEL))
+        elif not current.is_finding and not (current.lines and current.lines[-1].strip()):
+            if current.level in (0, _ITEM_LEVEL):
+                self._entries.append(_Entry(text, _ITEM_LEVEL))
+        else:
+            self._rate(rating)
+
+    @staticmethod
+    def _is_complete(entry: _Entry) -> bool:
+        """A heading's own "Issue:" line describes it, while a second one starts the next."""
+        labels = (labelled(_BULLET.sub("", line, 1)) for line in entry.lines)
+        names = ("title", "finding", "issue", "vulnerability")
+        return entry.level >= _BOLD_LEVEL and any(x and x[0].lower() in names for x in labels)
+
+    def _title(self, title: str, level: int) -> None:
+        current = self._entries[-1]
+        if current.level and level > current.level and words.ASPECT.fullmatch(plain(title)):
+            return
+        self._groups = [each for each in self._groups if each[0] < level]
+        if group := words.group_of(title):
+            self._groups.append((level, group))
+            self._entries.append(_Entry("", level))
+        else:
+            self._open(title, level)
+
+    def _open(self, text: str, level: int) -> None:
+        severity, title, is_numbered = words.tagged(text)
+        groups = [group for _, group in self._groups]
+        inherited = severity_in(groups[-1]) if groups else None
+        entry = _Entry(title, level, severity or inherited, is_numbered)
+        entry.is_settled = "settled" in groups
+        self._entries.append(entry)
+        self._rate(words.RATING.search(plain(text)))
+
+    def _rate(self, rating: re.Match[str] | None) -> None:
+        if rating:
+            entry = self._entries[-1]
+            entry.severity, entry.is_rated = severity_in(rating["severity"]), True
+
+
+def _rows(table: Table) -> Iterator[_Entry]:
+    names = [plain(name) for name in table.header]
+    rated = next((n for n, name in enumerate(names) if words.RATING_COLUMN.fullmatch(name)), None)
+    titled = [
+        n for cue in words.TITLE_COLUMNS for n, name in enumerate(names) if cue in name.lower()
+    ]
+    if rated is None:
+        return
+    for row in table.rows:
+        titles = [row.cells[n] for n in titled if n != rated and len(row.cells[n].split()) > 1]
+        lines = [f"{name}: {cell}" for name, cell in zip(names, row.cells, strict=False) if cell]
+        if titles:
+            severity = severity_in(row.cells[rated])
+            yield _Entry(
+                titles[0], 0, severity, is_rated="sev" in names[rated].lower(), lines=lines
+            )
+
+
+def _in_json(text: str) -> Iterator[Draft]:
+    if '"findings"' not in text:
+        return
+    for block in _JSON_BLOCK.findall(text) or [text]:
+        for given in objects_at(parse_object(block.encode(errors="replace")), "findings"):
+            if draft := _from_json(given):
+                yield draft
+
+
+def _from_json(given: Json) -> Draft | None:
+    def first(*keys: str) -> str:
+        return next(filter(None, (text_at(given, key) for key in keys)), "")
+
+    body = first("description", "body", "message", "details")
+    tag, title, _ = words.tagged((first("title") or body)[:_LONGEST_LINE])
+    severity = severity_in(first("severity")) or tag or severity_in(f"p{given.get('priority')}")
+    path = first("file", "path") or text_at(given, "code_location", "absolute_file_path")
+    line = given.get("line") or at(given, "code_location", "line_range", "start")
+    place = f"{path}:{line}" if path and isinstance(line, int) else path
+    confidence = given.get("confidence", given.get("confidence_score"))
+    is_unsure = isinstance(confidence, float) and confidence < words.SURE_ABOVE
+    text = "\n\n".join(filter(None, (place, body, first("recommendation"))))
+    return _draft(title, text, severity, "candidate" if is_unsure else "open") if title else None
+
+
+def _in_passing(document: Outline) -> Iterator[Draft]:
+    for paragraph in document.paragraphs:
+        if paragraph.quoted or any(map(find_marker, paragraph.text.split("\n"))):
+            continue
+        for sentence in sentences(paragraph.text):
+            said = sentence[:_LONGEST_LINE]
+            if words.ALLEGES.search(said) and not words.DISCLAIMS.search(said):
+                yield _draft(sentence, sentence, None, "candidate")

@@ -1,0 +1,134 @@
+"""What the owner decided in chat: their exact words, with the proposal that they answer."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ledger.model.framing import one_line, without_ledger_output
+from ledger.model.redaction import redact
+from ledger_hosts.capture.stances import Stance
+from ledger_hosts.plans import is_plan_shaped
+from ledger_hosts.transcripts import Entry
+
+_PROPOSES = re.compile(
+    r"\b(?:(?:I|we)(?:['’]d| would)? (?:strongly )?(?:propose|recommend|suggest)|propos(?:al|ed"
+    r"|ing)"
+    r"|(?:my|the) (?:recommendation|suggestion|preference)|recommend(?:ed|ation)\b|I['’]d (?:go"
+    r"|use)"
+    r"|(?:we|I) (?:should|could)|(?:shall|should) (?:I|we)|(?:how|what) about|let['’]s"
+    r"|option [a-d1-4]\b"
+    r"|(?:want|like) me to|do you (?:want|prefer)|would you (?:like|prefer)|OK (?:to|if))",
+    re.IGNORECASE,
+)
+_INTENDS = re.compile(r"\b(?:I|we)(?:['’]ll| will|['’](?:m|re) going to| plan to) ", re.IGNORECASE)
+_ASKS_CONSENT = re.compile(
+    r"\b(?:agreed?|approve|ok(?:ay)?|sounds? (?:good|right)|work for you|thoughts|objections?"
+    r"|go ahead|proceed)\b[^.?!]{0,30}\?",
+    re.IGNORECASE,
+)
+# Leave to carry on is no decision about the project.
+_CHORE = re.compile(
+    r"\W*(?:(?:to|that|we|I|you|now|also|just|go ahead and|next)\W+)*(?:$|(?:re-?)?run|commit|push"
+    r"|continu|proceed|go (?:on|ahead)|keep going|carry on|start|begin|show|explain|look|check|read"
+    r"|open|try|retry|dig|investigat|summari[sz]|walk|stop|wait|take a look|help|anything|lint"
+    r"|see\b"
+    r"|(?:do|fix|apply|make|implement|address) (?:it|that|this|so|th[eo]se|them|the (?:change|fix))"
+    r"|(?:add|write|update) (?:a |the |some )?(?:tests?|docs|comments?)|create a (?:pr|pull"
+    r"|commit))",
+    re.IGNORECASE,
+)
+_DECLARED = re.compile(
+    r"\W*(?:(?:decision|decided|approved|rejected|ratified)\s*[:—–-]"
+    r"|I (?:approve|reject)|(?:I|we)(?:['’]ve| have)? decided)",
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
+_BUTTON = "Implement the plan."
+_LONGEST_RULING, _LONGEST_PROPOSAL, _TITLE = 4000, 1500, 160
+_WORDS_OF_SUBSTANCE = 5
+
+
+@dataclass(slots=True, frozen=True)
+class Ruling:
+    title: str = ""
+    text: str = ""
+    quote: str = ""
+    statement: str = ""
+    """What is now decided, for the `ratify` check. A proposal that was turned down is not."""
+    plan: str = ""
+    """The plan that it approves."""
+
+
+def ruling_in(words: str, stance: Stance, entries: Sequence[Entry]) -> Ruling | None:
+    """`entries` is the conversation so far, which may or may not have `words` at its end."""
+    if len(words) > _LONGEST_RULING:
+        return None
+    kind, said = _last_turn(entries, words)
+    said = redact(without_ledger_output(said)).strip()
+    plan = said if kind == "plan" or is_plan_shaped(said) else ""
+    if words == _BUTTON:
+        return Ruling(plan=plan) if plan else None
+    has_substance = len(words.split()) >= _WORDS_OF_SUBSTANCE
+    proposal = _proposal(said, bool(plan), has_substance and stance != "approved")
+    if not proposal:
+        is_declared = has_substance and _DECLARED.match(words)
+        return Ruling(_title(words), words, words, words) if is_declared else None
+    gist, passage = proposal
+    # "No, keep Postgres" is the decision itself, while "Yes" only points at one.
+    speaks_for_itself = has_substance and stance != "approved"
+    title = words if speaks_for_itself else f"{stance.capitalize()}: {gist}"
+    text = f"The agent proposed:\n{_block(passage)}\n\nThe owner {stance} it:\n{_block(words)}"
+    statement = f"{passage}\n\n{words}" if stance == "approved" else words
+    return Ruling(_title(title), text, words, statement, plan if stance == "approved" else "")
+
+
+def ruling_on(question: str, answer: str) -> Ruling | None:
+    """From a host's dialog of questions."""
+    asked = _PROPOSES.search(question)
+    is_chore = _CHORE.match(question[asked.end() :] if asked else question)
+    if not answer.strip() or (is_chore and len(answer.split()) < _WORDS_OF_SUBSTANCE):
+        return None
+    text = f"The agent asked:\n{_block(question)}\n\nThe owner answered:\n{_block(answer)}"
+    return Ruling(f"{_title(question)} {_title(answer)}", text, answer, f"{question}\n{answer}")
+
+
+def _last_turn(entries: Sequence[Entry], words: str) -> tuple[str, str]:
+    """The agent's last message, unless the owner has spoken since."""
+    turn: list[Entry] = []
+    for index, (kind, text) in enumerate(reversed(entries)):
+        if kind == "owner" and (index or text != words):
+            break
+        if kind in ("agent", "plan"):
+            turn.append((kind, text))
+    plans = [entry for entry in turn if entry[0] == "plan"]
+    return next(iter(plans or turn), ("", ""))
+
+
+def _proposal(said: str, is_plan: bool, is_contested: bool) -> tuple[str, str] | None:
+    """Its gist and its passage. A bare statement of intent counts only if it is contested."""
+    sentences = [each for each in _SENTENCE_END.split(said[-20 * _LONGEST_PROPOSAL :]) if each]
+    if is_plan:
+        lines = [each.strip("#*-:. 0123456789") for each in _SENTENCE_END.split(said)[:20]]
+        gist = next((line for line in lines if len(line.split()) > 3), lines[0])
+        return gist, _excerpt(said, 0)
+    cues = [_PROPOSES, *([_INTENDS] if is_contested or _ASKS_CONSENT.search(said) else [])]
+    for cue in cues:
+        for sentence in sentences:
+            if (found := cue.search(sentence)) and not _CHORE.match(sentence[found.end() :]):
+                return sentence.strip("#*- "), _excerpt(said, said.rfind(sentence))
+    return None
+
+
+def _excerpt(said: str, start: int) -> str:
+    if len(said) <= _LONGEST_PROPOSAL:
+        return said
+    end = start + _LONGEST_PROPOSAL
+    return f"{'… ' * (start > 0)}{said[start:end]}{' …' * (end < len(said))}"
+
+
+def _title(text: str) -> str:
+    return one_line(redact(text), _TITLE)
+
+
+def _block(text: str) -> str:
+    return "\n".join(f"> {line}".rstrip() for line in text.strip().split("\n"))

@@ -1,0 +1,124 @@
+"""Claude Code."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ledger_hosts.calls import Call
+from ledger_hosts.dialects.host import Host, denial, for_event, path_at, settings_folder, stopping
+from ledger_hosts.loose_json import Json, at, object_at, objects_at, prose_at, text_at
+from ledger_hosts.transcripts import Entry, owners_words
+
+_BRIEF_KEYS = {"Agent": "prompt", "Task": "prompt", "SendMessage": "message"}
+_EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+
+
+class ClaudeCode(Host):
+    name = "claude-code"
+    title = "Claude Code"
+    project_variable = "CLAUDE_PROJECT_DIR"
+    events = {  # noqa: RUF012 - read-only, as its type in Host says
+        "SessionStart": None,
+        "UserPromptSubmit": None,
+        "PreToolUse": "|".join(("ExitPlanMode", *_BRIEF_KEYS, *_EDITORS)),
+        "PostToolUse": "ExitPlanMode|AskUserQuestion",
+        "PostToolUseFailure": None,
+        "SubagentStart": None,
+        "SubagentStop": None,
+        "Stop": None,
+        "PostCompact": None,
+        "SessionEnd": None,
+    }
+
+    def understand(self, event: str, payload: Json) -> Call | None:
+        match event:
+            case "SessionStart":
+                return Call("start", after_compaction=payload.get("source") == "compact")
+            case "UserPromptSubmit":
+                words = owners_words(text_at(payload, "prompt"))
+                return Call("prompt", words) if words else None
+            case "PreToolUse":
+                return _before_tool(payload)
+            case "PostToolUse":
+                return _after_tool(payload)
+            case "PostToolUseFailure" if not payload.get("is_interrupt"):
+                return Call("error", text_at(payload, "error"))
+            case "SubagentStart":
+                return Call("briefing")
+            case "Stop":
+                return stopping(payload, text_at(payload, "last_assistant_message"))
+            # The summariser of a compaction is a sub-agent without a type.
+            case "SubagentStop" if payload.get("agent_type") != "":
+                text = text_at(payload, "last_assistant_message")
+                call = stopping(payload, text, is_subagent=True)
+                call.transcript = path_at(payload, "agent_transcript_path")
+                return call
+            case "PostCompact":
+                return Call("compaction", text_at(payload, "compact_summary"), can_inform=False)
+            case "SessionEnd":
+                return Call("end", can_inform=False)
+        return None
+
+    def decide(self, call: Call, payload: Json, context: str, held: bool) -> Json:
+        if held:
+            return denial(payload, context)
+        if call.occasion != "dispatch":
+            return for_event(payload, additionalContext=context)
+        brief = {_BRIEF_KEYS[payload["tool_name"]]: f"{call.text}\n\n{context}"}
+        return for_event(payload, updatedInput=payload["tool_input"] | brief)
+
+    def entries(self, row: Json) -> Iterator[Entry]:
+        if row.get("type") == "assistant":
+            yield "agent", prose_at(row, "message", "content")
+        elif row.get("type") != "user" or row.get("isSidechain"):
+            return
+        elif plan := text_at(row, "toolUseResult", "plan"):
+            yield "approved", plan
+        elif not (row.get("isMeta") or row.get("isCompactSummary")):
+            yield "owner", owners_words(prose_at(row, "message", "content"))
+
+    def subagent_transcripts(self, transcript: Path, session: str) -> Iterable[Path]:
+        return (transcript.parent / transcript.stem / "subagents").rglob("*.jsonl")
+
+    def hooks_file(self, project: Path | None) -> Path:
+        folder = project / ".claude" if project else settings_folder("CLAUDE_CONFIG_DIR", ".claude")
+        return folder / "settings.json"
+
+    def servers_file(self, project: Path | None) -> Path:
+        if project:
+            return project / ".mcp.json"
+        return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~").expanduser() / ".claude.json"
+
+
+def _before_tool(payload: Json) -> Call | None:
+    tool, given = text_at(payload, "tool_name"), object_at(payload, "tool_input")
+    if tool == "ExitPlanMode" and (plan := text_at(given, "plan")):
+        return Call("plan", plan)
+    if tool in _BRIEF_KEYS and (brief := text_at(given, _BRIEF_KEYS[tool])):
+        return Call("dispatch", brief)
+    path = text_at(given, "file_path") or text_at(given, "notebook_path")
+    # Plan mode's own file is checked when it is presented. Holding the write would spend the hold.
+    if tool not in _EDITORS or not path or _is_plan_draft(payload, path):
+        return None
+    parts = (given, *objects_at(given, "edits"))
+    texts = (
+        text_at(part, key) for part in parts for key in ("content", "new_string", "new_source")
+    )
+    return Call("edit", files={path: "\n".join(filter(None, texts))})
+
+
+def _is_plan_draft(payload: Json, path: str) -> bool:
+    return payload.get("permission_mode") == "plan" and Path(path).parent.name == "plans"
+
+
+def _after_tool(payload: Json) -> Call | None:
+    tool, response = payload.get("tool_name"), object_at(payload, "tool_response")
+    if tool == "ExitPlanMode" and (plan := text_at(response, "plan")):
+        return Call("approval", plan, by_owner=not at(response, "isAgent"))
+    if tool == "AskUserQuestion":
+        answers = object_at(response, "answers")
+        return Call("choices", choices={asked: text_at(answers, asked) for asked in answers})
+    return None
+
+
+HOST = ClaudeCode()

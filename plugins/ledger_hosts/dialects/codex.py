@@ -1,0 +1,137 @@
+"""Codex CLI."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ledger_hosts.calls import Call
+from ledger_hosts.dialects.host import Host, denial, for_event, path_at, settings_folder, stopping
+from ledger_hosts.loose_json import Json, object_at, objects_at, prose_at, text_at
+from ledger_hosts.transcripts import Entry, last_rows, owners_words
+
+_PATCHED_FILE = r"\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)"
+_PLAN_BLOCK = r"(?s)<proposed_plan>\s*(.*?)(?:</proposed_plan>|\Z)"
+_SUMMARY_PREFACE = "Another language model started"
+_READS_FILES = r"\s*(?:cat|sed|head|tail|nl|rg|grep|less|git (?:diff|show|log|grep))\b[^;&]*$"
+_FAILURE = (
+    r"(?m)(?:Error|Exception)\b(?::|$| in )|\b(?:ERR!|E[A-Z]{4,12}:)"
+    r"|\b(?:FAIL(?:ED)?|ERROR|FATAL)\b|(?i:\b(?:error(?:\[\w+\]| TS\d+)?|fatal|panic):|panicked at"
+    r"|no such |not found|permission denied|connection refused|segmentation fault|timed out"
+    r"|\b(?:cannot|could not|failed to|unable to) |\b[1-9]\d* (?:failed|errors?)\b)"
+)
+_END_OF_OUTPUT = 4000
+
+
+class Codex(Host):
+    name = "codex"
+    title = "Codex"
+    events = {  # noqa: RUF012 - read-only, as its type in Host says
+        "SessionStart": None,
+        "UserPromptSubmit": None,
+        "PreToolUse": "apply_patch|update_plan",
+        "PostToolUse": "Bash",
+        "SubagentStart": None,
+        "SubagentStop": None,
+        "Stop": None,
+        "PostCompact": None,
+        "SessionEnd": None,
+    }
+    context_limit = 9_000
+
+    def size(self, text: str) -> int:
+        return len(text.encode(errors="replace"))
+
+    def understand(self, event: str, payload: Json) -> Call | None:
+        match event:
+            case "SessionStart":
+                return Call("start", after_compaction=payload.get("source") == "compact")
+            # Rewriting `spawn_agent` needs `allow`, so a brief is grounded where it arrives.
+            case "UserPromptSubmit" if payload.get("agent_id"):
+                return Call("briefing", text_at(payload, "prompt"))
+            case "UserPromptSubmit":
+                words = owners_words(text_at(payload, "prompt"))
+                return Call("prompt", words) if words else None
+            case "PreToolUse":
+                return _before_tool(payload)
+            case "PostToolUse" if payload.get("tool_name") == "Bash":
+                return _failure(payload)
+            case "SubagentStart":
+                return Call("briefing")
+            case "Stop" | "SubagentStop":
+                text = text_at(payload, "last_assistant_message")
+                call = stopping(payload, text, is_subagent=event == "SubagentStop")
+                call.transcript = path_at(payload, "agent_transcript_path")
+                call.plan = _plan_of_turn(payload) if event == "Stop" else ""
+                return call
+            case "PostCompact":
+                return Call("compaction", can_inform=False)
+            case "SessionEnd":
+                return Call("end", can_inform=False)
+        return None
+
+    def decide(self, call: Call, payload: Json, context: str, held: bool) -> Json:
+        return denial(payload, context) if held else for_event(payload, additionalContext=context)
+
+    def entries(self, row: Json) -> Iterator[Entry]:
+        item = object_at(row, "payload")
+        if row.get("type") == "compacted":
+            summary = text_at(item, "message")
+            has_preface = summary.startswith(_SUMMARY_PREFACE)
+            yield "summary", summary.partition("\n")[2] if has_preface else summary
+        elif text_at(item, "item", "type") == "Plan":
+            yield "plan", text_at(item, "item", "text")
+        elif item.get("type") == "message" and item.get("role") == "user":
+            yield "owner", owners_words(prose_at(item, "content"))
+        elif item.get("type") == "message" and item.get("role") == "assistant":
+            yield "agent", re.sub(_PLAN_BLOCK, "", prose_at(item, "content"))
+
+    def hooks_file(self, project: Path | None) -> Path:
+        folder = project / ".codex" if project else settings_folder("CODEX_HOME", ".codex")
+        return folder / "hooks.json"
+
+    def servers_file(self, project: Path | None) -> Path:
+        return self.hooks_file(project).with_name("config.toml")
+
+
+def _before_tool(payload: Json) -> Call | None:
+    given = object_at(payload, "tool_input")
+    if payload.get("tool_name") == "apply_patch":
+        return Call("edit", files=_added_by(text_at(given, "command")))
+    if payload.get("tool_name") != "update_plan":
+        return None
+    steps = [each for each in objects_at(given, "plan") if each.get("status") != "completed"]
+    plan = "\n".join(f"- {text_at(each, 'step')}" for each in steps)
+    return Call("plan", plan) if plan else None
+
+
+def _added_by(patch: str) -> dict[str, str]:
+    added: dict[str, list[str]] = {}
+    lines: list[str] = []
+    for line in patch.split("\n"):
+        if named := re.match(_PATCHED_FILE, line):
+            lines = added.setdefault(named[1].strip(), [])
+        elif line.startswith("+"):
+            lines.append(line[1:])
+    return {path: "\n".join(lines) for path, lines in added.items()}
+
+
+def _failure(payload: Json) -> Call | None:
+    """Codex gives no exit code, so the output has to look like an error."""
+    output = text_at(payload, "tool_response")
+    if re.match(_READS_FILES, text_at(payload, "tool_input", "command")[:_END_OF_OUTPUT]):
+        return None
+    return Call("error", output) if re.search(_FAILURE, output[-_END_OF_OUTPUT:]) else None
+
+
+def _plan_of_turn(payload: Json) -> str:
+    """Plan mode takes the plan out of the last message, but leaves it in the transcript."""
+    plan = ""
+    for row in last_rows(path_at(payload, "transcript_path")):
+        event = object_at(row, "payload")
+        kind = text_at(event, "item", "type")
+        if kind in ("Plan", "HookPrompt") and event.get("turn_id") == payload.get("turn_id"):
+            plan = text_at(event, "item", "text")
+    return plan
+
+
+HOST = Codex()

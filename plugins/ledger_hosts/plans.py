@@ -1,0 +1,60 @@
+"""Tells a plan that does not come through a host's plan tool: by its file's name, or its shape."""
+
+import re
+from collections.abc import Sequence
+
+from ledger_hosts.settings import PLAN_FILES
+
+_CODE = r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)"
+_TITLE = (
+    r"(?im)^[ \t]{0,3}(?:#{1,6} +|\*\*|__)?(?:[\w'’-]+ ){0,3}?"
+    r"(?:plan|proposal|roadmap|(?:proposed|recommended|suggested) (?:approach|changes|design|steps)"
+    r"|implementation (?:steps|strategy|order))"
+    r"(?:[*_ ]*(?:$|[:—–(]|- )| (?:for|to|of) .{0,100}(?<![.!?])$)"
+)
+_ANNOUNCED = (
+    r"(?i)\b(?:here(?:'s|’s| is) (?:[\w-]+ ){1,3}(?:plan|approach|proposal)"
+    r"|here(?:'s|’s| is) (?:how|what) (?:I|we)(?:['’](?:ll|d)| will| would| plan| propose)"
+    r"|(?:my|the|our) (?:\w+ )?plan (?:is|would be)(?: to\b| as follows|:)"
+    r"|I (?:plan|intend) to|I propose)"
+)
+_STEP = r"(?im)^[ \t]{0,3}(?:#{1,6} +)?(?:\*\*)?(?:\d{1,2}[.)]|[-*+] \[ \]|(?:step|phase) \d+\W)[ *]*(.+)"
+_BULLET = r"(?m)^[ \t]{0,3}[-*+] +\**(.+)"
+_TO_DO = (
+    r"(?i)(?:(?:first|then|next|finally|afterwards),? )?(?:(?:I|we)(?:['’]ll| will) \w+|add"
+    r"|backfill"
+    r"|build|change|configure|convert|create|define|delete|deploy|document|drop|enable|expose"
+    r"|extend"
+    r"|extract|finish|fix|implement|introduce|land|make|merge|migrate|move|port|put|refactor|remove"
+    r"|rename|replace|reuse|rewrite|run|schedule|ship|split|store|switch|test|update|use|verify"
+    r"|wait"
+    r"|wire|write)\b(?![-/:])"
+)
+_INTENT = r"(?i)\b(?:I|we)(?:['’]ll| will| am going to|['’](?:m|re) going to) (?!be\b|wait|let\b)"
+_SEQUENCE = r"(?i)\b(?:first|then|next|after that|finally)\b"
+_DONE = r"(?i)(?:\w+ed|built|ran|wrote|made|done)\b|[✅✔✓]"
+_SEARCHED = 100_000
+
+
+def is_plan_file(path: str, patterns: Sequence[str]) -> bool:
+    """`path` is relative to the project. The patterns are those of .gitignore, in any case."""
+    if not path.lower().endswith(".md") and tuple(patterns) == PLAN_FILES:
+        return False  # Most edits are to code, and need not pay for the import.
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(each.lower() for each in patterns).match_file(path.lower())
+
+
+def is_plan_shaped(answer: str) -> bool:
+    """True for a text that sets out work to come, as opposed to one that reports or explains."""
+    text = re.sub(_CODE, "", answer[:_SEARCHED])
+    steps = re.findall(_STEP, text)
+    items = steps or re.findall(_BULLET, text)
+    if sum(bool(re.match(_DONE, each)) for each in items) * 2 > len(items):
+        return False
+    if re.search(_TITLE, text) or re.search(_ANNOUNCED, text) or "<proposed_plan>" in text:
+        return True
+    to_do = sum(bool(re.match(_TO_DO, each)) for each in steps)
+    if to_do >= 2 and to_do * 2 >= len(steps):
+        return True
+    return bool(re.search(_INTENT, text)) and len(re.findall(_SEQUENCE, text)) >= 2

@@ -1,0 +1,234 @@
+"""What the ledger does on each occasion, whichever the host."""
+
+import os
+import time
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ledger import Actor, Ledger, LedgerError, Verdict
+from ledger.config import SMALLEST_BUDGET
+from ledger.location import Location
+from ledger_hosts import guidance, transcripts
+from ledger_hosts.calls import Call, Reply
+from ledger_hosts.capture.bookmarks import Bookmarks
+from ledger_hosts.capture.stances import stance_of
+from ledger_hosts.dialects.host import Host
+from ledger_hosts.plans import is_plan_file, is_plan_shaped
+from ledger_hosts.settings import host_settings
+
+if TYPE_CHECKING:
+    from ledger_hosts.capture.keeper import Keeper
+
+_CHECK_SECONDS = 6.0
+_LOCK_SECONDS = 2.0
+# Of a pasted log or a tool's output, the two ends say what it is about.
+_ENDS = 20_000
+
+
+def respond(host: Host, call: Call, location: Location, reply: Reply, deadline: float) -> None:
+    # Before the store is opened, so that the transcript can be read later even if that fails.
+    bookmarks = Bookmarks(location.store)
+    bookmarks.note(host, call)
+    actor = Actor("agent", host.name, call.session)
+    with Ledger.open(location.root, create=False, actor=actor) as ledger:
+        ledger.lock_timeout = _LOCK_SECONDS
+        try:
+            getattr(_Responder(ledger, host, call, reply, bookmarks, deadline), call.occasion)()
+        finally:
+            reply.messages += ledger.warnings
+
+
+class _Responder:
+    """Each public method is an occasion."""
+
+    def __init__(
+        self,
+        ledger: Ledger,
+        host: Host,
+        call: Call,
+        reply: Reply,
+        bookmarks: Bookmarks,
+        deadline: float,
+    ) -> None:
+        self._ledger = ledger
+        self._host = host
+        self._call = call
+        self._reply = reply
+        self._bookmarks = bookmarks
+        self._deadline = deadline
+        self._settings = host_settings(ledger.config)
+
+    def start(self) -> None:
+        self._forget_if_compacted()
+        try:
+            self._keeper.salvage(time.monotonic() + self._seconds)
+        except (LedgerError, OSError) as error:
+            self._reply.messages.append(f"earlier sessions are still unread: {error}")
+        guide = guidance.for_agent(self._settings)
+        budget = max(self._ledger.config.digest_budget - len(guide) - 1, SMALLEST_BUDGET)
+        verdict = self._inform(self._check("", "session-start", budget=budget))
+        self._reply.context.append(guide)
+        self._reply.messages += verdict.degraded
+
+    def prompt(self) -> None:
+        words = self._call.text
+        stance = stance_of(words) if self._settings.capture else None
+        ruling = self._keeper.ruling(stance) if stance else None
+        if ruling and ruling.statement:
+            self._warn(self._inform(self._check(ruling.statement, "ratify", can_hold=False)))
+        self._inform(self._check(_ends_of(words), "prompt"))
+        if ruling:
+            self._keeper.keep_ruling(ruling)
+
+    def plan(self) -> None:
+        self._gate(self._check(self._call.text, "plan"))
+
+    def approval(self) -> None:
+        call = self._call
+        kept = self._keeper.keep_plan(call.text, call.by_owner)
+        verdict = kept.verdict if kept else self._check(call.text, "ratify", can_hold=False)
+        if verdict and (verdict.notices or not self._host.informs_before_tools):
+            self._inform(verdict)
+
+    def choices(self) -> None:
+        rulings = self._keeper.chosen()
+        if statement := "\n\n".join(each.statement for each in rulings):
+            self._warn(self._inform(self._check(statement, "ratify", can_hold=False)))
+        for ruling in rulings:
+            self._keeper.keep_ruling(ruling)
+
+    def edit(self) -> None:
+        call, patterns = self._call, self._settings.plan_files
+        files = {
+            inside: text for path, text in call.files.items() if (inside := self._inside(path))
+        }
+        plans = {path: text for path, text in files.items() if is_plan_file(path, patterns)}
+        plan = "\n\n".join(plans.values())
+        if plan.strip() and call.can_hold:
+            self._gate(self._check(plan, "plan", paths=[*plans]))
+        elif files and call.can_inform:
+            text = _ends_of("\n".join(files.values()))
+            self._inform(self._check(text, "file-edit", paths=[*files]))
+
+    def error(self) -> None:
+        self._inform(self._check(_ends_of(self._call.text), "tool-error"))
+
+    def dispatch(self) -> None:
+        # The sub-agent has no id yet, and what it is shown must not count as shown to its parent.
+        self._inform(self._check(self._call.text, "dispatch", agent=f"brief-{os.urandom(4).hex()}"))
+        if not self._host.announces_subagents:
+            self._reply.context.append(guidance.for_subagent(self._settings))
+
+    def briefing(self) -> None:
+        self._inform(self._check(self._call.text, "dispatch"))
+        if not self._call.text:
+            self._reply.context.append(guidance.for_subagent(self._settings))
+
+    def answer(self) -> None:
+        call = self._call
+        plan = call.plan or (call.text if is_plan_shaped(call.text) else "")
+        if plan:
+            self._gate(self._check(plan, "plan"))
+        if call.text.strip() and not self._reply.held:
+            said = transcripts.conversation(call.transcript, self._host.entries)
+            verdict = self._check(call.text, "answer", conversation=said)
+            self._gate(verdict, with_citations=not plan)
+        self._keeper.keep_report(is_plan=plan == call.text)
+        self._keeper.read_on(self._deadline - 1)
+
+    report = answer
+
+    def compaction(self) -> None:
+        self._forget_if_compacted()
+        self._keeper.keep_summary(self._call.text)
+        self._keeper.read_on(self._deadline - 1)
+
+    def end(self) -> None:
+        self._keeper.read_on(self._deadline - 1)
+        self._warn(self._check("", "session-end"))
+
+    @cached_property
+    def _keeper(self) -> "Keeper":
+        from ledger_hosts.capture.keeper import Keeper
+
+        return Keeper(
+            self._ledger,
+            self._host,
+            self._call,
+            self._reply,
+            self._bookmarks,
+            self._settings.capture,
+        )
+
+    @property
+    def _seconds(self) -> float:
+        return max(min(_CHECK_SECONDS, (self._deadline - time.monotonic()) / 2), 0.1)
+
+    def _check(
+        self,
+        text: str,
+        point: str,
+        *,
+        paths: Sequence[str] = (),
+        conversation: str = "",
+        agent: str | None = None,
+        budget: int | None = None,
+        can_hold: bool = True,
+    ) -> Verdict:
+        call = self._call
+        room = self._host.context_limit - sum(map(self._host.size, self._reply.context))
+        return self._ledger.check(
+            text,
+            point,
+            call.session,
+            agent=agent or call.agent,
+            paths=paths,
+            conversation=conversation,
+            seconds=self._seconds,
+            budget=max(min(budget or room, room - guidance.LONGEST), SMALLEST_BUDGET),
+            # Without a session a hold is not remembered, so it would come back on every try.
+            can_hold=can_hold and call.can_hold and bool(call.session),
+            interrupt=True,
+        )
+
+    def _inform(self, verdict: Verdict) -> Verdict:
+        self._reply.context.append(verdict.context)
+        return verdict
+
+    def _warn(self, verdict: Verdict) -> None:
+        self._reply.messages += [each.message for each in verdict.notices]
+        self._reply.messages += [f"memory is degraded: {each}" for each in verdict.degraded]
+
+    def _gate(self, verdict: Verdict, with_citations: bool = True) -> None:
+        """A hold is for the agent. Whatever is let through, the person sees with its statuses."""
+        if verdict.action == "hold":
+            self._reply.context[:] = [verdict.context]
+            self._reply.held = True
+            return
+        self._warn(self._inform(verdict))
+        cited = [
+            f"{each.id} is {each.status}" + (f" (see {each.successor})" if each.successor else "")
+            for each in verdict.citations
+            if each.status and (verdict.point == "plan" or each.standing != "live")
+        ]
+        if cited and with_citations:
+            self._reply.messages.append("; ".join(cited))
+
+    def _forget_if_compacted(self) -> None:
+        if self._call.after_compaction and self._call.session:
+            self._ledger.forget_shown(self._call.session, self._call.agent)
+
+    def _inside(self, path: str) -> str | None:
+        """The path from the top of the project, or None for a file that lies elsewhere."""
+        root = self._ledger.location.root
+        try:
+            full = Path(self._call.folder or root, path).resolve()
+            return full.relative_to(root).as_posix() if path else None
+        except (ValueError, OSError, RuntimeError):
+            return None
+
+
+def _ends_of(text: str) -> str:
+    return text if len(text) <= 2 * _ENDS else f"{text[:_ENDS]}\n{text[-_ENDS:]}"
