@@ -44,6 +44,15 @@ def test_a_register_is_read_in_any_layout(text):
     assert summary(text) == EXPECTED
 
 
+def test_a_register_is_recognised_under_any_name():
+    text = "# Choices\n\n| ID | Decision | Status |\n|-|-|-|\n| DR-1 | Batch | Rejected |\n"
+    found = drafts("choices.md", text + "| DR-2 | Queue | Ratified |")
+    assert [(each.id, each.status) for each in found] == [
+        ("DR-1", "rejected"),
+        ("DR-2", "accepted"),
+    ]
+
+
 def test_each_entry_has_its_own_text_line_date_and_aliases():
     text = "# Decisions\n\n## DR-1 Batch\nDate: 2026-01-02\n\nNightly.\n\n---\n\n"
     first, second = drafts(PATH, text + "## DR-2 Queue\nCrosswalk: OLD-7\n")

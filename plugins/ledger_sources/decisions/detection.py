@@ -17,6 +17,7 @@ _REGISTER_NAME = re.compile(
 )
 _ID = r"(?:[A-Z]+-)?(?:[A-Z]{0,2}DR|DEC|AD|D|Decision)[-_ ]?#?\d"
 _ID_HEADING = re.compile(rf"(?m)^#{{1,4}} \W*{_ID}")
+_ID_TABLE = re.compile(rf"(?m)^\|.*\b(?i:status)\b.*\n.*\n\|\W*{_ID}")
 _TITLE = r"(?m:\A(?:(?!^# ).*\n){0,60}+# )"
 _ID_TITLE = re.compile(rf"{_TITLE}\W*(?:[A-Z]DR[-_ ]?#?\d|(?:DR|DEC)-\d|ADR:)")
 _REGISTER_TITLE = re.compile(
@@ -93,7 +94,17 @@ def confidence(file: SourceFile) -> int:
     entries = len(_ID_HEADING.findall(head))
     if entries > 1 and len(_STATUS.findall(head)) * 2 > entries:
         return 70
+    if _opens_with_entries(head):
+        return 70
     return _by_shape(name, head, signs + has_status)
+
+
+def _opens_with_entries(head: str) -> bool:
+    """Under any name, a page is a register if decisions and their statuses are all it has."""
+    headings = re.findall(r"(?m)^#+ .*", head)
+    if headings and _ID_HEADING.match(headings[0]):
+        return _STATUS.search(head) is not None
+    return len(headings) <= 1 and _ID_TABLE.search(head) is not None
 
 
 def _by_shape(name: str, head: str, signs: int) -> int:

@@ -32,7 +32,8 @@ _BANNER = re.compile(
 )
 _LINK_LINE = re.compile(rf"(?i){_CALLOUT}{_REPLACING}")
 _ABOUT_ITSELF = re.compile(
-    r"(?i)(?:^|[.:!)\]—–]\s)[\W_]{0,12}(this (?:adr|decision|record|document|proposal)"
+    r"(?i)(?:^|[.:!)\]—–]\s)[\W_]{0,12}(this(?: (?:adr|decision|record|document|proposal)"
+    r"|(?= super[sc]edes))"
     rf"(?: record)?[*_ ]+(?:(?:is|was|has|been|now|since|later|hereby|also|fully|therefore)[*_ ]+)*"
     rf"{_PARTLY}(?:{_ENDED}|replaced by|super[sc]edes|replaces|overrules|amends)\b.*)"
 )
@@ -101,6 +102,9 @@ def _stated_status(entry: Entry) -> list[Statement]:
         own = [each for each in up_front if each.section in ("", up_front[0].section)]
         known = list(dropwhile(lambda each: not first_status(each.text), own))
         return known or up_front
+    opening = (each for each in entry.statements[:3] if each.up_front and each.label is None)
+    if alone := [each for each in opening if STATUS_WORD.fullmatch(plain(each.text))]:
+        return alone[:1]
     return [each for each in stated if STATUS_WORD.match(_letters_on(plain(each.text)))][:1]
 
 
@@ -155,7 +159,9 @@ def _read_prose(statement: Statement, standing: Standing) -> None:
         standing.read_remark(re.sub(rf"(?i)^{_CALLOUT}", "", text))
     elif sentence := _ABOUT_ITSELF.search(text):
         standing.read_remark(sentence[1])
-    elif statement.label == "status" and statement.up_front and not is_field(text):
+    elif "sedes this" in text or (
+        statement.label == "status" and statement.up_front and not is_field(text)
+    ):
         standing.read_links(text)
 
 

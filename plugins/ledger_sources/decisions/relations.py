@@ -62,6 +62,7 @@ _BY = re.compile(
     r"|durch|par|por|pel[oa])\b)|\s*[^\w\s⟦]"
 )
 _JOINED = re.compile(r"(?i)(?:[,;&/+]|\b(?:and|then)(?: by)?)\s*$|^\s*$")
+_THIS = re.compile(r"(?i) this(?: (?:one|adr|decision|record))?\s*(?:$|[.,;:)])")
 _ASIDE = re.compile(r"\([^()]*\)?")
 
 
@@ -115,6 +116,11 @@ def read_relations(masked: str, ids: list[str], own_id: str | None) -> Relations
         if following and re.fullmatch(r"\s*(?:and|/|&)\s*", after):
             after = masked[following.end() :]  # "Supersedes and extends ADR-3"
         phrase = _Phrase(before, after, ids)
+        newer = re.search(r"⟦(\d+)⟧\W*(?:(?:which|now|later) )*$", before)
+        if verb["active"] and newer and _THIS.match(after) and not _NOT_YET.search(before):
+            found.links.append(Link(SUPERSEDED_BY, ids[int(newer[1])]))
+            found.superseded = True
+            continue
         if _NOT_YET.search(phrase.subject) or re.search(r"(?i)\b(?:which|that)\b", phrase.subject):
             continue
         if other := re.search(r"⟦(\d+)⟧", phrase.subject):

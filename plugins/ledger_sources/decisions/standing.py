@@ -20,10 +20,11 @@ _BOLD = re.compile(r"\*\*([^*|/]+)\*\*")
 _ARROW = re.compile(r"(?:->|=>|→|⇒)\s*$")
 _CLAUSE_START = re.compile(
     r"(?i)(?:^[\W\d]{0,24}|[;,.:(\[—–]|\s-+|->|→|\b(?:then|but|and))[^\w]*"
-    r"(?:(?:this|it|adr|decision|record|proposal|is|was|has|been|now|later|since|subsequently) )*$"
+    r"(?:(?:this|it|adr|decision|record|proposal|is|was|has|been|now|later|since"
+    r"|subsequently|ultimately|eventually|finally) )*$"
 )
 _VERDICT_END = re.compile(
-    r"(?i)\s*(?:$|[^\w\s]|\d|(?:in favou?r|in \d|on|as of|by|since|because|due|after|see)\b)"
+    r"(?i)\s*(?:$|[^\w\s]|\d|(?:in favou?r|in v?\d|on|as of|by|since|because|due|after|see)\b)"
 )
 
 
@@ -60,6 +61,9 @@ class Standing:
     def read_links(self, statement: str) -> None:
         """A sentence that explains the status, and may say what replaced a part of the record."""
         masked, ids = self._masked(statement)
+        is_unexplained = self.status == "superseded" and not self.links
+        if is_unexplained and re.match(r"(?i)(?:see|by)\W+⟦\d", masked):
+            masked = f"superseded {masked}"
         if ids:
             self._read_relations(masked, ids, statement, in_status=False)
 
