@@ -59,7 +59,7 @@ def drain(inbox: Inbox, store: Store, deadline: float) -> list[str]:
 
 def _take(inbox: Inbox, store: Store, path: Path) -> None:
     entry = inbox.read(path)
-    with store.transaction(entry.actor, _LONGEST_WAIT) as transaction:
+    with store.transaction(entry.actor, min(_LONGEST_WAIT, store.lock_timeout)) as transaction:
         if transaction.reader.log.with_id(entry.key) is None:
             try:
                 record = enter(transaction, entry)

@@ -1,7 +1,7 @@
 """The queue as callers see it: `ledger.findings`."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -123,7 +123,7 @@ class FindingQueue:
         drain: bool = False,
         lease: float = WORKER_SECONDS,
         stop: threading.Event | None = None,
-    ) -> Iterator[Delivery]:
+    ) -> Generator[Delivery, None, None]:
         """Asking for the next acknowledges the last. Leaving the loop early fails it."""
         return self._worker(group, drain, lease, stop, self._warnings.append).deliveries()
 
@@ -179,4 +179,6 @@ def _failures(status: QueueStatus, threshold: str) -> list[str]:
     failures = [f"{count} open finding(s) of severity {threshold} or worse"] if count else []
     if status.inbox:
         failures.append(f"{status.inbox} finding(s) wait in the inbox")
+    elif status.degraded:
+        failures.append("a source that may hold findings could not be read")
     return failures

@@ -53,7 +53,7 @@ class Worker:
                 tally.parked += receipt is not None and receipt.state == "parked"
         return tally
 
-    def deliveries(self) -> Iterator[Delivery]:
+    def deliveries(self) -> Generator[Delivery, None, None]:
         with closing(self._claims()) as claims:
             for delivery in claims:
                 yield delivery

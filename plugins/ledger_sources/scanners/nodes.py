@@ -27,7 +27,7 @@ def text(parent: Node, *keys: str) -> str:
 
 
 def number(parent: Node, key: str) -> int | None:
-    value = text(parent, key)
+    value = text(parent, key).removesuffix(".0")
     return int(value) if value.isdecimal() and len(value) < 10 else None
 
 

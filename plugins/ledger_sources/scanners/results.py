@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections import defaultdict
 from urllib.parse import unquote
 
 from ledger.errors import InvalidInput
@@ -21,8 +20,9 @@ _NO_SNIPPET = ("", "REDACTED", "requires login")
 
 
 class Run:
-    def __init__(self, raw: Node) -> None:
-        self._raw = raw
+    def __init__(self, raw: Node, secret_lines: dict[str, list[range]]) -> None:
+        """Adds to `secret_lines`, which all runs of a report share."""
+        self.raw = raw
         self.tool = encodable(text(raw, "tool", "driver", "name"))
         self._driver = node(raw, "tool", "driver")
         self._extensions = nodes(node(raw, "tool"), "extensions")
@@ -30,11 +30,11 @@ class Run:
         self._listed = [nodes(each, "rules") for each in (self._driver, *self._extensions)]
         self._rules = {text(rule, "id"): rule for rules in self._listed[::-1] for rule in rules}
         self._roots = self._absolute_roots()
-        self._secret_lines: defaultdict[str, list[range]] = defaultdict(list)
+        self._secret_lines = secret_lines
         for result in nodes(raw, "results"):
             if secrets.is_about_secret(self.tool, *self._rule(result)):
                 path, region = self._place(result)
-                self._secret_lines[path].append(_lines(region))
+                secret_lines.setdefault(path, []).append(_lines(region))
 
     def finding(self, result: Node) -> Draft | None:
         """None for a result that reports no fault."""
@@ -81,7 +81,7 @@ class Run:
 
     def covered(self) -> list[str] | None:
         """The files that it scanned. A list of only those with results says nothing."""
-        metrics = node(self._raw, "properties", "metrics")
+        metrics = node(self.raw, "properties", "metrics")
         if "_totals" in metrics:
             return [self._path({"uri": name}) for name in metrics if name != "_totals"]
         listed = {self._path(node(each, "location")) for each in self._artifacts}
@@ -132,7 +132,7 @@ class Run:
     def _path(self, artifact: Node) -> str:
         """Relative to the scanned root, which differs from one machine to the next."""
         path, base = _local(text(artifact, "uri")), text(artifact, "uriBaseId")
-        bases = dict(node(self._raw, "originalUriBaseIds")) if base else {}
+        bases = dict(node(self.raw, "originalUriBaseIds")) if base else {}
         while "uriBaseId" in (parent := node(bases.pop(base, None))):
             path, base = (
                 posixpath.join(_local(text(parent, "uri")), path),
@@ -144,8 +144,8 @@ class Run:
 
     def _absolute_roots(self) -> list[str]:
         stated = [
-            *map(node, node(self._raw, "originalUriBaseIds").values()),
-            *(node(each, "workingDirectory") for each in nodes(self._raw, "invocations")),
+            *map(node, node(self.raw, "originalUriBaseIds").values()),
+            *(node(each, "workingDirectory") for each in nodes(self.raw, "invocations")),
         ]
         uris = (text(each, "uri") for each in stated)
         roots = {_local(uri).rstrip("/") + "/" for uri in uris if uri.startswith(("file:", "/"))}

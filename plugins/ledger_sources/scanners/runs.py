@@ -16,11 +16,12 @@ _RUN_NUMBER = re.compile(r"[0-9a-f-]{32,36}$|\d{4,}")
 
 def read_report(file: SourceFile) -> Iterator[Parsed]:
     scans: dict[tuple[str, str], Scan] = {}
-    for raw in _runs(file):
-        if text(raw, "properties", "exportedBy") == "recall-ledger":
+    secret_lines: dict[str, list[range]] = {}
+    for run in [Run(raw, secret_lines) for raw in _runs(file)]:
+        if text(run.raw, "properties", "exportedBy") == "recall-ledger":
             yield SourceWarning("It was exported from a ledger, so it is not taken in again.")
             continue
-        scan, problems = _scan(raw, file)
+        scan, problems = _scan(run, file)
         yield from map(SourceWarning, problems)
         earlier = scans.get((scan.tool, scan.scope))
         scans[scan.tool, scan.scope] = _joined(earlier, scan) if earlier else scan
@@ -40,8 +41,8 @@ def _runs(file: SourceFile) -> list[Node]:
     return runs
 
 
-def _scan(raw: Node, file: SourceFile) -> tuple[Scan, list[str]]:
-    run = Run(raw)
+def _scan(run: Run, file: SourceFile) -> tuple[Scan, list[str]]:
+    raw = run.raw
     faults = list(_faults(raw))
     findings, passed = [], 0
     for position, result in enumerate(nodes(raw, "results"), 1):

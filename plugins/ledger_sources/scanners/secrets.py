@@ -7,6 +7,7 @@ from ledger_sources.scanners.nodes import Node, node, text, words
 
 WITHHELD = "[withheld: it may hold a secret]"
 _MASK = "[withheld]"
+_SHORT = 5
 _TOOLS = re.compile(r"leaks|trufflehog|secret|ggshield|gitguardian|nosey|kingfisher|talisman", re.I)
 _RULES = re.compile(
     r"secret|passw(?:or)?d|credential|hard.?coded|(?:api|private|access)[-_ ]?(?:key|token)"
@@ -27,7 +28,11 @@ def masked(message: str, snippet: str) -> str:
     """Without quotations, and without any value that the snippet holds."""
     values = {snippet, *(each[each.lastindex or 0] for each in _LITERAL.finditer(snippet))}
     for value in sorted(filter(None, values), key=len, reverse=True):
-        message = message.replace(value, _MASK)
+        # A password such as "pass" must not take the word "password" with it.
+        alone = rf"(?<!\w){re.escape(value)}(?!\w)"
+        message = (
+            message.replace(value, _MASK) if len(value) > _SHORT else re.sub(alone, _MASK, message)
+        )
     return _LABELLED.sub(rf"\1 {_MASK}", _QUOTED.sub(_MASK, message))
 
 
