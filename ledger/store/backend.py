@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
+from ledger.errors import StoreDamaged, StoreUnavailable
+
 
 class Connection(Protocol):
     """Takes SQL with `?` placeholders. Outside a transaction each statement stands alone."""
@@ -18,19 +20,60 @@ class Connection(Protocol):
 
 class Backend(Protocol):
     dialect: str
+    name: str
+    """For messages. It never has a password in it."""
+    head_file: str
+    """Each database that a folder is used with has its own."""
 
     def exists(self) -> bool:
         """True for a damaged store too: it must never be taken for a missing one."""
 
-    def create(self, fill: Callable[[Connection], None]) -> None:
-        """Makes the whole store or nothing. Does nothing if another process was first."""
+    def create(self, fill: Callable[[Connection], None]) -> bool:
+        """Makes the whole store or nothing. False if another process was first."""
 
     def guards(self) -> list[str]:
         """The statements that make the database itself refuse to change the log."""
 
+    def clear(self, connection: Connection, tables: Sequence[str]) -> None:
+        """Empty these tables in spite of the guards."""
+
     def reading(self) -> Connection: ...
 
-    def writing(self, timeout: float) -> AbstractContextManager[Connection]:
-        """One transaction, and no other writer until it has ended."""
+    def is_current(self) -> bool:
+        """False once `reading` has lost its server, or its file has been replaced."""
+
+    def writing(
+        self, timeout: float, committed: Callable[[], None] | None = None
+    ) -> AbstractContextManager[Connection]:
+        """One transaction, and no other writer until it has ended.
+
+        `committed` is called right after the commit, and under the lock where that is possible.
+        """
+
+    def wait_for_commit(self, timeout: float) -> None:
+        """Returns within `timeout`, and may return with nothing new."""
+
+    def purge(self, timeout: float) -> None:
+        """Leave no byte of a deleted row in the tables' files, or raise StoreUnavailable."""
+
+    def faults(self) -> list[str]:
+        """What is wrong below the level of rows, such as a broken index or a missing guard."""
 
     def close(self) -> None: ...
+
+
+def damaged(name: object, cause: object) -> StoreDamaged:
+    return StoreDamaged(
+        f"The store {name} is damaged: {cause}.", "It has been left as it is. Run `ledger doctor`."
+    )
+
+
+def locked(name: object, timeout: float) -> StoreUnavailable:
+    return StoreUnavailable(
+        f"Another writer kept {name} locked for over {timeout:g} s.", "Try again."
+    )
+
+
+def missing_guards(expected: Iterable[str], found: Iterable[tuple[Any, ...]]) -> list[str]:
+    absent = sorted(set(expected) - {name for (name,) in found})
+    return [f"the trigger {name} is gone or disabled" for name in absent]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ledger.errors import FormatTooNew, StoreDamaged
+from ledger.errors import FormatTooNew, StoreDamaged, StoreError, StoreUnavailable
 from ledger.store.backend import Backend, Connection
 
 FORMAT_VERSION = 1
@@ -19,10 +19,23 @@ def schema_statements(backend: Backend) -> list[str]:
 
 
 def create_schema(backend: Backend, connection: Connection, ledger_id: str) -> None:
-    from ledger.store import statements, tables
-
     for statement in schema_statements(backend):
         connection.execute(statement)
+    _write_meta(connection, ledger_id)
+
+
+def start_again(backend: Backend, connection: Connection, ledger_id: str) -> None:
+    """Leaves what `create_schema` would, and keeps a server's grants."""
+    from ledger.store import tables
+
+    rows = (*tables.LOG, *tables.PROJECTIONS)
+    backend.clear(connection, [tables.table_of(row).name for row in rows])
+    _write_meta(connection, ledger_id)
+
+
+def _write_meta(connection: Connection, ledger_id: str) -> None:
+    from ledger.store import statements, tables
+
     meta = [("format", str(FORMAT_VERSION)), ("ledger_id", ledger_id)]
     connection.execute_many(statements.insert(tables.MetaRow), meta)
 
@@ -46,8 +59,10 @@ def migrate(backend: Backend, timeout: float) -> None:
         for version in range(stored_version(connection), FORMAT_VERSION):
             try:
                 MIGRATIONS[version](connection)
+            except StoreUnavailable:
+                raise
             except Exception as error:
-                raise StoreDamaged(
+                raise StoreError(
                     f"Upgrading the store from format {version} failed: {error}",
                     "Nothing was changed, and the earlier release still reads it.",
                 ) from error

@@ -1,31 +1,21 @@
 """The SQLite backend."""
 
 import os
-import sqlite3
-import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
-from ledger.errors import StoreDamaged, StoreError, StoreUnavailable
+from ledger.errors import StoreError, StoreUnavailable
 from ledger.files import open_private, sync_folder
 from ledger.location import DATABASE_FILE
-from ledger.store.backend import Connection
+from ledger.store.backend import Connection, damaged, missing_guards
+from ledger.store.head import HEAD_FILE
 from ledger.store.lock import WriteLock
+from ledger.store.sqlite_connection import SqliteConnection
 
-_BUSY_SECONDS = 2.0
 _CREATE_SECONDS = 30.0
-_OUT_OF_REACH = {
-    sqlite3.SQLITE_BUSY,
-    sqlite3.SQLITE_LOCKED,
-    sqlite3.SQLITE_READONLY,
-    sqlite3.SQLITE_FULL,
-    sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_CANTOPEN,
-    sqlite3.SQLITE_PERM,
-    sqlite3.SQLITE_PROTOCOL,
-}
+_POLL_SECONDS = 0.1
 # FULL, because NORMAL can lose commits in a power cut. No mmap, because with it a checkpoint
 # that races a commit corrupts the file on SQLite before 3.51.3.
 _WRITER_SETTINGS = (
@@ -36,181 +26,209 @@ _WRITER_SETTINGS = (
     "cache_size=-32000",
 )
 
-
-def _refusing(name: str, action: str, condition: str = "1") -> str:
-    return (
-        f"CREATE TRIGGER {name} BEFORE {action} WHEN {condition}\n"
-        "BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"
-    )
-
-
-# The insert guards also stop INSERT OR REPLACE, which fires no delete trigger.
-_GUARDS = [
-    _refusing("events_no_update", "UPDATE ON events"),
-    _refusing("events_no_delete", "DELETE ON events"),
-    _refusing(
-        "events_at_the_end",
+# name -> (what it refuses, when). The insert guards also stop INSERT OR REPLACE, which fires no
+# delete trigger.
+_GUARDS = {
+    "events_no_update": ("UPDATE ON events", "1"),
+    "events_no_delete": ("DELETE ON events", "1"),
+    "events_at_the_end": (
         "INSERT ON events",
         "NEW.position IS NOT (SELECT coalesce(max(position), 0) + 1 FROM events)\n"
         "  OR EXISTS (SELECT 1 FROM events WHERE id = NEW.id)\n"
         "  OR EXISTS (SELECT 1 FROM events WHERE record = NEW.record AND version = NEW.version)",
     ),
-    _refusing("bodies_no_update", "UPDATE ON bodies"),
-    _refusing(
-        "bodies_no_replace",
+    "bodies_no_update": ("UPDATE ON bodies", "1"),
+    "bodies_no_replace": (
         "INSERT ON bodies",
         "EXISTS (SELECT 1 FROM bodies WHERE position = NEW.position)",
     ),
-    _refusing(
-        "bodies_only_erased",
+    "bodies_only_erased": (
         "DELETE ON bodies",
         "NOT EXISTS (SELECT 1 FROM events own JOIN events later ON later.record = own.record\n"
         "  WHERE own.position = OLD.position AND later.position > own.position\n"
         "  AND later.type LIKE '%.erased')",
     ),
-]
-
-
-class SqliteConnection:
-    def __init__(self, path: Path, mode: str) -> None:
-        self._path = path
-        self._turn = threading.RLock()
-        try:
-            self._driver = sqlite3.connect(
-                f"{path.as_uri()}?mode={mode}",
-                uri=True,
-                timeout=_BUSY_SECONDS,
-                isolation_level=None,
-                check_same_thread=False,
-            )
-        except sqlite3.Error as error:
-            raise self._explained(error) from error
-
-    def execute(self, sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
-        with self._turn:
-            try:
-                return self._driver.execute(sql, parameters).fetchall()
-            except sqlite3.Error as error:
-                raise self._explained(error) from error
-
-    def execute_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
-        with self._turn:
-            try:
-                self._driver.executemany(sql, rows)
-            except sqlite3.Error as error:
-                raise self._explained(error) from error
-
-    @contextmanager
-    def transaction(self, begin: str = "BEGIN IMMEDIATE") -> Iterator[None]:
-        with self._turn:
-            if self._driver.in_transaction:
-                yield
-                return
-            try:
-                self.execute(begin)
-                yield
-                self.execute("COMMIT")
-            finally:
-                self._driver.rollback()
-
-    @contextmanager
-    def snapshot(self) -> Iterator[None]:
-        with self.transaction("BEGIN"):
-            yield
-
-    def close(self) -> None:
-        with self._turn:
-            self._driver.close()
-
-    def _explained(self, error: sqlite3.Error) -> StoreError:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _OUT_OF_REACH:
-            return StoreUnavailable(f"Cannot use {self._path}: {error}.")
-        return StoreDamaged(
-            f"The store {self._path} is damaged: {error}.",
-            "It has been left as it is. Run `ledger doctor`.",
-        )
+}
 
 
 class SqliteBackend:
     dialect = "sqlite"
+    head_file = HEAD_FILE
 
     def __init__(self, folder: Path) -> None:
-        self.path = folder / DATABASE_FILE
+        self.path = folder.absolute() / DATABASE_FILE
+        self.name = str(self.path)
+        self._wal = Path(f"{self.path}-wal")
         self._lock = WriteLock(folder / "write.lock")
         self._reader: SqliteConnection | None = None
         self._writer: SqliteConnection | None = None
         self._inode = 0
+        self._frozen = False
+        self._has_committed = False
 
     def exists(self) -> bool:
-        return self.path.exists()
+        return _stat(self.path) is not None or _size(self._wal) > 0
 
     def guards(self) -> list[str]:
-        return _GUARDS
+        return [
+            f"CREATE TRIGGER {name} BEFORE {action} WHEN {condition}\n"
+            "BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"
+            for name, (action, condition) in _GUARDS.items()
+        ]
 
-    def create(self, fill: Callable[[Connection], None]) -> None:
+    def create(self, fill: Callable[[Connection], None]) -> bool:
         with self._lock.held(_CREATE_SECONDS):
             if self.exists():
-                return
+                return False
             # Built aside, so that a crash cannot leave an empty file that looks like a lost store.
-            partial = self.path.with_name(f"new-{os.urandom(4).hex()}.db")
-            os.close(open_private(partial, os.O_WRONLY | os.O_EXCL))
-            connection = SqliteConnection(partial, "rw")
+            partial = self.path.with_name("unfinished.db")
             try:
-                with connection.transaction():
-                    fill(connection)
-                connection.execute("PRAGMA journal_mode=WAL")
-                connection.close()
+                _remove_database(partial)
+                os.close(open_private(partial, os.O_WRONLY | os.O_EXCL))
+                with closing(_writer_of(partial)) as connection:
+                    with connection.transaction():
+                        fill(connection)
+                    connection.execute("PRAGMA journal_mode=WAL")
                 partial.replace(self.path)
             finally:
-                connection.close()
-                partial.unlink(missing_ok=True)
+                _remove_database(partial)
             sync_folder(self.path.parent)
+        return True
+
+    def clear(self, connection: Connection, tables: Sequence[str]) -> None:
+        for statement in (
+            *(f"DROP TRIGGER IF EXISTS {name}" for name in _GUARDS),
+            *(f"DELETE FROM {table}" for table in tables),
+            *self.guards(),
+        ):
+            connection.execute(statement)
 
     def reading(self) -> SqliteConnection:
         if self._reader is None:
-            self._reader = SqliteConnection(self.path, "ro")
+            found = _stat(self.path)
+            # SQLite would take an empty file for a new database, and delete the WAL beside it.
+            if found is None or not found.st_size:
+                raise damaged(self.name, "the file is empty" if found else "the file is gone")
+            self._inode, self._frozen = found.st_ino, False
+            self._reader = self._open_reader()
         return self._reader
 
+    def is_current(self) -> bool:
+        found = _stat(self.path)
+        same_file = found is not None and found.st_ino == self._inode
+        return same_file and not (self._frozen and _stat(self._wal))
+
     @contextmanager
-    def writing(self, timeout: float) -> Iterator[Connection]:
+    def writing(
+        self, timeout: float, committed: Callable[[], None] | None = None
+    ) -> Iterator[Connection]:
         with self._lock.held(timeout):
             writer = self._open_writer()
             with writer.transaction():
                 yield writer
+            self._has_committed = True
+            if committed:
+                committed()
+
+    def wait_for_commit(self, timeout: float) -> None:
+        time.sleep(min(timeout, _POLL_SECONDS))
+
+    def purge(self, timeout: float) -> None:
+        with self._lock.held(timeout):
+            writer = self._open_writer()
+            writer.execute("VACUUM")
+            deadline = time.monotonic() + timeout
+            # A reader blocks the checkpoint without an error. Only its result tells.
+            while writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+                if time.monotonic() > deadline:
+                    raise StoreUnavailable(
+                        f"Another process is still reading the old pages in {self._wal}.",
+                        "Try again when it has finished.",
+                    )
+                time.sleep(_POLL_SECONDS)
+
+    def faults(self) -> list[str]:
+        reader = self.reading()
+        reports = [
+            " ".join(text.split()) for (text,) in reader.execute("PRAGMA integrity_check(5)")
+        ]
+        triggers = reader.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")
+        return [
+            *(f"the database file is damaged: {text}" for text in reports if text != "ok"),
+            *missing_guards(_GUARDS, triggers),
+        ]
 
     def close(self) -> None:
         # The writer goes first. While a reader is open it leaves the -wal and -shm files behind,
-        # and without those the database cannot be read from a sandbox.
+        # and a sandbox needs those to see what other processes commit.
         try:
-            if self._writer is not None:
+            if self._writer is not None and self._has_committed:
                 self._checkpoint(self._writer)
         finally:
             for connection in (self._writer, self._reader):
                 if connection is not None:
                     connection.close()
             self._writer = self._reader = None
+            self._has_committed = False
+
+    def _open_reader(self) -> SqliteConnection:
+        try:
+            return _opened(self.path, "ro", ["schema_version"])
+        except StoreUnavailable:
+            if _stat(self._wal):
+                raise
+        # No WAL can be made here, and with none the file alone is the whole truth.
+        self._frozen = True
+        return _opened(self.path, "ro&immutable=1", ["schema_version"])
 
     def _open_writer(self) -> SqliteConnection:
-        inode = self.path.stat().st_ino if self.exists() else None
-        if self._writer is None:
-            writer = SqliteConnection(self.path, "rw")
-            try:
-                for setting in _WRITER_SETTINGS:
-                    writer.execute(f"PRAGMA {setting}")
-            except StoreError:
-                writer.close()
-                raise
-            self._writer, self._inode = writer, inode or 0
-        elif inode != self._inode:
+        self.reading()
+        if not self.is_current():
             # Writes to an unlinked file succeed, and vanish.
-            raise StoreUnavailable(f"{self.path} was replaced while open.", "Open it again.")
+            raise StoreUnavailable(f"{self.path} was replaced while open.", "Try again.")
+        if self._writer is None:
+            self._writer = _writer_of(self.path)
         return self._writer
 
     def _checkpoint(self, writer: SqliteConnection) -> None:
         """Short processes would otherwise grow the WAL for ever, and each would have to read it."""
-        try:
-            with self._lock.held(0):
-                writer.execute("PRAGMA busy_timeout=0")
-                writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        except StoreUnavailable:
-            return  # Everything is committed, and whoever is writing now will do this.
+        # Everything is committed, and whoever is writing now will do this.
+        with suppress(StoreUnavailable):
+            if self.is_current():
+                with self._lock.held(0):
+                    writer.execute("PRAGMA busy_timeout=0")
+                    writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _writer_of(path: Path) -> SqliteConnection:
+    return _opened(path, "rw", _WRITER_SETTINGS)
+
+
+def _opened(path: Path, mode: str, pragmas: Sequence[str]) -> SqliteConnection:
+    connection = SqliteConnection(path, mode)
+    try:
+        for pragma in pragmas:
+            connection.execute(f"PRAGMA {pragma}")
+    except StoreError:
+        connection.close()
+        raise
+    return connection
+
+
+def _stat(path: Path) -> os.stat_result | None:
+    try:
+        return path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise StoreUnavailable(f"Cannot use {path}: {error.strerror}.") from error
+
+
+def _size(path: Path) -> int:
+    found = _stat(path)
+    return found.st_size if found else 0
+
+
+def _remove_database(path: Path) -> None:
+    for suffix in ("-journal", "-wal", "-shm", ""):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)

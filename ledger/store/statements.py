@@ -7,6 +7,7 @@ from sqlalchemy import bindparam, dialects
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.schema import CreateIndex, CreateTable, DropTable
 
+from ledger.store.backend import Connection
 from ledger.store.tables import Row, table_of
 
 # Every connection takes `?`, and these three statements read the same on both backends.
@@ -52,3 +53,16 @@ def create(rows: Iterable[type[Row]], dialect_name: str) -> list[str]:
 def drop(rows: Iterable[type[Row]]) -> list[str]:
     tables = map(table_of, rows)
     return [str(DropTable(table, if_exists=True).compile(dialect=_PORTABLE)) for table in tables]
+
+
+def reset(connection: Connection, rows: Iterable[type[Row]], dialect_name: str) -> None:
+    """Leave these tables empty, whether or not they are there now."""
+    for row in rows:
+        name = table_of(row).name
+        if dialect_name != "sqlite" and connection.execute("SELECT to_regclass(?)", [name])[0][0]:
+            # Dropping needs the owner, loses the grants and blocks every reader.
+            steps = [f"DELETE FROM {name}"]
+        else:
+            steps = [*drop([row]), *create([row], dialect_name)]
+        for statement in steps:
+            connection.execute(statement)

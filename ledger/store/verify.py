@@ -1,23 +1,28 @@
 """Checks the hash chain, and that the current state is what the log adds up to."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import reduce
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
 from ledger.errors import StoreDamaged
 from ledger.model.events import GENESIS_HASH, body_digest, chain_hash
-from ledger.model.evolve import evolve
-from ledger.model.kinds import KINDS
-from ledger.store.head import read_head
-from ledger.store.keys import alias_keys, link_keys
+from ledger.store.head import Head
 from ledger.store.reader import Reader
 
+if TYPE_CHECKING:
+    from ledger.store import Store
+
 _PAGE = 1000
-_REBUILD = "`ledger rebuild` makes it again from the log"
+_MOST_NAMED = 1000
+_STORED = (
+    "SELECT e.position, e.id, e.record, e.version, e.type, e.header, e.digest, e.hash, b.salt, "
+    "b.body FROM events e LEFT JOIN bodies b ON b.position = e.position AND b.position > ? "
+    "WHERE e.position > ? ORDER BY e.position LIMIT ?"
+)
 
 
 @dataclass(slots=True)
@@ -29,87 +34,113 @@ class Verification:
 
 
 def verify(reader: Reader, folder: Path) -> Verification:
-    recorded = read_head(folder)
+    from ledger.store import Store
+
+    store = Store(folder)
+    try:
+        return verify_store(store)
+    finally:
+        store.close()
+
+
+def verify_store(store: "Store") -> Verification:
+    from ledger.store.comparison import projection_problems
+
+    recorded = store.recorded_head()
+    reader = store.unchecked_reader()
     with reader.connection.snapshot():
         head = reader.log.head()
-        problems = _gathered(chain_problems(reader))
-        if recorded and not reader.log.holds(recorded):
-            problems.append(
-                f"the log is truncated or replaced: event {recorded.position} was committed, "
-                f"and the log, which ends at event {head.position}, no longer has it"
-            )
-        problems = problems or _gathered(_projection_problems(reader))
-    return Verification(not problems, head.position, problems, head.hash)
+        problems = _gathered(lambda: chain_problems(reader))
+        problems += _gathered(lambda: _end_problems(reader, head, recorded))
+        # The state is only worth comparing with a log that is sound.
+        problems = problems or _gathered(lambda: projection_problems(reader))
+        problems += _gathered(store.backend.faults)
+    return Verification(not problems, head.position, list(dict.fromkeys(problems)), head.hash)
 
 
-def _gathered(problems: Iterator[str]) -> list[str]:
+def _gathered(check: Callable[[], Iterable[str]]) -> list[str]:
     found: list[str] = []
     try:
-        found.extend(problems)
+        problems = iter(check())
+        found.extend(islice(problems, _MOST_NAMED))
+        if more := sum(1 for _ in problems):
+            found.append(f"and {more:,} more like these")
     except StoreDamaged as damage:
         found.append(damage.cause)
     return found
 
 
-def _pages(reader: Reader, sql: str) -> Iterator[tuple[Any, ...]]:
-    """`sql` selects a position first, and takes the one to start after."""
-    position = 0
-    while rows := reader.connection.execute(f"{sql} ORDER BY 1 LIMIT {_PAGE}", [position]):
-        yield from rows
-        position = rows[-1][0]
-
-
 def chain_problems(reader: Reader) -> Iterator[str]:
-    erased_at = dict(
-        reader.connection.execute(
-            "SELECT record, max(position) FROM events WHERE type LIKE ? GROUP BY record",
-            ["%.erased"],
-        )
-    )
     expected, previous = 1, GENESIS_HASH
-    for row in _pages(
-        reader,
-        "SELECT e.position, e.id, e.record, e.version, e.type, e.header, e.digest, e.hash, b.salt, "
-        "b.body FROM events e LEFT JOIN bodies b ON b.position = e.position WHERE e.position > ?",
-    ):
-        position, _, record, _, _, header, digest, stored_hash, salt, body = row
+    for row in _stored_events(reader):
+        position = row[0]
+        if len(row) == 1:
+            yield f"event {position} was changed or damaged: it cannot be read"
+            expected, previous = position + 1, ""
+            continue
+        _, _, record, _, _, header, digest, stored_hash, salt, body = row
+        if position < expected:
+            yield f"event {position} was added before the start of the log"
+            continue
         if position != expected:
             span = f"events {expected} to {position - 1} are" if position - expected > 1 else ""
             yield f"{span or f'event {expected} is'} missing"
-        elif chain_hash(previous, str(header), str(digest)) != stored_hash:
+        elif previous and chain_hash(previous, str(header), str(digest)) != stored_hash:
             yield f"event {position} was changed or moved: it does not match its hash"
         elif row[:5] != _columns_in(header):
             yield f"event {position} was changed: its columns differ from its hashed header"
-        if body is None and erased_at.get(record, 0) <= position:
+        if body is None and not _was_erased(reader, record, position):
             yield f"event {position} has lost its text, and was not erased"
         elif body is not None and body_digest(str(salt), str(body)) != digest:
             yield f"event {position} was changed: its text does not match its digest"
         expected, previous = position + 1, str(stored_hash)
 
 
-def _columns_in(header: str) -> tuple[Any, ...]:
-    stated = orjson.loads(header)
-    return tuple(stated[name] for name in ("position", "id", "record", "version", "type"))
+def _stored_events(reader: Reader) -> Iterator[tuple[Any, ...]]:
+    """Of an event that cannot be read, only the position."""
+    execute = reader.connection.execute
+    after, size = -(2**63), _PAGE
+    while True:
+        try:
+            rows = execute(_STORED, [after, after, size])
+            size = min(size * 2, _PAGE)
+        except StoreDamaged:
+            if size > 1:
+                size //= 2
+                continue
+            rows = execute("SELECT min(position) FROM events WHERE position > ?", [after])
+        if not rows or rows[0][0] is None:
+            return
+        if rows[-1][0] <= after:
+            raise StoreDamaged(f"The events after event {after} are out of order.")
+        yield from rows
+        after = rows[-1][0]
 
 
-def _projection_problems(reader: Reader) -> Iterator[str]:
-    from ledger.store.projections import record_row
+def _was_erased(reader: Reader, record: str, position: int) -> bool:
+    sql = "SELECT 1 FROM events WHERE record = ? AND position > ? AND type LIKE ? LIMIT 1"
+    return bool(reader.connection.execute(sql, [record, position, "%.erased"]))
 
-    rows = {"records": 0, "aliases": 0, "links": 0}
-    firsts = "SELECT position, record, type FROM events WHERE version = 1 AND position > ?"
-    for _, uid, event_type in _pages(reader, firsts):
-        if event_type.partition(".")[0] not in KINDS:
-            continue
-        events = reader.log.of_record(uid)
-        record = reduce(evolve, events[1:], evolve(None, events[0]))
-        stored = reader.connection.execute("SELECT * FROM records WHERE uid = ?", [uid])
-        columns = record_row(record, events[-1].position)[:-1]
-        if not stored or stored[0][:-1] != columns or reader.stored([uid])[uid] != record:
-            yield f"the current state of {record.id} differs from its events; {_REBUILD}"
-        rows["records"] += 1
-        rows["aliases"] += len(alias_keys(record))
-        rows["links"] += len(link_keys(record))
-    for table, expected in rows.items():
-        count = reader.connection.execute(f"SELECT count(*) FROM {table}")[0][0]
-        if count != expected:
-            yield f"the table {table} has {count} rows, and should have {expected}; {_REBUILD}"
+
+def _columns_in(header: str) -> tuple[Any, ...] | None:
+    try:
+        stated = orjson.loads(header)
+        return tuple(stated[name] for name in ("position", "id", "record", "version", "type"))
+    except (ValueError, TypeError, KeyError):
+        return None
+
+
+def _end_problems(reader: Reader, head: Head, recorded: Head | None) -> Iterator[str]:
+    """A log that was cut short, or swapped for another, is still a valid chain."""
+    from ledger.store import has_lost
+
+    last_body = reader.connection.execute("SELECT max(position) FROM bodies")[0][0] or 0
+    lost = recorded.position if recorded and has_lost(reader, recorded) else None
+    if lost or last_body > head.position or not head.position:
+        yield (
+            f"the log is truncated or replaced: event {lost or max(last_body, 1)} was committed, "
+            f"and the log, which ends at event {head.position}, no longer has it"
+        )
+    first = next(reader.log.after(0, 1), None)
+    if first and first.data.get("ledger_id") != head.ledger_id:
+        yield "the ledger's id differs from the one in event 1"
