@@ -69,20 +69,20 @@ class Mirroring(LedgerBase):
 
     def trust(self) -> Trusted:
         """Approve, on this machine, the sources that lie outside the project, and read them."""
-        from ledger.mirror.importing import approve_config
+        from ledger.mirror.managing import approve_config
 
         return self._indexed(approve_config(self._mirror, self.progress))
 
     def sources(self) -> Sources:
         """The files that are mirrored, and those that were passed over."""
-        from ledger.mirror.importing import list_sources
+        from ledger.mirror.managing import list_sources
 
         self.warnings += self._catch_up(math.inf)
         return list_sources(self._mirror)
 
     def forget(self, path: str | os.PathLike[str]) -> ImportReport:
         """Stop mirroring a file or folder. Its records stay, and `set` can then change them."""
-        from ledger.mirror.importing import forget
+        from ledger.mirror.managing import forget
 
         return self._indexed(forget(self._mirror, self._absolute(path)))
 

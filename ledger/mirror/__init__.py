@@ -42,9 +42,10 @@ class Mirror:
             if not changes:
                 cache.save()
                 return [*places.problems, *cache.problems()]
+            from ledger.mirror.session import Session
             from ledger.mirror.syncing import Sync
 
-            return Sync(self, places, cache, deadline=deadline).catch_up(changes)
+            return Sync(Session(self, places, cache, deadline=deadline)).catch_up(changes)
         except (InvalidInput, StoreUnavailable) as error:
             return [f"the sources were not checked for changes: {error}"]
 

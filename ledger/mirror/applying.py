@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from ledger.errors import InvalidInput
-from ledger.mirror.steps import HAND_OFF, Step
-from ledger.model.records import Record
+from ledger.mirror.steps import Step
 from ledger.model.sources import ImportReport
 
 if TYPE_CHECKING:
@@ -16,6 +15,8 @@ if TYPE_CHECKING:
 class Effects:
     """What has to be followed up once every file has been read."""
 
+    start: int
+    """The position of the log before the sync."""
     report: ImportReport = field(default_factory=ImportReport)
     accepted: list[str] = field(default_factory=list)
     closed_tasks: list[str] = field(default_factory=list)
@@ -24,14 +25,16 @@ class Effects:
     notices: list[str] = field(default_factory=list)
     """Warnings that are given only once, so that even a silent catch-up passes them on."""
 
-    def apply(self, transaction: "Transaction", step: Step, *, is_first_import: bool) -> str | None:
+    def apply(self, transaction: "Transaction", step: Step, *, gated: bool = False) -> str | None:
         """Returns why the step was refused, if it was."""
         before = step.record
         try:
             if before is None:
                 after = transaction.create(step.values, uid=step.uid)
             else:
-                after = transaction.change(before, step.values, verb=step.verb, at=step.at)
+                after = transaction.change(
+                    before, step.values, verb=step.verb, at=step.at, data=step.data
+                )
         except InvalidInput as error:
             return str(error)
         if before is None:
@@ -39,16 +42,11 @@ class Effects:
         elif after.version == before.version:
             self.report.unchanged += 1
         else:
-            self.report.changed += 1
+            self.report.changed += before.position <= self.start
             self.vanished += step.verb == "vanished"
-        self._notice(before, after, is_first_import)
-        return None
-
-    def _notice(self, before: Record | None, after: Record, is_first_import: bool) -> None:
-        if HAND_OFF in after.tags and isinstance(thread := after.fields.get("thread"), str):
-            self.threads.add(thread)
         if before and after.kind == "task" and after.is_closed and not before.is_closed:
             self.closed_tasks.append(after.uid)
         is_accepted = (after.kind, after.status) == ("decision", "accepted")
-        if is_accepted and not is_first_import and (before is None or before.status != "accepted"):
+        if gated and is_accepted and (before is None or before.status != "accepted"):
             self.accepted.append(after.uid)
+        return None

@@ -49,13 +49,15 @@ class FileWins:
 
     def on_change(self, record: Record, statement: Statement) -> Ruling | None:
         # Another machine's copy of the file may be ahead of this one.
-        if self._is_foreign(record) and statement.content in record.origin.get("was", ()):
+        if self._is_of_another_machine(record) and statement.content in record.origin.get(
+            "was", ()
+        ):
             self._hold_back()
             return None
         return self._as_default()
 
     def on_vanished(self, record: Record) -> Ruling | None:
-        return None if self._is_foreign(record) else self._as_default()
+        return None if self._is_of_another_machine(record) else self._as_default()
 
     def has_seen(self, record: Record) -> bool:
         return True
@@ -64,6 +66,9 @@ class FileWins:
         clone = self._checkout.clone
         at = self._checkout.time_of(commit) if commit and clone else None
         return Ruling(None, {"commit": commit, "commit_time": at, "by": clone, "default": None})
+
+    def _is_of_another_machine(self, record: Record) -> bool:
+        return self._checkout.is_shared and self._is_foreign(record)
 
     def _is_foreign(self, record: Record) -> bool:
         mine = self._checkout.clone

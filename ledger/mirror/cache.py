@@ -3,7 +3,7 @@
 import os
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -54,7 +54,16 @@ class Entry:
     """It differs from the ledger, and may count for more once git is on another commit."""
     borrows: bool = False
     """It repeats an entry that the ledger has from another file."""
-    whole_lines: bool = False
+    warned: bool = False
+
+
+@dataclass(slots=True, frozen=True)
+class Layout:
+    """More about one file, kept apart because it is seldom needed."""
+
+    lines: dict[str, int] = field(default_factory=dict)
+    """By uid. An entry added at the top moves every other, which is not worth an event each."""
+    outline: str = ""
 
 
 @dataclass
@@ -89,6 +98,20 @@ class Cache:
     def entry(self, path: str) -> Entry | None:
         return Entry(*self.files[path]) if path in self.files else None
 
+    def entries(self) -> list[tuple[str, Entry]]:
+        return [(path, Entry(*row)) for path, row in self.files.items()]
+
+    def doubt(self, path: str) -> None:
+        """So that the next sync reads it."""
+        self.remember(path, replace(self.entry(path) or Entry(), stamp=0, digest=""))
+
+    def layout(self, source_uid: str) -> Layout:
+        return _layout(self.path.parent, source_uid)
+
+    def keep_layout(self, source_uid: str, layout: Layout) -> None:
+        if layout != self.layout(source_uid):
+            _write(self.path.with_name(f"{source_uid}.json"), orjson.dumps(layout))
+
     def remember(self, path: str, entry: Entry) -> None:
         row = [getattr(entry, name) for name in Entry.__slots__]
         self.is_modified |= self.files.get(path) != row
@@ -117,20 +140,14 @@ class Cache:
 
 
 def moved_lines(store: Path, root: Path, source_uid: str) -> dict[str, int]:
-    """By uid. An entry added at the top moves every other, which is not worth an event each."""
+    return _layout(_folder(store, root), source_uid).lines
+
+
+def _layout(folder: Path, source_uid: str) -> Layout:
     try:
-        return dict(orjson.loads((_folder(store, root) / f"{source_uid}.json").read_bytes()))
+        return Layout(**orjson.loads((folder / f"{source_uid}.json").read_bytes()))
     except (OSError, ValueError, TypeError):
-        return {}
-
-
-def keep_moved_lines(store: Path, root: Path, source_uid: str, lines: dict[str, int]) -> None:
-    path = _folder(store, root) / f"{source_uid}.json"
-    if lines:
-        _write(path, orjson.dumps(lines))
-    else:
-        with suppress(OSError):
-            path.unlink()
+        return Layout()
 
 
 def _folder(store: Path, root: Path) -> Path:

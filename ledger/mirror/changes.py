@@ -46,11 +46,10 @@ def changes_since(cache: Cache, places: Places) -> Changes:
 def git_state(places: Places, is_waiting: bool) -> list[Any]:
     """What of git's state matters. A commit on a side branch seldom does."""
     refs = places.refs
-    reads_history = places.discovers and places.settings.git_history
     return [
         refs.side_branch if is_waiting else None,
         refs.head if is_waiting else None,
-        refs.default_tips if is_waiting or reads_history else None,
+        refs.default_tips if is_waiting or places.reads_history else None,
     ]
 
 

@@ -30,6 +30,8 @@ class Checkout:
     def __init__(self, places: Places, budget: Budget) -> None:
         self.refs = places.refs
         self.clone = places.clone
+        self.is_shared = places.is_shared
+        self._is_linked_worktree = places.location.git_dir != places.location.common_git_dir
         self._root = places.location.root
         self._budget = budget
         self._paths: Collection[str] = ()
@@ -50,7 +52,14 @@ class Checkout:
         """Whether the file can differ between branches."""
         if not self.refs.head or os.path.isabs(path):  # noqa: PTH117
             return False
-        return self.refs.side_branch is None or path not in self._ignored
+        return (
+            self.refs.side_branch is None or self._is_linked_worktree or path not in self._ignored
+        )
+
+    def has_had(self, path: str) -> bool:
+        """Whether some commit up to this one had the file."""
+        head = self.refs.head
+        return head is not None and bool(self._ask("rev-list", "-1", head, "--", path))
 
     def ancestry(self, commit: str | None, other: str | None) -> Ancestry:
         if not other or commit == other:

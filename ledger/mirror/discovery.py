@@ -43,6 +43,7 @@ def list_sources(places: Places, formats: Formats, budget: Budget) -> Listing:
     folders: set[str] = set()
     if places.discovers:
         found.update(_discovered(places, formats, budget, listing.skipped))
+        places.found_anyway = found - {path for path in found if places.was_forgotten(path)}
         parents = {PurePosixPath(path).parent for path in found} | {PurePosixPath()}
         folders.update(str(each) for parent in parents for each in (parent, *parent.parents))
         folders.update(_spare_folders(root, folders))
@@ -78,15 +79,18 @@ def _discovered(
     root = places.location.root
     excluded = GitIgnoreSpec.from_lines(map(str, places.settings.exclude))
     for path in _unignored(places, budget):
-        if not formats.looks_for(path) or places.root_of(path):
+        if not formats.looks_for(path):
             continue
         folders = set(path.lower().split("/")[:-1])
         if excluded.match_file(path):
-            skipped.append(Skipped(path, "The config excludes it."))
+            reason = "The config excludes it."
         elif folders & _SAMPLES or folders & _OTHER_PEOPLES:
-            skipped.append(Skipped(path, "It is test data or vendored. `ledger import` reads it."))
-        elif os.path.lexists(root / path):
-            yield path
+            reason = "It is test data or vendored. `ledger import` reads it."
+        else:
+            yield from [path] * os.path.lexists(root / path)
+            continue
+        if not places.root_of(path):
+            skipped.append(Skipped(path, reason))
 
 
 def ignored_sources(places: Places, formats: Formats, budget: Budget) -> Iterator[Skipped]:

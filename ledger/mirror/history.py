@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from ledger.mirror.checkout import Checkout, time_from
-from ledger.mirror.reconciling import Reconciler
+from ledger.mirror.session import Session
 from ledger.mirror.steps import Plan, Step
 from ledger.model.drafts import Draft
-from ledger.model.sources import ImportReport
 from ledger.store.reader import Reader
 
 MAX_COMMITS = 1000
@@ -17,9 +16,9 @@ _STREAM = "git-history"
 _FORMAT = "--format=%x00%x00%x00%H%x01%at%x01%B"
 
 
-def read_history(reconciler: Reconciler, report: ImportReport) -> None:
+def read_history(session: Session) -> None:
     """Only the commits since the last time, and at most the newest `MAX_COMMITS` of them."""
-    writer, checkout = reconciler.writer, reconciler.checkout
+    writer, checkout = session.writer, session.checkout
     stream = writer.reader.stream(_STREAM)
     read = stream.state["tips"] if stream else []
     tips = checkout.refs.default_tips
@@ -27,18 +26,15 @@ def read_history(reconciler: Reconciler, report: ImportReport) -> None:
         return
     drafts = list(_commits(checkout, tips, read))
     if len(drafts) == MAX_COMMITS:
-        report.warnings.append(
+        session.report.warnings.append(
             f"Of git's history, only the newest {MAX_COMMITS:,} commits are read."
         )
     # A rebase keeps a commit's message and the time that it was written.
     by_uid = {
-        "r"
-        + reconciler.keys.digest("commit", each.title, each.text, each.created_at, length=25): each
+        "r" + session.keys.digest("commit", each.title, each.text, each.created_at, length=25): each
         for each in reversed(drafts)
     }
-    if plan := writer.planned(partial(_plan, by_uid=by_uid)):
-        for step in plan.steps:
-            reconciler.effects.apply(writer.transaction, step, is_first_import=True)
+    if session.carry_out(partial(_plan, by_uid=by_uid)):
         writer.transaction.note(_STREAM, "history.read", {"tips": tips})
 
 

@@ -1,22 +1,24 @@
-"""What the user asks for by name: `init`, `import`, `sync`, `trust` and `forget`."""
+"""Takes in what the user asks for: `init`, `import` and `sync`."""
 
 import os
 import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
-from ledger import trust
 from ledger.errors import InvalidInput, StoreUnavailable, UnreadableSource
-from ledger.location import link_repository, unlink_repository
 from ledger.mirror import Mirror, registry
+from ledger.mirror.cache import Entry
 from ledger.mirror.discovery import ignored_sources
-from ledger.mirror.places import READ, WHOLE_PROJECT, Place, Places, lies_in
+from ledger.mirror.places import WHOLE_PROJECT, Place, lies_in
 from ledger.mirror.prefixes import unsourced_prefixes
-from ledger.mirror.reports import Discovery, Found, Source, Sources, Trusted
+from ledger.mirror.reading import Reading
+from ledger.mirror.reconciling import Reconciler
+from ledger.mirror.reports import Discovery, Found
+from ledger.mirror.session import Session
 from ledger.mirror.snapshots import look_at
 from ledger.mirror.syncing import Request, Sync
 from ledger.model.sources import ImportReport, Skipped
@@ -28,35 +30,30 @@ _CAUSES_IN_AN_ERROR = 5
 
 def initialise(mirror: Mirror, progress: Progress) -> Discovery:
     places, cache, changes = mirror.survey()
-    sync = Sync(mirror, places, cache, progress=progress)
+    session = Session(mirror, places, cache, progress=progress)
     if not places.discovers:
-        with sync.writing():
-            registry.note_place(sync.writer.transaction, sync.keys, WHOLE_PROJECT, mirrored=True)
+        with session.writing():
+            transaction = session.writer.transaction
+            registry.note_place(transaction, session.keys, WHOLE_PROJECT, mirrored=True)
         places.named.add(WHOLE_PROJECT)
-    report = sync.run(replace(changes, rescan=True), Request(lambda path: True, retry_skipped=True))
-    report.skipped += ignored_sources(places, sync.formats, sync.budget)
-    files, records = Counter[str](), Counter[str]()
-    for entry in sync.read_well.values():
-        files[entry.format] += 1
-        records[entry.format] += entry.records
-    found = [Found(name, files[name], count) for name, count in records.most_common()]
-    unsourced = unsourced_prefixes(mirror.store.reader)
-    if unsourced:
+    sync = Sync(session, Request(named=lambda path: True))
+    report = sync.run(replace(changes, rescan=True))
+    report.skipped += ignored_sources(places, session.formats, session.budget)
+    if unsourced := unsourced_prefixes(mirror.store.reader):
         cited = ", ".join(f"{prefix}- ({count:,} times)" for prefix, count in unsourced.items())
         report.warnings.append(
             f"These id prefixes are often cited, but no source has them: {cited}. "
             "If their records are kept elsewhere, `ledger import PATH` adds them."
         )
     report.warnings += places.problems
+    found = _by_format(sync.files.mirrored.values())
     return Discovery.of(report, str(mirror.store.folder), found, unsourced)
 
 
-def synchronise(
-    mirror: Mirror, progress: Progress, *, force: bool, retry: bool = True
-) -> ImportReport:
+def synchronise(mirror: Mirror, progress: Progress, *, force: bool = False) -> ImportReport:
     places, cache, changes = mirror.survey()
-    sync = Sync(mirror, places, cache, progress=progress, force=force)
-    report = sync.run(replace(changes, rescan=True), Request(retry_skipped=retry))
+    session = Session(mirror, places, cache, progress=progress, force=force)
+    report = Sync(session, Request(thorough=True)).run(replace(changes, rescan=True))
     report.warnings += [*places.problems, *cache.problems()]
     return report
 
@@ -66,109 +63,62 @@ def import_paths(
 ) -> ImportReport:
     """Raises `InvalidInput` if nothing at all could be read."""
     places, cache, changes = mirror.survey()
-    sync = Sync(mirror, places, cache, progress=progress)
-    has_read_stream = stream is not None and _take_stream(sync, stream)
-    names = [name for path in dict.fromkeys(paths) if (name := _admitted(sync, path))]
+    session = Session(mirror, places, cache, progress=progress)
+    names = {name for path in dict.fromkeys(paths) if (name := _admitted(session, path))}
     if WHOLE_PROJECT in names:
         raise InvalidInput("That is the whole project.", "`ledger init` finds its sources.")
-    # A file that is found anyway needs no name of its own, unless it was forgotten.
-    new = [name for name in names if places.is_forgotten(name) or not places.root_of(name)]
-    places.named.update(names)
-    places.forgotten.difference_update(names)
-    wanted = set(names)
-
-    def is_named(path: str) -> bool:
-        return path in wanted or any(str(each.as_posix()) in wanted for each in Path(path).parents)
-
-    request = Request(is_named, only_named=True, new_places=new)
-    report = sync.run(replace(changes, rescan=True), request) if names else sync.finish()
-    seen = [*sync.read_well, *(each.path for each in report.skipped)]
-    for name in names:
-        if (places.location.root / name).is_dir() and not any(lies_in(path, name) for path in seen):
+    has_read_stream = stream is not None and _take_stream(session, stream)
+    sync = Sync(session, Request(lambda path: _is_among(path, names), only_named=True))
+    sync.files.new_places = sorted(
+        name for name in names if places.is_forgotten(name) or not places.root_of(name)
+    )
+    places.named.update(sync.files.new_places)
+    places.forgotten -= names
+    report = sync.run(replace(changes, rescan=True)) if names else session.finish()
+    read = sync.files.mirrored
+    for name in sorted(names):
+        if any(lies_in(path, name) for path in ([name] if name in read else read)):
+            _keep_approval(session, name)
+        elif not any(lies_in(each.path, name) for each in report.skipped):
             report.skipped.append(Skipped(name, "It is an empty folder."))
-    if not (sync.read_well or has_read_stream):
+    if not (read or has_read_stream):
         raise _nothing_read(report.skipped)
-    for name in names:
-        if not places.is_inside(places.real_path(name)) and any(
-            lies_in(path, name) for path in sync.read_well
-        ):
-            try:
-                _approve(places, name)
-            except StoreUnavailable as error:
-                report.warnings.append(str(error))
     return report
 
 
-def approve_config(mirror: Mirror, progress: Progress) -> Trusted:
-    places, _, _ = mirror.survey()
-    waiting = places.unapproved()
-    for path in waiting:
-        _approve(places, path)
-    approved = [places.real_path(path).as_posix() for path in waiting]
-    return Trusted.of(synchronise(mirror, progress, force=False), approved)
+def _by_format(entries: Collection[Entry]) -> list[Found]:
+    files, records = Counter(entry.format for entry in entries), Counter[str]()
+    for entry in entries:
+        records[entry.format] += entry.records
+    return [Found(name, files[name], count) for name, count in records.most_common()]
 
 
-def list_sources(mirror: Mirror) -> Sources:
-    places, cache, _ = mirror.survey()
-    found = [
-        Source(path, entry.format or None, entry.records, entry.skipped or None)
-        for path in cache.files
-        if (entry := cache.entry(path))
-    ]
-    for root in places.roots:
-        if not any(lies_in(path, root) for path in cache.files):
-            found.append(Source(root, None, 0, places.refusal(root) or "Nothing is there."))
-    return Sources(found, len(found))
-
-
-def forget(mirror: Mirror, path: Path) -> ImportReport:
-    """Its records stay, and from now on belong to the ledger."""
-    places, cache, _ = mirror.survey()
-    name = places.name_of(path)
-    sync = Sync(mirror, places, cache)
-    reader = mirror.store.reader
-    uids = [
-        uid
-        for uid in registry.source_uids(reader)
-        if lies_in(registry.path_of(reader, uid) or "\0", name)
-    ]
-    inner = [root for root in places.roots if lies_in(root, name)]
-    if name == WHOLE_PROJECT or not (
-        uids or inner or any(lies_in(each, name) for each in cache.files)
-    ):
-        raise InvalidInput(f"{name} is not a source.", "`ledger sources` lists them.")
-    with sync.writing():
-        for place in {name, *inner}:
-            registry.note_place(sync.writer.transaction, sync.keys, place, mirrored=False)
-        for uid in uids:
-            sync.reconciler.release(uid)
-    for place in inner:
-        if not places.is_inside(real := places.real_path(place)):
-            trust.withdraw(places.location, READ, real.as_posix())
-            unlink_repository(real, places.location)
-    return sync.finish()
-
-
-def _admitted(sync: Sync, path: Path) -> str | None:
+def _admitted(session: Session, path: Path) -> str | None:
     """Naming a path is approval to read it."""
-    name = sync.places.name_of(path)
-    if not name.isprintable():
-        sync.report.skipped.append(Skipped(ascii(name)[1:-1], "Its name is not valid text."))
+    name = session.places.name_of(path)
+    if name.encode(errors="replace").decode() != name:
+        session.report.skipped.append(Skipped(ascii(name)[1:-1], "Its name is not valid UTF-8."))
     elif not os.path.lexists(path):
-        sync.report.skipped.append(Skipped(name, "It does not exist."))
+        session.report.skipped.append(Skipped(name, "It does not exist."))
     else:
-        sync.places.allow(name)
+        session.places.allow(name)
         return name
     return None
 
 
-def _approve(places: Places, name: str) -> None:
-    real = places.real_path(name)
-    trust.approve(places.location, READ, [real.as_posix()])
-    link_repository(real, places.location)
+def _is_among(path: str, names: set[str]) -> bool:
+    return path in names or any(str(folder) in names for folder in PurePosixPath(path).parents)
 
 
-def _take_stream(sync: Sync, stream: BinaryIO) -> bool:
+def _keep_approval(session: Session, name: str) -> None:
+    try:
+        session.places.approve(name)
+    except StoreUnavailable as error:
+        session.report.warnings.append(str(error))
+
+
+def _take_stream(session: Session, stream: BinaryIO) -> bool:
+    """Through a file, since parsers read the start twice and it may not fit in memory."""
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "input.jsonl")
         with copy.open("wb") as spool:
@@ -176,11 +126,12 @@ def _take_stream(sync: Sync, stream: BinaryIO) -> bool:
         try:
             snapshot = look_at(copy)
             snapshot.read()
-            with sync.writing():
-                reading = sync.reading_of(snapshot, Place(STANDARD_INPUT), is_named=True)
-                sync.take(reading, is_first_import=True, is_mirrored=False)
+            place = Place(STANDARD_INPUT)
+            reading = Reading(snapshot, place, True, session.formats, session.keys, session.budget)
+            with session.writing():
+                Reconciler(session, reading, is_new_source=True, is_mirrored=False).run()
         except UnreadableSource as error:
-            sync.report.skipped.append(Skipped(STANDARD_INPUT, str(error)))
+            session.report.skipped.append(Skipped(STANDARD_INPUT, str(error)))
             return False
     return True
 

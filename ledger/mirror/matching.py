@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from ledger.mirror.neighbours import Neighbours
 from ledger.mirror.statements import Keys, Statement, key_of
 from ledger.model.records import Record
 from ledger.store.reader import Reader
@@ -23,14 +24,12 @@ class Matcher:
     source_uid: str
     own: list[Record]
     """The file's records. Empty for a huge file, whose records are found by uid alone."""
-    is_orphan: Callable[[Record], bool]
-    has_left_its_file: Callable[[Record], bool]
+    neighbours: Neighbours | None
+    """None for standard input, to which nothing moves."""
     has_seen: Callable[[Record], bool]
     """Whether this checkout can have had the record, and so can have rewritten it."""
-    orphans: Callable[[], list[Record]]
-    """The records of files that are gone."""
 
-    def match(self, statements: list[Statement]) -> None:
+    def match(self, statements: list[Statement], *, follow_edits: bool) -> None:
         """Gives each its uid and, unless it is new, its record."""
         by_key = {key_of(record): record for record in self.own}
         for statement in statements:
@@ -41,8 +40,10 @@ class Matcher:
         self._by_uid([each for each in statements if not each.record], taken)
         new = [each for each in statements if not each.record]
         spare = [record for record in self.own if record.uid not in taken]
-        if new:
-            orphans = [record for record in self.orphans() if record.uid not in taken]
+        if new and follow_edits and self.neighbours:
+            orphans = [
+                record for record in self.neighbours.orphans(self.reader) if record.uid not in taken
+            ]
             self._by_likeness([each for each in new if not each.is_reported], spare, orphans)
             _by_wording([each for each in new if each.is_reported], spare)
 
@@ -54,9 +55,7 @@ class Matcher:
                 continue
             if statement.is_reported:
                 statement.record = record = first[statement.uid]
-                statement.has_moved = record.source_uid != self.source_uid and self.is_orphan(
-                    record
-                )
+                statement.has_moved = self._is_orphan(record)
             else:
                 candidates = (
                     each for each in self._holders(statement, first) if each.uid not in taken
@@ -68,13 +67,17 @@ class Matcher:
 
     def _holders(self, statement: Statement, first: dict[str, Record]) -> Iterator[Record]:
         """The records that began with its key. Leaves it with the first uid that is free."""
-        for statement.uid in self.keys.uids(statement.key, self.source_uid):
-            record = first.get(statement.uid) or self.reader.stored([statement.uid]).get(
-                statement.uid
-            )
-            if record is None:
+        for uid in self.keys.uids(statement.key, self.source_uid):
+            statement.uid = uid
+            if not (record := first.get(uid) or self.reader.stored([uid]).get(uid)):
                 return
             yield record
+
+    def _is_orphan(self, record: Record) -> bool:
+        return self.neighbours is not None and self.neighbours.is_orphan(record)
+
+    def _has_left(self, record: Record) -> bool:
+        return self.neighbours is not None and self.neighbours.has_left(record)
 
     def _best(self, statement: Statement, candidates: Iterable[Record]) -> Record | None:
         others = []
@@ -84,7 +87,7 @@ class Matcher:
             others.append(record)
         marks = statement.likenesses(self.keys)
         alike = [each for each in others if _is_alike(statement, marks, each)]
-        if moved := next(filter(self.has_left_its_file, alike), None):
+        if moved := next(filter(self._has_left, alike), None):
             return moved
         for record in alike:
             is_copy = record.origin.get("content") == statement.content
@@ -92,7 +95,7 @@ class Matcher:
                 statement.is_borrowed = True
                 return record
         rewritten = (each for each in others if each.scope == statement.draft.scope or each.erased)
-        return next((r for r in rewritten if self.has_seen(r) and self.has_left_its_file(r)), None)
+        return next((r for r in rewritten if self.has_seen(r) and self._has_left(r)), None)
 
     def _by_likeness(
         self, new: list[Statement], spare: list[Record], orphans: list[Record]
@@ -110,9 +113,9 @@ class Matcher:
             for statement, marks in marked:
                 found = (each for each in by_mark.get(marks[which], ()) if each.uid not in taken)
                 fitting = (each for each in found if self._may_become(each, statement, marks))
-                if not statement.record and (record := next(fitting, None)):
-                    statement.record, statement.uid = record, record.uid
-                    taken.add(record.uid)
+                if not statement.record and (edited := next(fitting, None)):
+                    statement.record, statement.uid = edited, edited.uid
+                    taken.add(edited.uid)
 
     def _may_become(self, record: Record, statement: Statement, marks: list[str]) -> bool:
         is_own = record.source_uid == self.source_uid

@@ -1,6 +1,6 @@
 """What the other files say, for telling a record that has moved from one that only looks alike."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ledger.errors import UnreadableSource
@@ -16,12 +16,12 @@ _MOST_ORPHANS = 20_000
 @dataclass
 class Neighbours:
     read: Callable[[str], Reading]
+    is_gone: Callable[[str], bool]
     present: dict[str, str] = field(default_factory=dict)
     """The path of each file that is here, by its source's uid."""
-    changed: Collection[str] = ()
-    absent: Collection[str] = ()
+    changed: set[str] = field(default_factory=set)
+    absent: set[str] = field(default_factory=set)
     """Uids of the sources that have records, but no file here."""
-    is_gone: Callable[[str], bool] = bool
     _stated: dict[str, set[str] | None] = field(default_factory=dict)
     _orphans: list[str] | None = None
 

@@ -1,6 +1,7 @@
 """Where the sources are, how each is to be read, and whether it may be read at all."""
 
 import os
+import re
 import zlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from ledger.config import Config, checked
 from ledger.errors import InvalidInput
-from ledger.location import Location
+from ledger.location import Location, link_repository, unlink_repository
 from ledger.mirror.refs import Refs
 from ledger.store.reader import Reader, Stream
 
@@ -52,11 +53,18 @@ class Places:
         states = [stream.state for stream in reader.streams("source")]
         self.named = {each["path"] for each in states if each.get("mirrored") and "path" in each}
         self.forgotten = {each["path"] for each in states if "path" in each} - self.named
+        self._forgotten_in_log = frozenset(self.forgotten)
+        self.found_anyway: set[str] = set()
+        """The files that discovery has found, which nobody needs to name."""
         self._branches = reader.streams("branch")
 
     @property
     def discovers(self) -> bool:
         return WHOLE_PROJECT in self.named
+
+    @property
+    def reads_history(self) -> bool:
+        return self.discovers and self.settings.git_history
 
     @property
     def roots(self) -> list[str]:
@@ -79,7 +87,8 @@ class Places:
 
     @property
     def settings_checksum(self) -> int:
-        return zlib.crc32(ascii((self.configured, self.settings.default_branch)).encode())
+        telling = [each for each in self.configured if each != Place(each.path)]
+        return zlib.crc32(ascii((telling, self.settings.default_branch)).encode())
 
     def is_private(self, path: str) -> bool:
         return self._is_private(path, self.real_path(path))
@@ -98,6 +107,10 @@ class Places:
         while path and path not in self.named and path not in configured:
             path = path.rpartition("/")[0]
         return path or None
+
+    def was_forgotten(self, path: str) -> bool:
+        """As the log has it, whatever this run has named since."""
+        return any(lies_in(path, each) for each in self._forgotten_in_log)
 
     def is_forgotten(self, path: str) -> bool:
         forgotten = [len(each) for each in self.forgotten if lies_in(path, each)]
@@ -138,21 +151,41 @@ class Places:
         return Path(os.path.realpath(self.location.root / path))
 
     def is_inside(self, real: Path) -> bool:
-        root = self.location.root
-        return real.is_relative_to(root) and ".git" not in real.relative_to(root).parts
+        roots = (self.location.root, self.location.main_root)
+        return any(
+            real.is_relative_to(root) and ".git" not in map(str.lower, real.relative_to(root).parts)
+            for root in roots
+        )
 
     def allow(self, path: str) -> None:
         """For this run only."""
         self._approved.add(self.real_path(path).as_posix())
 
+    def approve(self, path: str) -> None:
+        """For good, on this machine."""
+        from ledger import trust
+
+        if not self.is_inside(real := self.real_path(path)):
+            trust.approve(self.location, READ, [real.as_posix()])
+            link_repository(real, self.location)
+
+    def withdraw_approval(self, path: str) -> None:
+        from ledger import trust
+
+        if not self.is_inside(real := self.real_path(path)):
+            trust.withdraw(self.location, READ, real.as_posix())
+            unlink_repository(real, self.location)
+
     @cached_property
     def clone(self) -> str:
         """Tells apart the clones that write to one ledger. Empty where there can only be one."""
         home = self.location.common_git_dir or self.location.root
-        if not self.is_shared and not os.environ.get("LEDGER_DIR"):
-            return ""
-        host = os.uname().nodename if hasattr(os, "uname") else os.environ.get("COMPUTERNAME", "")
-        return f"{zlib.crc32(os.fsencode(f'{host}:{home}')):08x}"
+        if self.is_shared:
+            import socket
+
+            return f"{zlib.crc32(os.fsencode(f'{socket.gethostname()}:{home}')):08x}"
+        is_apart = self.location.common_git_dir and os.environ.get("LEDGER_DIR")
+        return f"{zlib.crc32(os.fsencode(home)):08x}" if is_apart else ""
 
     def ended_branches(self) -> list[Stream]:
         """This clone's branches that had a say in some record, and are gone."""
@@ -208,8 +241,6 @@ def _tables(config: Config) -> list[object]:
 
 
 def _check_pattern(pattern: str) -> None:
-    import re
-
     if not re.fullmatch(r"[^{}]*\{n(?::0?\d\d?d?)?\}[^{}]*", pattern):
         raise InvalidInput(
             f"{_IN_CONFIG}: {pattern!r} is no id_pattern.", 'Write it like "DR-{n:03}".'

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from ledger.mirror.cache import Cache, Entry
+from ledger.mirror.cache import Cache
 from ledger.mirror.changes import digest_of
 from ledger.mirror.formats import Formats
 from ledger.mirror.places import Places
@@ -15,8 +15,9 @@ _MOST_FOLDERS = 300
 def renamed(cache: Cache, places: Places, formats: Formats) -> Iterator[str]:
     """The new paths of files that are gone, where one in a known folder has the same content."""
     root = places.location.root
-    entries = ((path, Entry(*row)) for path, row in cache.files.items())
-    gone = {path: each for path, each in entries if each.records and not (root / path).exists()}
+    gone = {
+        path: each for path, each in cache.entries() if each.records and not (root / path).exists()
+    }
     wanted = {(PurePosixPath(path).suffix, each.size): each.digest for path, each in gone.items()}
     if not wanted:
         return

@@ -55,7 +55,11 @@ class Snapshot:
     @property
     def has_whole_lines(self) -> bool:
         """JSON says for itself whether it is whole. For text, the last line is the only sign."""
-        return self.content is None or self.content.endswith(b"\n") or _is_json(self.content)
+        return self.content is None or self.is_json or self.content.endswith((b"\n", b"\r", b"\0"))
+
+    @property
+    def is_json(self) -> bool:
+        return _is_json(self.path, self.content or b"")
 
     def open(self) -> BinaryIO:
         return self.path.open("rb") if self.content is None else io.BytesIO(self.content)
@@ -107,12 +111,12 @@ def look_at(path: Path) -> Snapshot:
 def _limit(path: Path, start: bytes) -> tuple[str, int]:
     if path.suffix.lower() in (".jsonl", ".ndjson") and start.lstrip(_PADDING)[:1] != b"[":
         return "JSON lines", MAX_JSON_LINES_BYTES
-    is_json = _is_json(start) and path.suffix.lower() not in (".md", ".markdown", ".txt")
-    return ("JSON", MAX_JSON_BYTES) if is_json else ("text", MAX_TEXT_BYTES)
+    return ("JSON", MAX_JSON_BYTES) if _is_json(path, start) else ("text", MAX_TEXT_BYTES)
 
 
-def _is_json(start: bytes) -> bool:
-    return start[:4096].lstrip(_PADDING)[:1] in (b"{", b"[")
+def _is_json(path: Path, start: bytes) -> bool:
+    is_text = path.suffix.lower() in (".md", ".markdown", ".txt")
+    return not is_text and start[:4096].lstrip(_PADDING)[:1] in (b"{", b"[")
 
 
 def _unreadable(error: OSError) -> UnreadableSource:

@@ -2,6 +2,7 @@
 
 import hashlib
 import sqlite3
+import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -104,17 +105,14 @@ class Stater:
     def spill(self) -> None:
         """Frees the memory that the keys so far take."""
         if self._earlier is None:
-            self._earlier = sqlite3.connect("")
+            self._earlier = sqlite3.connect("", check_same_thread=False)
+            weakref.finalize(self, self._earlier.close)
             self._earlier.execute("CREATE TABLE keys (key PRIMARY KEY, count) WITHOUT ROWID")
         self._earlier.executemany("REPLACE INTO keys VALUES (?, ?)", sorted(self._recent.items()))
         self._recent = {}
 
     def has_stated(self, key: str) -> bool:
         return self._times_stated(key) > 0
-
-    def close(self) -> None:
-        if self._earlier is not None:
-            self._earlier.close()
 
     def _count(self, key: str) -> int:
         earlier = self._times_stated(key)

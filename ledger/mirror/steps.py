@@ -26,6 +26,7 @@ class Step:
     verb: str | None = None
     at: str | None = None
     line: int | None = None
+    data: Values | None = None
 
 
 @dataclass(slots=True)
@@ -164,8 +165,8 @@ class Planner:
             if not record.origin.get("ticked"):
                 values = {"status": "done", "reason": f"Ticked off in {self.path or 'its note'}."}
                 values["origin"] = merged_origin(record, {"ticked": True})
-        elif record.origin.get("stale") == record.version and not self._is_old(latest):
-            values = {"status": latest.status} if latest.status == "open" else {}
+        elif record.origin.get("stale") == record.version and not self._is_old_followup(latest):
+            values = {"status": "open", "reason": None} if latest.status == "open" else {}
         if key_of(record) != statement.key and record.uid != "r" + statement.key:
             values |= {name: statement.attributes[name] for name in ("title", "text")}
             marks = {"key": statement.key, "unfinished": statement is self.unfinished}
@@ -178,19 +179,21 @@ class Planner:
         self, statement: Statement, latest: Statement, parent_uid: str | None
     ) -> Step:
         values = statement.attributes | self._whereabouts(statement, parent_uid)
+        values["status"] = latest.status
         origin: Values = {"unfinished": statement is self.unfinished}
         if not statement.is_reported:
             origin |= self._origin(statement, Ruling())
         if latest.is_ticked:
             values["status"], origin["ticked"] = "done", True
             values["tags"] = [tag for tag in values["tags"] if tag != TICKED]
-        elif (values["kind"], values["status"]) == ("followup", "open"):
-            if self.is_first_reading and self._is_old(latest):
-                values["status"], origin["stale"] = "candidate", 1
-                values["reason"] = "It was over a month old when it was first read."
+        elif self.is_first_reading and self._is_old_followup(latest):
+            values["status"], origin["stale"] = "candidate", 1
+            values["reason"] = "It was over a month old when it was first read."
         return self._new(statement, values | {"origin": _without_blanks(origin)})
 
-    def _is_old(self, statement: Statement) -> bool:
+    def _is_old_followup(self, statement: Statement) -> bool:
+        if (statement.attributes["kind"], statement.status) != ("followup", "open"):
+            return False
         at = statement.attributes["created_at"] or self.written_at(statement)
         return times.days_between(at, times.now()) > STALE_AFTER_DAYS
 

@@ -13,6 +13,7 @@ from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.git import GitTimeout
 from ledger.mirror import Mirror
 from ledger.mirror.changes import Changes
+from ledger.mirror.session import Session
 from ledger.mirror.syncing import Request, Sync
 from ledger.model.sources import ImportReport, Skipped
 
@@ -90,8 +91,8 @@ class Watcher:
                 changes = Changes(changes.files, rescan=True)
                 self._rescanned_at = time.monotonic()
             if changes:
-                request = Request(retry_skipped=not self._has_synced)
-                report = Sync(mirror, places, cache).run(changes, request)
+                request = Request(thorough=not self._has_synced)
+                report = Sync(Session(mirror, places, cache), request).run(changes)
                 report.warnings += [*places.problems, *cache.problems()]
                 self._report(report)
             cache.save()

@@ -1,0 +1,142 @@
+"""Reads the files that have changed, and remembers how each reading went."""
+
+import time
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from ledger.errors import InvalidInput, UnreadableSource
+from ledger.git import GitTimeout
+from ledger.mirror import registry
+from ledger.mirror.budget import OutOfTime
+from ledger.mirror.cache import Entry, Layout, stamp_at
+from ledger.mirror.places import lies_in
+from ledger.mirror.reading import Reading
+from ledger.mirror.reconciling import Reconciler, Unfinished
+from ledger.mirror.session import Session
+from ledger.mirror.snapshots import Snapshot
+from ledger.model.sources import Skipped
+
+_HALF_WRITTEN_SECONDS = 60
+
+
+class Files:
+    def __init__(self, session: Session, is_asked_for: Callable[[str], bool]) -> None:
+        self._session = session
+        self._cache = cache = session.cache
+        self._is_asked_for = is_asked_for
+        self._known_folders = {_folder(path) for path, entry in cache.entries() if entry.records}
+        self.new_places: list[str] = []
+        """Each goes into the log once a file has been read that only it brings in."""
+        self.mirrored: dict[str, Entry] = {}
+        self.behind: dict[str, str] = {}
+        """Those that must be tried again, and why."""
+        self.shrunk: list[Reconciler] = []
+
+    def read(self, paths: list[str], even_if_same: set[str]) -> None:
+        postponed: list[Reading] = []
+        for done, path in enumerate(paths):
+            self._session.progress("Reading sources", done, len(paths))
+            with self._failures_of(path):
+                reading = self._open(path, path in even_if_same)
+                if reading and reading.may_need_other_files:
+                    postponed.append(reading)
+                elif reading:
+                    self._take(reading)
+        for reading in postponed:
+            with self._failures_of(reading.path):
+                self._take(reading)
+
+    def count_as_before(self, path: str) -> None:
+        entry = self._cache.entry(path) or Entry()
+        if entry.skipped:
+            self._session.report.skipped.append(Skipped(path, entry.skipped))
+        else:
+            self._note_place(path)
+            self._session.report.unchanged += entry.records
+            self.mirrored[path] = entry
+
+    def _open(self, path: str, even_if_same: bool) -> Reading | None:
+        session, before = self._session, self._cache.entry(path)
+        reading = session.open(path)
+        if before and before.digest == reading.snapshot.digest and not even_if_same:
+            self._cache.remember(path, replace(before, stamp=reading.snapshot.stamp))
+            self.count_as_before(path)
+            return None
+        if not (session.force or reading.snapshot.has_whole_lines) and self._is_cut_short(reading):
+            raise Unfinished(
+                "It stops in the middle of a line that it had before, so it seems half-written.",
+                "If it is whole, end it with a line break.",
+            )
+        session.let_others_write_before(reading)
+        return reading
+
+    def _is_cut_short(self, reading: Reading) -> bool:
+        snapshot, before = reading.snapshot, self._cache.entry(reading.path)
+        if not before or snapshot.status.st_size >= before.size - len("\r\n"):
+            return False
+        earlier = self._cache.layout(self._session.keys.source_uid(reading.path)).outline
+        is_fresh = time.time() - snapshot.status.st_mtime < _HALF_WRITTEN_SECONDS
+        return is_fresh and bool(earlier) and earlier.startswith(_outline(snapshot))
+
+    def _take(self, reading: Reading) -> None:
+        path, snapshot = reading.path, reading.snapshot
+        is_new_source = self._is_asked_for(path) or _folder(path) not in self._known_folders
+        file = Reconciler(self._session, reading, is_new_source=is_new_source)
+        file.run(once_readable=lambda: self._note_place(path))
+        if file.may_have_lost_some:
+            self.shrunk.append(file)
+        self.mirrored[path] = Entry(
+            snapshot.stamp,
+            snapshot.digest,
+            snapshot.status.st_size,
+            reading.format.name,
+            file.records,
+            waiting=file.authority.is_waiting,
+            borrows=file.borrows,
+            warned=bool(reading.warnings),
+        )
+        self._cache.remember(path, self.mirrored[path])
+        self._cache.faults.pop(path, None)
+        self._cache.keep_layout(file.source_uid, Layout(file.lines, _outline(snapshot)))
+        self._session.writer.commit_if_due()
+
+    @contextmanager
+    def _failures_of(self, path: str) -> Iterator[None]:
+        """One bad file never stops the rest."""
+        session, cache = self._session, self._cache
+        stamp = stamp_at(session.root / path)
+        try:
+            yield
+        except (Unfinished, OutOfTime, GitTimeout) as error:
+            session.report.skipped.append(Skipped(path, str(error)))
+            self.behind[path] = str(error)
+            cache.doubt(path)
+        except (UnreadableSource, InvalidInput, OSError) as error:
+            session.report.skipped.append(Skipped(path, str(error)))
+            before = cache.entry(path) or Entry()
+            cache.remember(path, replace(before, stamp=stamp, digest="", skipped=str(error)))
+            cache.faults.pop(path, None)
+            is_source = before.format or session.has_records(path)
+            if is_source and not session.places.is_private(path):
+                cache.faults[path] = str(error)
+
+    def _note_place(self, path: str) -> None:
+        session = self._session
+        for place in [each for each in self.new_places if lies_in(path, each)]:
+            if path not in session.places.found_anyway:
+                registry.note_place(session.writer.transaction, session.keys, place, mirrored=True)
+                self.new_places.remove(place)
+
+
+def _outline(snapshot: Snapshot) -> str:
+    """A byte for each whole line of a text: enough to know a cut-off copy, and no more."""
+    if snapshot.content is None or snapshot.is_json:
+        return ""
+    return bytes(zlib.crc32(line) & 0xFF for line in snapshot.content.split(b"\n")[:-1]).hex()
+
+
+def _folder(path: str) -> str:
+    return str(PurePosixPath(path).parent)

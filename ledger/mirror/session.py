@@ -1,0 +1,138 @@
+"""What the parts of one sync share: the store's writer, git, the parsers and the report."""
+
+import math
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ledger.errors import UnreadableSource
+from ledger.mirror import followups, registry
+from ledger.mirror.applying import Effects
+from ledger.mirror.budget import Budget
+from ledger.mirror.cache import Cache
+from ledger.mirror.checkout import Checkout
+from ledger.mirror.formats import Formats
+from ledger.mirror.neighbours import Neighbours
+from ledger.mirror.places import Places
+from ledger.mirror.reading import Reading
+from ledger.mirror.snapshots import look_at
+from ledger.mirror.statements import Keys
+from ledger.mirror.steps import Plan, Step
+from ledger.mirror.writer import Writer
+from ledger.model.events import Actor
+from ledger.model.records import Record
+from ledger.model.sources import ImportReport
+from ledger.progress import Progress, unwatched
+from ledger.store.reader import Reader
+
+if TYPE_CHECKING:
+    from ledger.mirror import Mirror
+
+# No parser is faster, so a file that would not fit at this rate is not worth starting.
+_BYTES_PER_SECOND = 10_000_000
+_SLOW_TO_PARSE_BYTES = 200_000
+
+
+class Session:
+    def __init__(
+        self,
+        mirror: "Mirror",
+        places: Places,
+        cache: Cache,
+        *,
+        deadline: float = math.inf,
+        progress: Progress = unwatched,
+        force: bool = False,
+    ) -> None:
+        self.mirror, self.places, self.cache = mirror, places, cache
+        self.root = places.location.root
+        self.progress = progress
+        self.force = force
+        self.budget = Budget(deadline)
+        self.formats = Formats(mirror.plugins)
+        self.keys = Keys(mirror.store.reader.log.ledger_id)
+        self.writer = Writer(
+            mirror.store, Actor("file", branch=places.location.branch), self.budget
+        )
+        self.checkout = Checkout(places, self.budget)
+        self.neighbours = Neighbours(self.open, self.is_gone)
+        self.effects = Effects(mirror.store.reader.log.head().position)
+        self.report = self.effects.report
+
+    def open(self, path: str) -> Reading:
+        """Raises `UnreadableSource`."""
+        if reason := self.places.refusal(path):
+            raise UnreadableSource(reason)
+        snapshot = look_at(self.root / path)
+        size = snapshot.status.st_size
+        self.budget.check(size / _BYTES_PER_SECOND if snapshot.is_allowed else 0)
+        snapshot.read()
+        options, is_named = self.places.options_for(path), bool(self.places.root_of(path))
+        return Reading(snapshot, options, is_named, self.formats, self.keys, self.budget)
+
+    def let_others_write_before(self, reading: Reading) -> None:
+        if reading.snapshot.status.st_size > _SLOW_TO_PARSE_BYTES:
+            self.writer.commit()
+
+    def is_gone(self, path: str) -> bool:
+        """Rather than moved out of reach, or never checked out in this worktree."""
+        if os.path.lexists(self.root / path):
+            return False
+        in_main_worktree = os.path.lexists(self.places.location.main_root / path)
+        return not in_main_worktree or self.checkout.has_had(path)
+
+    def has_records(self, path: str) -> bool:
+        return registry.has_records(self.writer.reader, self.keys.source_uid(path))
+
+    def carry_out(self, plan: Callable[[Reader], Plan]) -> Plan:
+        made = self.writer.planned(plan)
+        for step in made.steps:
+            if refusal := self.effects.apply(self.writer.transaction, step):
+                self.report.warnings.append(refusal)
+        return made
+
+    def revise(self, source_uid: str, step_for: Callable[[Record], Step | None]) -> None:
+        """Goes through a file's records, a page at a time."""
+        page: list[Record] = []
+
+        def plan(reader: Reader, after: int) -> Plan:
+            page[:] = registry.records_of(reader, source_uid, after)
+            return Plan([step for step in map(step_for, page) if step])
+
+        self.carry_out(partial(plan, after=0))
+        while page:
+            self.writer.commit_if_due()
+            self.carry_out(partial(plan, after=page[-1].position))
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All that was written in it is committed by its end."""
+        try:
+            yield
+            if threads := self.effects.threads:
+                settled = self.carry_out(partial(followups.settle_threads, threads=threads))
+                self.effects.notices += followups.drops_in(settled)
+                threads.clear()
+            self.writer.commit()
+        except BaseException as error:
+            self.writer.abandon(error)
+            raise
+
+    def finish(self) -> ImportReport:
+        effects, reader = self.effects, self.mirror.store.reader
+        effects.notices += followups.left_open(reader, effects.closed_tasks)
+        if effects.accepted:
+            before = reader.log.head().position
+            effects.notices += self.mirror.on_accepted(effects.accepted)
+            self.report.events += reader.log.head().position - before
+        if effects.vanished:
+            records = "record is" if effects.vanished == 1 else "records are"
+            self.report.warnings.append(
+                f"{effects.vanished:,} {records} no longer in any file: marked "
+                "missing_from_source, with the last status kept."
+            )
+        self.report.events += self.writer.events
+        self.report.warnings += [*effects.notices, *dict.fromkeys(self.formats.problems)]
+        return self.report
