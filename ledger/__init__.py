@@ -12,6 +12,7 @@ from ledger.model.verdicts import Citation, Degraded, Mention, Moment, Notice, S
 
 if TYPE_CHECKING:
     from ledger.api import Ledger
+    from ledger.api.results import Written
     from ledger.gate.memory import Memory
     from ledger.model.consumers import Consumer, Delivery, DeliveryFailed
     from ledger.model.sources import Scan, SourceFile, SourceFormat, SourceWarning
@@ -43,12 +44,14 @@ __all__ = [
     "SourceWarning",
     "UnreadableSource",
     "Verdict",
+    "Written",
     "hookimpl",
 ]
 
 # Loaded on first use, so that a hook in a project with no ledger ends before paying for them.
 _LAZY = {
     "Ledger": "ledger.api",
+    "Written": "ledger.api.results",
     "Memory": "ledger.gate.memory",
     **dict.fromkeys(("Consumer", "Delivery", "DeliveryFailed"), "ledger.model.consumers"),
     **dict.fromkeys(

@@ -11,7 +11,7 @@ from ledger.api import identity, intake
 from ledger.config import Config, load_config
 from ledger.errors import StoreUnavailable
 from ledger.gate import Gate
-from ledger.gate.memory import Shelf
+from ledger.gate.memory import Memory, Shelf
 from ledger.location import Location, locate, personal_folder
 from ledger.mirror import Mirror
 from ledger.model.events import Actor
@@ -104,6 +104,11 @@ class LedgerBase(ABC):
     def actor(self) -> Actor:
         """Who writes are attributed to."""
         return self._acting(None)
+
+    @property
+    def memory(self) -> Memory:
+        """The read-only view that plugins are given. It does not look for changed sources."""
+        return Memory(self._shelf)
 
     def plugins(self) -> list[PluginInfo]:
         return self._plugins.describe()

@@ -45,11 +45,13 @@ class Deciding(LedgerBase):
         seconds: float = DEFAULT_SECONDS,
         budget: int | None = None,
         can_hold: bool = True,
+        delivered: bool = True,
         interrupt: bool = False,
     ) -> Verdict:
         """What memory says about `text`. Without `session` no hold is remembered, as in a linter.
 
         `budget` caps the context's characters. `can_hold=False` is for what has already happened.
+        `delivered=False` says that the agent gets the context only if it is held.
         `interrupt` stops a late plugin with SIGALRM, so it is only for a process of one's own.
         """
         if point not in POINTS:
@@ -62,7 +64,7 @@ class Deciding(LedgerBase):
         )
         presents = point == "plan" and text.strip()
         record = partial(self._record_plan, moment) if presents else None
-        terms = Terms(any_reason if can_hold else no_reason, budget, interrupt, record)
+        terms = Terms(any_reason if can_hold else no_reason, budget, interrupt, record, delivered)
         return self._gate.judge(moment, terms, [*map(Degraded, behind)])
 
     def brief(self, task: str, *, session: str | None = None, agent: str | None = None) -> Verdict:

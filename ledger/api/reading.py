@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import reduce
 
 from ledger.api.base import LedgerBase
-from ledger.api.results import Events, Listing, Shown
+from ledger.api.results import Events, Listing, Shown, Summary
 from ledger.errors import InvalidInput, UnknownRecord
 from ledger.gate.memory import Names, names
 from ledger.gate.provenance import add_provenance
@@ -15,11 +15,10 @@ from ledger.model.evolve import evolve
 from ledger.model.records import PARENT, Record
 from ledger.model.redaction import encodable
 from ledger.model.times import Time
+from ledger.plugins import CHECKS
 from ledger.search import Recalled
 from ledger.store import lookup
 from ledger.store.reader import Order, Where
-
-_FOLLOW_SECONDS = 1.0
 
 
 class Reading(LedgerBase):
@@ -68,6 +67,15 @@ class Reading(LedgerBase):
             records = reader.records(where, order, limit, offset)
             return Listing(records, reader.count(where), degraded)
 
+    def summary(self) -> Summary:
+        """How much there is, and what is behind. Unlike `doctor`, it is quick at any size."""
+        degraded = [*self._catch_up(math.inf), *self._plugins.problems(CHECKS)]
+        reader = self._store.reader
+        records: dict[str, dict[str, int]] = {}
+        for (kind, status), count in reader.counts().items():
+            records.setdefault(kind, {})[status] = count
+        return Summary(reader.log.head().position, records, self._search.lag(), degraded)
+
     def log(self, after: int = 0, *, limit: int | None = None) -> Events:
         """The events past position `after`, oldest first. `total` counts them all."""
         _check_counts(after=after, limit=limit)
@@ -80,11 +88,7 @@ class Reading(LedgerBase):
     def follow(self, after: int = 0) -> Iterator[Event]:
         """As `log`, then each new event as it commits, for ever."""
         _check_counts(after=after)
-        while True:
-            for event in self._store.reader.log.after(after):
-                yield event
-                after = event.position
-            self._store.wait_for_commit(_FOLLOW_SECONDS)
+        return self._store.follow(after)
 
     def recall(
         self,

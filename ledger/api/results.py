@@ -40,6 +40,15 @@ class Events:
 
 
 @dataclass(slots=True)
+class Summary:
+    events: int
+    records: dict[str, dict[str, int]]
+    """Counts by kind, then status."""
+    unindexed: int
+    degraded: list[str]
+
+
+@dataclass(slots=True)
 class Rebuilt:
     events: int
     records: int

@@ -13,10 +13,8 @@ if TYPE_CHECKING:
 class Upkeep(LedgerBase):
     def verify(self) -> "Verification":
         """Check the hash chain, and that the current state follows from it. Changes nothing."""
-        from ledger.store.verify import verify
-
         self.progress("Verifying the log", 0, None)
-        return verify(self._store.unchecked_reader(), self._store.folder)
+        return self._store.verify()
 
     def rebuild(self) -> Rebuilt:
         """Make the projections and the search index again. The log is not touched."""

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 
+from ledger.gate.citations import standing_of
 from ledger.gate.provenance import live_status
 from ledger.model.events import Event
 from ledger.model.framing import printable
@@ -12,14 +13,8 @@ from ledger.model.verdicts import Citation, Verdict
 from ledger.terminal import plain, say, styled, warn
 
 _ACTION_COLOURS = {"pass": "green", "warn": "yellow", "hold": "red"}
-_UNSETTLED = ("proposed", "presented", "candidate", "unknown", "blocked", "deferred")
+_STANDING_COLOURS = {"live": "green", "closed": "blue", "superseded": "red", "rejected": "red"}
 _PASSAGE_WIDTH = 300
-
-
-def status_colour(record: Record) -> str:
-    if record.is_withdrawn:
-        return "red"
-    return "blue" if record.is_closed else "yellow" if record.status in _UNSETTLED else "green"
 
 
 def flat(text: str) -> str:
@@ -30,7 +25,7 @@ def record_line(record: Record, id_width: int = 0) -> str:
     parts = (
         styled(record.id.ljust(id_width), bold=True),
         styled(" ".join(filter(None, (record.severity, record.kind))), dim=True),
-        styled(live_status(record), status_colour(record)),
+        styled(live_status(record), _STANDING_COLOURS.get(standing_of(record), "yellow")),
         styled("(no longer in its file)", dim=True) if record.missing_from_source else "",
         "(erased)" if record.erased else flat(record.title),
     )
@@ -120,5 +115,5 @@ def _citation_line(citation: Citation) -> str:
     if citation.successor:
         in_part = "partly " * (citation.standing == "partly-superseded")
         status += f", {in_part}replaced by {citation.successor}"
-    colour = "green" if citation.standing == "live" else "yellow"
+    colour = _STANDING_COLOURS.get(citation.standing, "yellow")
     return f"{styled(citation.id or citation.text, bold=True)}  {styled(status, colour)}"

@@ -43,6 +43,8 @@ class Terms:
     """Stop a late plugin with an alarm. Only for a process that is the ledger's own."""
     record: Callable[[Verdict], None] | None = None
     """Appends the verdict to the log, after the checks and before anyone is told."""
+    delivered: bool = True
+    """False where the context reaches the agent only with a hold."""
 
 
 class Gate:
@@ -165,6 +167,8 @@ class _Hearing:
         return verdict, rendered
 
     def _entry(self, verdict: Verdict, rendered: Rendered) -> dict[str, Any]:
+        if not (self._terms.delivered or verdict.action == "hold"):
+            rendered = Rendered()
         cited = [each.record for each in rendered.mentions if each.record]
         shown = [
             *(_shown(record, "cited") for record in cited),

@@ -142,8 +142,11 @@ class Memory:
     def history(self, record: Record) -> list[Event]:
         return self._shelf.store.reader.log.of_record(record.uid)
 
-    def latest_events(self, limit: int, types: Sequence[str] = ()) -> list[Event]:
-        return self._shelf.store.reader.log.latest(limit, types=types)
+    def latest_events(
+        self, limit: int, types: Sequence[str] = (), before: int | None = None
+    ) -> list[Event]:
+        """Newest first. `before` is a position."""
+        return self._shelf.store.reader.log.latest(limit, before=before, types=types)
 
     def recall(self, query: str, *, limit: int = 10, kind: Names = ()) -> Recalled:
         """The best matches, however weak."""

@@ -32,30 +32,30 @@ def event_from_row(position: int, header: str, chain_hash: str, body: str | None
 class Log:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._ledger_id = ""
 
     @property
     def ledger_id(self) -> str:
-        if not self._ledger_id:
-            rows = self._connection.execute("SELECT value FROM meta WHERE name = 'ledger_id'")
-            if not rows:
-                raise StoreDamaged("The store is damaged: it has no id.", "Run `ledger doctor`.")
-            self._ledger_id = rows[0][0]
-        return self._ledger_id
+        """Read each time: a restore changes it under a long-lived process."""
+        return self.head().ledger_id
 
     def head(self) -> Head:
         rows = self._connection.execute(
-            "SELECT position, hash FROM events ORDER BY position DESC LIMIT 1"
+            "SELECT m.value, e.position, e.hash FROM meta m LEFT JOIN events e "
+            "ON e.position = (SELECT max(position) FROM events) WHERE m.name = 'ledger_id'"
         )
-        position, chain_hash = rows[0] if rows else (0, GENESIS_HASH)
-        return Head(self.ledger_id, position, chain_hash)
+        if not rows:
+            raise StoreDamaged("The store is damaged: it has no id.", "Run `ledger doctor`.")
+        ledger_id, position, chain_hash = rows[0]
+        return Head(ledger_id, position or 0, chain_hash or GENESIS_HASH)
 
     def holds(self, head: Head) -> bool:
         """Whether this log is, or continues, the one that had that head."""
         rows = self._connection.execute(
-            "SELECT hash FROM events WHERE position = ?", [head.position]
+            "SELECT m.value, e.hash FROM meta m, events e "
+            "WHERE m.name = 'ledger_id' AND e.position = ?",
+            [head.position],
         )
-        return head.ledger_id == self.ledger_id and rows == [(head.hash,)]
+        return rows == [(head.ledger_id, head.hash)]
 
     def after(self, position: int = 0, up_to: int | None = None) -> Iterator[Event]:
         """Oldest first, a page at a time."""
