@@ -1,6 +1,7 @@
 """Finds records by their words. The index only proposes: every status is read from the store."""
 
 import math
+import os
 import threading
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from ledger.search.corpus import Corpus
     from ledger.search.follower import Follower
     from ledger.search.ranking import Ranked, Scorer
+    from ledger.search.semantic import Semantic
 
 
 @dataclass(slots=True)
@@ -34,7 +36,12 @@ class Search:
 
     def __init__(self, store: Store, config: Config) -> None:
         self._store = store
-        self._config = config
+        self._semantic: Semantic | None = None
+        # Not a setting: a config can arrive with a clone, and this can start a download.
+        if model := os.environ.get("LEDGER_SEMANTIC_MODEL"):
+            from ledger.search import semantic
+
+            self._semantic = semantic.Semantic(model, store.folder / "index")
         self._turn = threading.RLock()
 
     def recall(
@@ -52,9 +59,17 @@ class Search:
         from ledger.search.named import named_in
 
         scope = Scope([*kinds, DRAFT] if "plan" in kinds else kinds, since, before)
-        reader, found = self._find(
-            query, limit, deadline, lambda scorer: best_matches(scorer, scope, limit)
-        )
+        unembedded: list[str] = []
+
+        def rank(scorer: "Scorer", reader: Reader | None) -> "Ranked":
+            # A caller with a deadline is a hook, which cannot afford to load a model.
+            if self._semantic and reader and deadline == math.inf and query.strip():
+                cosines = self._semantic.nearest(reader, query, scope, unembedded)
+                return best_matches(scorer, scope, limit, cosines)
+            return best_matches(scorer, scope, limit, {})
+
+        reader, found = self._find(query, limit, deadline, rank)
+        found.degraded += unembedded
         if reader and (named := named_in(query, reader, scope)):
             uids = {hit.uid for hit in named}
             top = max((hit.score for hit in found.hits), default=0.0)
@@ -76,13 +91,16 @@ class Search:
         """Only what is close enough to be worth showing, which is often nothing."""
         from ledger.search.finding import close_matches
 
-        return self._find(
-            text, limit, deadline, lambda scorer: close_matches(scorer, Scope(kinds), limit, exclude)
-        )[1]
+        def rank(scorer: "Scorer", _: Reader | None) -> "Ranked":
+            return close_matches(scorer, Scope(kinds), limit, exclude)
+
+        return self._find(text, limit, deadline, rank)[1]
 
     def catch_up(self, progress: Progress = unwatched) -> None:
         with self._turn:
             self._follower.catch_up(progress)
+            if self._semantic:
+                self._store.problems += self._semantic.catch_up(self._store.reader, progress)
 
     def rebuild(self, progress: Progress = unwatched) -> None:
         with self._turn:
@@ -107,27 +125,32 @@ class Search:
         return Follower(self._store)
 
     def _find(
-        self, text: str, limit: int, deadline: float, rank: "Callable[[Scorer], Ranked]"
+        self,
+        text: str,
+        limit: int,
+        deadline: float,
+        rank: "Callable[[Scorer, Reader | None], Ranked]",
     ) -> tuple[Reader | None, Recalled]:
         from ledger.search.hits import hits_of
         from ledger.search.ranking import Scorer
 
         question = Question(text)
+        reader: Reader | None
 
         def search(corpus: "Corpus") -> "tuple[Scorer, Ranked]":
             scorer = Scorer(corpus, question)
-            return scorer, rank(scorer)
+            return scorer, rank(scorer, reader)
 
-        reader: Reader | None
         try:
             reader = self._store.reader
             with self._turn:
                 (scorer, (matches, total)), degraded = self._follower.read(reader, deadline, search)
         except StoreUnavailable as error:
+            reader = None
             with self._turn:
                 if (found := self._follower.read_alone(search)) is None:
                     raise
-            reader, (scorer, (matches, total)) = None, found
+            scorer, (matches, total) = found
             degraded = [f"{error.cause} This is from the local index: every status is unknown."]
         hits = hits_of(matches[:limit], reader, text, scorer.weights)
         return reader, Recalled(hits, total, degraded)

@@ -11,6 +11,7 @@ from functools import cache
 
 from ledger.search import words
 from ledger.search.corpus import Corpus
+from ledger.search.passages import CURATED
 from ledger.search.query import Question
 from ledger.search.ranking import Match
 from ledger.search.terms import CODE, stem, terms
@@ -20,8 +21,13 @@ VERY_CLOSE = 0.5
 
 _EMPTY, _COMMON = 0.2, 0.55
 _STEP_CHARACTERS = 120
+_FEW_NAMES = 6
 _SHORT_TERMS, _LONG_TERMS = 20, 200
-P = dict(ip=0.6, s0=0.095, s1=0.125, c0=0.145, c1=0.32, luck=0.035, wl=0.09, wc=0.16, code=1.0, mx=0.5)
+# The cosines that count as worth showing and as very close, for a short text and for a long one.
+_SHOWING = (0.095, 0.112)
+_CLOSE = (0.14, 0.32)
+# The more records and the more steps are compared, the better the best accident.
+_LUCK_OF_RECORDS, _LUCK_OF_STEPS = 0.035, 0.2
 
 
 @cache
@@ -29,6 +35,10 @@ def _known_weights() -> dict[str, float]:
     common = {stem(word): _COMMON for word in words.COMMON_WORDS.split()}
     empty = {stem(word): _EMPTY for word in words.EMPTY_WORDS.split()}
     return common | empty | {CODE + name: _EMPTY for name in words.COMMON_CODE.split()}
+
+
+def says_little(term: str) -> bool:
+    return inherent_weight(term) <= _EMPTY
 
 
 def inherent_weight(term: str) -> float:
@@ -39,41 +49,45 @@ def inherent_weight(term: str) -> float:
 class _Text:
     """A text, or one step of it, as a vector of length one at most."""
 
-    def __init__(self, counts: Mapping[str, int], weights: Mapping[str, float], luck: float) -> None:
+    def __init__(
+        self, counts: Mapping[str, int], weights: Mapping[str, float], luck: float
+    ) -> None:
         raw = {term: weights[term] * (1 + math.log(count)) for term, count in counts.items()}
         length = math.hypot(*raw.values(), 1)
         self.vector = {term: weight / length for term, weight in raw.items()}
         # Long texts of one project are all somewhat alike.
         size = math.log(max(len(counts), _SHORT_TERMS) / _SHORT_TERMS, _LONG_TERMS / _SHORT_TERMS)
-        self._showing = (P["s0"] + (P["s1"] - P["s0"]) * min(size, 1)) * luck
-        self._close = max(P["c0"] + (P["c1"] - P["c0"]) * min(size, 1), self._showing * 1.25)
+        self._showing = _between(*_SHOWING, min(size, 1)) * luck
+        self._close = max(_between(*_CLOSE, min(size, 1)), self._showing * 1.25)
 
     def similarity(self, record: Mapping[str, float]) -> float:
         products = [self.vector[term] * record[term] for term in self.vector.keys() & record.keys()]
         # One shared word is as often a coincidence as a topic.
-        cosine = sum(products) - P["mx"] * max(products, default=0.0)
+        cosine = sum(products) - max(products, default=0.0) / 2
         if cosine < self._showing:
             return WORTH_SHOWING * cosine / self._showing
         if cosine < self._close:
             share = (cosine - self._showing) / (self._close - self._showing)
-            return WORTH_SHOWING + (VERY_CLOSE - WORTH_SHOWING) * share
-        return VERY_CLOSE + (1 - VERY_CLOSE) * (cosine - self._close) / (1 - self._close)
+            return _between(WORTH_SHOWING, VERY_CLOSE, share)
+        return _between(VERY_CLOSE, 1, min((cosine - self._close) / (1 - self._close), 1))
 
 
 class Closeness:
     def __init__(self, corpus: Corpus, question: Question) -> None:
         self._corpus = corpus
         self._weights = {term: self._weight(term) for term in question.counts}
-        # The more records and the more steps are compared, the better the best accident.
-        luck = 1 + P["luck"] * math.log(max(corpus.size, 1))
+        luck = 1 + _LUCK_OF_RECORDS * math.log(max(corpus.size, 1))
         self._whole = _Text(question.counts, self._weights, luck)
         steps = [Counter(terms(step)) for step in _steps(question.text)]
-        self._step_handicap = 1 + P["wc"] * math.log(max(len(steps), 1))
+        self._step_handicap = 1 + _LUCK_OF_STEPS * math.log(max(len(steps), 1))
         self._steps = [_Text(step, self._weights, luck) for step in steps if len(steps) > 1]
+        code = [term for term in question.counts if term.startswith(CODE)]
+        # Among the many names of a code listing, some are the language's own.
+        dilution = min(1.0, math.sqrt(_FEW_NAMES / max(len(code), 1)))
         self.cited = {
-            term: strength
-            for term in question.counts
-            if term.startswith(CODE) and (strength := self._strength(term))
+            term: strength * (1.0 if "/" in term else dilution)
+            for term in code
+            if (strength := self._strength(term))
         }
         """The paths and symbols in the text, each with how surely it marks a record as related."""
 
@@ -87,9 +101,12 @@ class Closeness:
             for term in match.shared
         }
         similarity = self._whole.similarity(record)
-        if self._steps:
+        if self._steps and match.passage.kind in CURATED:
             handicapped = {term: weight / self._step_handicap for term, weight in record.items()}
-            similarity = max(similarity, *(step.similarity(handicapped) for step in self._steps))
+            subject = {term for term in match.passage.heading.split() if term not in known}
+            for step in self._steps:
+                if not subject.isdisjoint(step.vector):
+                    similarity = max(similarity, step.similarity(handicapped))
         # Shared code makes a record worth showing, but never very close.
         cited = WORTH_SHOWING * sum(self.cited.get(term, 0.0) for term in match.shared)
         return max(similarity, min(similarity + cited, (WORTH_SHOWING + VERY_CLOSE) / 2))
@@ -97,18 +114,22 @@ class Closeness:
     def _weight(self, term: str) -> float:
         size = self._corpus.size + 20
         rarity = math.log(1 + size / max(self._corpus.frequency(term), 1)) / math.log(1 + size)
-        return inherent_weight(term) * float(rarity ** P["ip"])
+        return inherent_weight(term) * float(rarity**0.6)
 
     def _strength(self, term: str) -> float:
         frequency = self._corpus.frequency(term)
         if not frequency or inherent_weight(term) < 1:
             return 0.0
         name = re.sub(r"\.\w+$", "", term)
-        parts = [inherent_weight(stem(part)) for part in re.findall(r"[^\W_]{3,}", name)]
+        parts = [inherent_weight(part) for part in terms(re.sub(r"[\W_]", " ", name))]
         is_distinctive = len(parts) > 2 or 1.0 in parts
         is_folder = "/" in term and name == term
         strength = (1.0 if is_distinctive else 0.3) * (0.5 if is_folder else 1.0)
-        return P["code"] * strength * min(1.0, 2 / math.log2(frequency + 1))
+        return strength * min(1.0, 2 / math.log2(frequency + 1))
+
+
+def _between(low: float, high: float, share: float) -> float:
+    return low + (high - low) * share
 
 
 def _damped(count: int) -> float:

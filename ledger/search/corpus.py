@@ -83,6 +83,13 @@ class Corpus:
             found += self.index.relatives(seeds, self._current(scope))
         return found
 
+    def at(self, positions: Collection[int], scope: Scope) -> list[Passage]:
+        """The first passage of each of these records."""
+        found = [each for each, _ in self._tail if each.position in positions and not each.part]
+        if self.index and positions:
+            found += self.index.at(positions, self._current(scope))
+        return found
+
     def _current(self, scope: Scope) -> Scope:
         return replace(scope, outdated=self._outdated) if self._outdated else scope
 

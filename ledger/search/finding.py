@@ -1,20 +1,23 @@
 """The two searches, over one corpus."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
-from ledger.search.closeness import VERY_CLOSE, WORTH_SHOWING, Closeness, inherent_weight
+from ledger.search.closeness import WORTH_SHOWING, Closeness, inherent_weight, says_little
 from ledger.search.neighbours import add_context
-from ledger.search.query import Scope
+from ledger.search.query import Question, Scope
 from ledger.search.ranking import Match, Ranked, Scorer, in_order, standing
 from ledger.search.timing import favour_named_dates, favour_recent
 
 _CANDIDATES = 40
-_NEWEST = 30
+_NEWEST = 50
 _FOR_THE_GATE = 30
 _BY_CODE = 10
+_MEANING_WEIGHT = 0.4
+_UNRELATED_COSINE = 0.2
 
 
-def best_matches(scorer: Scorer, scope: Scope, limit: int) -> Ranked:
+def best_matches(scorer: Scorer, scope: Scope, limit: int, cosines: Mapping[int, float]) -> Ranked:
+    """`cosines` has the records that are nearest in meaning, by position, if there is a model."""
     question = scorer.question
     wanted = max(_CANDIDATES + round(20 * question.planlike), limit + limit // 2)
     passages = scorer.candidates(scope, wanted)
@@ -28,11 +31,11 @@ def best_matches(scorer: Scorer, scope: Scope, limit: int) -> Ranked:
             passages = scorer.candidates(scope, wanted)
         passages += newest
     matches = scorer.matches(passages)
+    if cosines:
+        _add_meaning(matches, scorer, scope, cosines)
     closest = max(matches.values(), key=_on_its_own, default=None)
     add_context(matches, scorer, scope)
-    for match in matches.values():
-        match.score *= standing(match.passage)
-    favour_recent(matches.values(), question)
+    _apply_priors(matches.values(), question)
     favour_named_dates(matches.values(), question)
     if closest and question.planlike:
         # However old it is, the record that shares the most with a plan stays in front.
@@ -41,12 +44,12 @@ def best_matches(scorer: Scorer, scope: Scope, limit: int) -> Ranked:
 
 
 def close_matches(scorer: Scorer, scope: Scope, limit: int, exclude: Collection[str]) -> Ranked:
-    """Those worth showing, the very close ones first."""
+    """Only those worth showing."""
     closeness = Closeness(scorer.corpus, scorer.question)
     scorer.boosts = {
-        term: boost * weight
+        term: boost * inherent_weight(term)
         for term, boost in scorer.boosts.items()
-        if (weight := inherent_weight(term)) > 0.2
+        if not says_little(term)
     }
     passages = scorer.candidates(scope, max(_FOR_THE_GATE, limit) + len(exclude))
     if closeness.cited:
@@ -54,10 +57,29 @@ def close_matches(scorer: Scorer, scope: Scope, limit: int, exclude: Collection[
     matches = scorer.matches(each for each in passages if each.weight and each.uid not in exclude)
     for match in matches.values():
         match.similarity = closeness.of(match) * match.passage.weight
-        match.score *= standing(match.passage)
-    favour_recent(matches.values(), scorer.question)
+    _apply_priors(matches.values(), scorer.question)
     shown = in_order(each for each in matches.values() if each.similarity >= WORTH_SHOWING)
     return shown, len(shown)
+
+
+def _add_meaning(
+    matches: dict[str, Match], scorer: Scorer, scope: Scope, cosines: Mapping[int, float]
+) -> None:
+    floor, top = max(min(cosines.values()), _UNRELATED_COSINE), max(cosines.values())
+    if len(cosines) < _CANDIDATES:
+        floor = _UNRELATED_COSINE
+    near = {position: cosine for position, cosine in cosines.items() if cosine > floor}
+    most = _MEANING_WEIGHT * max((each.score for each in matches.values()), default=1.0)
+    for uid, alone in scorer.matches(scorer.corpus.at(near, scope)).items():
+        match = matches.setdefault(uid, alone)
+        match.score += most * (near[match.passage.position] - floor) / (top - floor)
+        match.reasons.append("close in meaning")
+
+
+def _apply_priors(matches: Collection[Match], question: Question) -> None:
+    favour_recent(matches, question)
+    for match in matches:
+        match.score *= standing(match.passage)
 
 
 def _on_its_own(match: Match) -> float:

@@ -5,14 +5,16 @@ from collections.abc import Mapping, Sequence
 
 from ledger.model.kinds import UNKNOWN
 from ledger.model.records import Hit, Record
+from ledger.search.closeness import inherent_weight
 from ledger.search.passages import DRAFT, Passage, pieces, searched_text
 from ledger.search.ranking import Match
-from ledger.search.terms import CODE, chunk_terms
+from ledger.search.terms import CODE, chunk_terms, stem
 from ledger.store.reader import Reader
 
 _SHOWN_CHARACTERS = 320
 _SHOWN_WORDS = 5
 _CHUNK = re.compile(r"\S{1,80}")
+_HYPHENATED = re.compile(r"\b[A-Za-z]{1,30}(?:-[A-Za-z]{1,30}){1,5}\b")
 _WORD = re.compile(r"\w{1,80}")
 
 
@@ -41,7 +43,7 @@ def hits_of(
 def excerpt(record: Record, part: int, weights: Mapping[str, float]) -> str:
     """The stretch of that passage that has the most of these terms."""
     parts = pieces(searched_text(record))
-    text = " ".join(parts[min(part, len(parts) - 1)].split()) or record.title
+    text = " ".join(parts[min(part, len(parts) - 1)].split())
     start = _densest(text, weights) if len(text) > _SHOWN_CHARACTERS and weights else 0
     end = start + _SHOWN_CHARACTERS
     if end < len(text):
@@ -82,17 +84,20 @@ def _spellings(text: str) -> dict[str, str]:
         whole = chunk_terms(word)[-2:]
         if len(whole) == 1 or (whole and whole[-1].startswith(CODE)):
             found.update(dict.fromkeys(whole, word))
+    for word in _HYPHENATED.findall(text):
+        found.setdefault(stem(word.lower().replace("-", "")), word)
     return found
 
 
 def _why(match: Match, weights: Mapping[str, float], spellings: Mapping[str, str]) -> str:
-    words: list[str] = []
-    for term in sorted(match.shared, key=lambda term: (term[0] != CODE, -weights[term], term)):
-        word = spellings.get(term) or term.removeprefix(CODE)
-        if not any(word.lower() in earlier.lower() for earlier in words):
-            words.append(word)
-            if len(words) == _SHOWN_WORDS:
-                break
+    telling = sorted(match.shared, key=lambda term: (-weights[term] * inherent_weight(term), term))
+    spelled = [spellings.get(term) or term.removeprefix(CODE) for term in telling[:20]]
+    names = [word.lower() for word in spelled if not word.isalpha() or not word[1:].islower()]
+    words = [
+        word
+        for word in dict.fromkeys(spelled)
+        if not any(word.lower() in name and len(word) < len(name) for name in names)
+    ][:_SHOWN_WORDS]
     return "; ".join([f"matches {', '.join(words)}", *match.reasons] if words else match.reasons)
 
 

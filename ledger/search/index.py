@@ -14,7 +14,7 @@ from ledger.search.passages import DRAFT, Passage
 from ledger.search.query import Scope
 from ledger.store.head import Head
 
-FORMAT = 2
+FORMAT = 3
 """Raise it whenever the schema or the terms change: an index of another format is made again."""
 
 CURSOR = "cursor"
@@ -135,6 +135,10 @@ class Snapshot:
         query = _either(_any_of("family", small), _any_of("position", nearby))
         limit = len(small) * _SMALL_FAMILY + len(nearby)
         return self._found(self._within(query.and_must_match(_label(FIRST)), scope), limit)
+
+    def at(self, positions: Collection[int], scope: Scope) -> list[Passage]:
+        query = _any_of("position", positions).and_must_match(_label(FIRST))
+        return self._found(self._within(query, scope), len(positions))
 
     def of_record(self, position: int) -> list[Passage]:
         query = Query.term_query(schema(), "position", position, "basic")

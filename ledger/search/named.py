@@ -12,7 +12,9 @@ from ledger.store.reader import Reader
 
 _LONGEST_ID = 200
 _MOST_IDS = 200
-_ID = re.compile(r"\{[\d.]+\}|\b[A-Z]{2,6} \d+(?:\.\d+)*\b|\b[^\W\d_]\w*(?:[-.:]\w+)+|\b[A-Za-z]+\d+\b")
+_ID = re.compile(
+    r"\{[\d.]+\}|\b[A-Z]{2,6} \d+(?:\.\d+)*\b|\b[^\W\d_]\w*(?:[-.:]\w+)+|\b[A-Za-z]+\d+\b"
+)
 
 
 def named_in(query: str, reader: Reader, scope: Scope) -> list[Hit]:

@@ -6,11 +6,11 @@ from collections import defaultdict
 from ledger.search.query import Scope
 from ledger.search.ranking import Match, Scorer
 
-_SEEDS = 12
+_SEEDS = 10
 # By distance: the share of its score that an entry lends to those after and before it.
 _LENT = {1: 0.45, 2: 0.35, -1: 0.25, -2: 0.15}
 _FROM_BEST_SIBLING = 0.2
-_FROM_FAMILY = 0.25
+_FROM_FAMILY = 0.4
 _FROM_PARENT = 0.3
 
 

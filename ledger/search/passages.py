@@ -61,9 +61,10 @@ def passages_of(record: Record) -> list[Passage]:
         return []
     title = record.title[:_LONGEST_TITLE]
     heading = " ".join(terms(title))
-    labels = " ".join([record.id, *record.aliases, *record.tags])
+    labels = _label_terms(record)
     weight = min((_TAG_WEIGHTS.get(tag, 1.0) for tag in record.tags), default=1.0)
-    repeated = _repeats_title(record)
+    if _repeats_title(record):
+        heading = ""
     return [
         Passage(
             record.uid,
@@ -73,8 +74,8 @@ def passages_of(record: Record) -> list[Passage]:
             record.created_at,
             _family(record),
             weight,
-            "" if repeated else heading,
-            " ".join(terms(text if part else f"{text} {labels}")),
+            heading,
+            " ".join(terms(text) if part else terms(text) + labels),
             record.id,
             title,
             text[:_OPENING_CHARACTERS],
@@ -84,13 +85,12 @@ def passages_of(record: Record) -> list[Passage]:
 
 
 def searched_text(record: Record) -> str:
-    """All that a record says besides its title."""
+    """A record's prose, other than its title: what a hit can quote."""
     overflow = record.title if len(record.title) > _LONGEST_TITLE else ""
-    parts = [overflow, record.text]
-    for extra in (record.reason or "", *record.retires, *_strings(record.fields)):
-        if extra not in record.text:
-            parts.append(extra)
-    return "\n".join(filter(None, parts))
+    prose = (
+        each for each in _strings(record.fields) if _is_prose(each) and each not in record.text
+    )
+    return "\n".join(filter(None, (overflow, record.text, *prose)))
 
 
 def pieces(text: str) -> list[str]:
@@ -104,6 +104,20 @@ def pieces(text: str) -> list[str]:
         found.append(text[start:end])
         start = end
     return [*found, text[start:]]
+
+
+def _label_terms(record: Record) -> list[str]:
+    values = (each for each in _strings(record.fields) if not _is_prose(each))
+    labels = [each for each in (record.reason, *values) if each and each not in record.text]
+    found = terms(" ".join([*labels, *record.retires, *record.tags]))
+    for name in (record.id, *record.aliases):
+        # A slug is made of words. The prefix and the number of any other id say nothing.
+        found += terms(name) if name.count("-") > 1 else id_key(name).split()
+    return found
+
+
+def _is_prose(value: str) -> bool:
+    return value.count(" ") > 1
 
 
 def _repeats_title(record: Record) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ledger.search.passages import DRAFT
 from ledger.search.terms import terms
 
-_SHORT, _LONG = 8, 24
+_SHORT, _LONG = 6, 12
 _REPEATS = 8
 
 
@@ -34,7 +34,9 @@ class Question:
     def __init__(self, text: str) -> None:
         self.text = text
         self.counts = Counter(terms(text))
-        self.planlike = min(max(len(self.counts) - _SHORT, 0) / (_LONG - _SHORT), 1.0)
+        is_question = "\n" not in text.strip() and text.rstrip().endswith("?")
+        short = _SHORT * 2 if is_question else _SHORT
+        self.planlike = min(max(len(self.counts) - short, 0) / (_LONG - _SHORT), 1.0)
         """From 0 for a few words to 1 for a whole plan, which is about the work in hand."""
 
     def emphasis(self, term: str) -> float:

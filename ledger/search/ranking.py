@@ -11,6 +11,7 @@ from ledger.search.query import Question, Scope
 
 _ASKED_TERMS = 96
 _SATURATION = 1.4
+_WHOLE_TITLE_BONUS = 2.0
 _JOURNAL_WEIGHT = 0.8
 _NOISE_WEIGHT = 1e-6
 _CURATED_PLACES = 15
@@ -81,7 +82,7 @@ class Scorer:
             return 1.0
         rarity = self.corpus.rarity
         covered = sum(map(rarity, heading & shared)) / (sum(map(rarity, heading)) + 1)
-        return float(2.7**covered)
+        return float(_WHOLE_TITLE_BONUS**covered)
 
 
 def standing(passage: Passage) -> float:

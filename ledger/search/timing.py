@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from itertools import pairwise
 
 from ledger.model.times import to_datetime
 from ledger.search.passages import CURATED
@@ -11,10 +10,11 @@ from ledger.search.ranking import Match
 
 _SITTING_SECONDS = 120
 _PAUSE_SECONDS = 600
-_BY_SITTING, _BY_RECORD = 0.35, 0.15
+_BY_SITTING, _BY_RECORD = 0.35, 0.3
+_BASE_SHARE = 0.05
 _OPENER_BONUS = 1.6
-_CURATED_FLOOR = 0.3
-_FOR_A_QUESTION = 0.05
+_CURATED_FLOOR = 0.2
+_FOR_A_QUESTION = 0.02
 _NAMED_DATE_BONUS = 2.0
 
 _MONTHS = "January February March April May June July August September October November December"
@@ -32,21 +32,22 @@ def favour_recent(matches: Collection[Match], question: Question) -> None:
     strength = max(question.planlike, _FOR_A_QUESTION)
     dated = [(to_datetime(each.passage.created_at).timestamp(), each) for each in matches]
     dated.sort(key=lambda each: each[0], reverse=True)
+    base = _BASE_SHARE * question.planlike * max((each.score for each in matches), default=0.0)
     sittings = records = 1
-    for (at, match), (earlier, _) in pairwise([*dated, (-1e18, None)]):
-        assert match is not None
+    for place, (at, match) in enumerate(dated, 1):
+        pause = at - dated[place][0] if place < len(dated) else 0
         factor = sittings**-_BY_SITTING * records**-_BY_RECORD
         if match.passage.kind in CURATED:
             factor = max(factor, _CURATED_FLOOR)
-        if at - earlier > _PAUSE_SECONDS and earlier > -1e18:
+        if pause > _PAUSE_SECONDS:
             factor *= _OPENER_BONUS
-        match.score *= factor**strength
-        sittings += at - earlier > _SITTING_SECONDS
-        records += at > earlier
+        match.score = (match.score + base) * factor**strength
+        sittings += pause > _SITTING_SECONDS
+        records += pause > 0
 
 
 def favour_named_dates(matches: Collection[Match], question: Question) -> None:
-    """ "What broke in March?" A plan's dates are only its own."""
+    """As in "What broke in March?". The dates in a plan say nothing of what it needs."""
     if question.planlike == 1 or not any(each in question.text for each in ("-", *_MONTHS.split())):
         return
     periods = [

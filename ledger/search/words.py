@@ -69,5 +69,7 @@ COMMON_CODE = """
     go.mod go.sum pom.xml build.gradle node.js next.js vue.js node_modules github/workflows ci.yml
     git_hub git_lab java_script type_script postgre_sql my_sql sq_lite mongo_db graph_ql mac_os i_os
     i_phone power_shell web_socket web_sockets open_ai open_api dev_ops you_tube py_pi vs_code
-    web_assembly fast_api created_at updated_at
+    web_assembly fast_api created_at updated_at hash_map hash_set path_buf to_string from_str
+    array_list child_process read_file read_file_sync write_file set_timeout use_effect use_state
+    value_error type_error github_token docker-compose.yml index.html
 """

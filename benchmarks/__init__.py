@@ -1,0 +1,1 @@
+"""Quality and speed, measured beside other tools. Run `python -m benchmarks --help`."""
