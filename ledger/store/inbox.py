@@ -14,7 +14,7 @@ from ledger.model.events import Actor
 from ledger.model.evolve import plain
 from ledger.model.records import Link
 from ledger.model.redaction import storable
-from ledger.store.head import read_head
+from ledger.store.head import known_ledgers
 from ledger.store.limits import check_size
 
 
@@ -38,7 +38,7 @@ class Inbox:
         attributes = {name: plain(name, value) for name, value in entry.attributes.items()}
         content = orjson.dumps(
             {
-                "ledger_id": self._ledger_id(),
+                "ledger_id": next(iter(known_ledgers(self._store)), None),
                 "uid": entry.uid,
                 "key": entry.key,
                 "attributes": storable(attributes),
@@ -80,7 +80,8 @@ class Inbox:
             attributes["links"] = [Link(**link) for link in attributes["links"]]
             entry = Entry(given["uid"], given["key"], attributes, Actor(**given["actor"]))
             # A clone can bring files into the checkout, and they must not speak as the owner.
-            foreign = path.parent != self.folders[0] and given["ledger_id"] != self._ledger_id()
+            in_checkout = path.parent != self.folders[0]
+            foreign = in_checkout and given["ledger_id"] not in known_ledgers(self._store)
         except (KeyError, TypeError) as error:
             raise ValueError(f"it is not an inbox entry ({error})") from error
         if foreign:
@@ -94,7 +95,3 @@ class Inbox:
             return False
         except (ValueError, OSError):
             return True
-
-    def _ledger_id(self) -> str | None:
-        head = read_head(self._store)
-        return head.ledger_id if head else None

@@ -112,9 +112,7 @@ def record_row(record: Record, changed: int) -> tuple[Any, ...]:
 
 def replay(connection: Connection, dialect: str) -> int:
     """Drop the projections and make them again from the log. Returns the number of events."""
-    rows = tables.PROJECTIONS
-    for statement in (*statements.drop(rows), *statements.create(rows, dialect)):
-        connection.execute(statement)
+    statements.reset(connection, tables.PROJECTIONS, dialect)
     projector = Projector(connection)
     count = 0
     for count, event in enumerate(Reader(connection).log.after(0), 1):

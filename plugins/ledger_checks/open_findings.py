@@ -76,10 +76,10 @@ def _touched(moment: Moment, memory: Memory) -> Iterator[Contribution]:
     for finding in found[:_NOTICES]:
         message = (
             f"{one_line(finding.id)} ({finding.severity}) is open in "
-            f"{quoted(_place(finding), 200)}: {quoted(finding.title, 160)}."
+            f"{quoted(_place(finding), 200)}: {quoted(finding.title, 160)}"
         )
         if finding is found[0] and len(found) > _NOTICES:
-            message += f" These files have {len(found) - _NOTICES:,} more: `{_MORE}`."
+            message += f" ({len(found) - _NOTICES:,} more in these files: `{_MORE}`)"
         yield Notice(CODE, message, finding.id, uid=finding.uid)
 
 

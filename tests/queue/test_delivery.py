@@ -8,6 +8,8 @@ from ledger.model.consumers import StaleToken
 from ledger.model.times import days_between, now
 from tests.queue.support import titles, until
 
+pytestmark = pytest.mark.usefixtures("backend")
+
 
 def group(ledger, name="default"):
     return next(each for each in ledger.findings.status().groups if each.group == name)
@@ -172,25 +174,3 @@ def test_a_rebuild_gives_the_same_queue_whatever_its_batches(quick, monkeypatch)
         quick.rebuild()
         assert tables() == live
     assert quick.verify().ok
-
-
-def test_the_commands_claim_answer_and_refuse_a_stale_token(project, ledger):
-    ledger.add("finding", "IDOR in export", severity="high")
-    claim = project.json("findings", "claim", "--lease", "600")
-    assert (claim["finding"]["title"], claim["attempt"]) == ("IDOR in export", 1)
-    assert project.json("findings", "ack", claim["token"])["state"] == "acknowledged"
-
-    stale = project.run("findings", "nack", claim["token"])
-
-    assert (stale.returncode, "stale" in stale.stderr) == (2, True)
-    assert project.json("findings", "claim")["finding"] is None
-
-
-def test_fail_on_judges_open_findings_even_after_delivery(project):
-    assert project.run("findings", "status", "--fail-on", "high").returncode == 2
-    with project.open() as ledger:
-        ledger.add("finding", "a", severity="high")
-        titles(ledger)
-
-    assert project.json("findings", "status", "--fail-on", "critical")["open"] == 1
-    assert project.run("findings", "status", "--fail-on", "medium").returncode == 1

@@ -58,6 +58,7 @@ def test_a_broken_report_is_an_error_and_closes_nothing(project, ledger, scan, c
     assert ledger.findings.status(fail_on="critical").failures
 
 
+@pytest.mark.usefixtures("backend")
 def test_a_finding_closes_when_the_scan_drops_it_and_reopens_when_it_returns(ledger, scan):
     scan(run(result(10), result(20, "exec(code)")))
     titles(ledger)
