@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from ledger import Ledger, Verdict
 from ledger.cli import sample_project
+from ledger.cli.commands.ui import NoBrowserFlag, PortOption, serve_page
 from ledger.cli.display import show_records, show_text, show_verdict
 from ledger.location import SETTINGS_FOLDER
 from ledger.terminal import SET_UP, JsonFlag, emit, examples, say, styled
@@ -24,7 +26,12 @@ class Played:
     corrected: Verdict
 
 
-def demo(as_json: JsonFlag = False) -> None:
+def demo(
+    ui: Annotated[bool, typer.Option("--ui", help="Show it in the web page instead.")] = False,
+    port: PortOption = 0,
+    no_browser: NoBrowserFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
     """Watch a stale plan being caught, in a scratch project. Nothing of yours is touched."""
     with _scratch_ledger() as ledger:
         ledger.init()
@@ -32,7 +39,11 @@ def demo(as_json: JsonFlag = False) -> None:
             ledger.check(sample_project.STALE_PLAN, session=_SESSION),
             ledger.check(sample_project.CORRECTED_PLAN, session=_SESSION),
         )
-        emit(played, as_json, lambda played: _narrate(ledger, played))
+        if ui:
+            ledger.brief("id-132.38", session=_SESSION, agent="builder")
+            serve_page(ledger, port, no_browser, as_json)
+        else:
+            emit(played, as_json, lambda played: _narrate(ledger, played))
 
 
 @contextmanager
@@ -69,4 +80,4 @@ def _step(text: str) -> None:
 
 
 def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel=SET_UP, epilog=examples("ledger demo"))(demo)
+    app.command(rich_help_panel=SET_UP, epilog=examples("ledger demo", "ledger demo --ui"))(demo)

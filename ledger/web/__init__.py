@@ -1,0 +1,1 @@
+"""The local web page: rendered on the server, over the `Ledger` class."""

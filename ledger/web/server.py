@@ -1,0 +1,37 @@
+"""Runs the page on loopback until it is interrupted."""
+
+import secrets
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+import uvicorn
+
+from ledger import Ledger
+from ledger.errors import LedgerError
+from ledger.web.routes import build_app
+
+LOOPBACK = "127.0.0.1"
+
+
+def serve(ledger: Ledger, port: int, announce: Callable[[str], None]) -> None:
+    """`announce` is given the address, with this run's token, once it accepts connections."""
+    ledger.log(limit=0)  # A missing or damaged store is an error here, not on a page.
+    try:
+        listener = socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        raise LedgerError(
+            f"Cannot listen on port {port}: {error.strerror}.", "Leave out --port to take any."
+        ) from error
+    token, port = secrets.token_urlsafe(32), listener.getsockname()[1]
+    # No access log: it would print the token.
+    config = uvicorn.Config(
+        build_app(ledger, token, port), log_level="warning", access_log=False, ws="none"
+    )
+    # uvicorn passes the signal on once it has stopped, and the ledger must still be closed.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with listener, suppress(KeyboardInterrupt):
+        announce(f"http://{LOOPBACK}:{port}/?token={token}")
+        uvicorn.Server(config).run(sockets=[listener])
