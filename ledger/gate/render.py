@@ -40,6 +40,27 @@ class _Block:
     items: list[_Item]
     omitted: int = 0
     more: str = ""
+    taken: list[str] = field(default_factory=list)
+
+    @property
+    def start(self) -> int:
+        """The plugin's own lines, and one record."""
+        return 1 + sum(item.source is None for item in self.items)
+
+    @property
+    def left_out(self) -> int:
+        return self.omitted + len(self.items) - len(self.taken)
+
+    def fill(self, room: int, up_to: int) -> int:
+        """Take items in order while they fit. Returns the room that is left."""
+        for item in self.items[len(self.taken) : up_to]:
+            heading = 0 if self.taken else len(self.heading) + 1
+            form = next((form for form in item.forms if heading + len(form) < room), None)
+            if form is None:
+                break
+            self.taken.append(form)
+            room -= heading + len(form) + 1
+        return room
 
 
 def render(
@@ -53,47 +74,37 @@ def render(
     faults = _faults(degraded, budget // 4)
     if not faults and not any(block.items for block in blocks):
         return Rendered()
-    rendered = Rendered()
-    lines = [OPEN, _PREAMBLE]
-    room = (
-        budget - _RESERVED_FOR_OMISSIONS - sum(len(line) + 1 for line in (*lines, *faults, CLOSE))
+    frame = sum(len(line) + 1 for line in (OPEN, _PREAMBLE, *faults, CLOSE))
+    _share(blocks, budget - frame - _RESERVED_FOR_OMISSIONS)
+    lines = [line for block in blocks if block.taken for line in (block.heading, *block.taken)]
+    omitted = sum(block.left_out for block in blocks)
+    if omitted:
+        ways = [f"{b.left_out} with `{b.more}`" for b in blocks if b.left_out and b.more]
+        lines.append(_omissions(omitted, ways))
+    shown = [item.source for block in blocks for item in block.items[: len(block.taken)]]
+    return Rendered(
+        "\n".join([OPEN, _PREAMBLE, *lines, *faults, CLOSE]),
+        [each for each in shown if isinstance(each, Hit)],
+        [each for each in shown if isinstance(each, Mention)],
+        [each for each in shown if isinstance(each, Notice)],
+        omitted,
     )
-    ways_to_more = []
+
+
+def _share(blocks: list[_Block], room: int) -> None:
+    """Holds take what they need. Then every block gets a start, so that a long one hides none."""
     for block in blocks:
-        taken, left_out = _fit(block, room, rendered)
-        lines += taken
-        room -= sum(len(line) + 1 for line in taken)
-        if left_out:
-            rendered.omitted += left_out
-            ways_to_more.append(f"{left_out} with `{block.more}`" if block.more else "")
-    if rendered.omitted:
-        lines.append(_omissions(rendered.omitted, ways_to_more))
-    rendered.context = "\n".join([*lines, *faults, CLOSE])
-    return rendered
-
-
-def _fit(block: _Block, room: int, rendered: Rendered) -> tuple[list[str], int]:
-    lines = [block.heading]
-    room -= len(block.heading) + 1
-    for item in block.items:
-        form = next((form for form in item.forms if len(form) < room), None)
-        if form is None:
-            break
-        lines.append(form)
-        room -= len(form) + 1
-        if isinstance(item.source, Hit):
-            rendered.hits.append(item.source)
-        elif isinstance(item.source, Mention):
-            rendered.mentions.append(item.source)
-        elif item.source is not None:
-            rendered.notices.append(item.source)
-    taken = len(lines) - 1
-    return lines if taken else [], block.omitted + len(block.items) - taken
+        if block.priority <= _HOLDS:
+            room = block.fill(room, len(block.items))
+    for block in blocks:
+        room = block.fill(room, block.start)
+    for block in blocks:
+        room = block.fill(room, len(block.items))
 
 
 def _omissions(count: int, ways: list[str]) -> str:
     line = f"Left out for space: {count}."
-    for way in filter(None, ways):
+    for way in ways:
         if len(longer := f"{line} See {one_line(way)}.") < _RESERVED_FOR_OMISSIONS:
             line = longer
     return line

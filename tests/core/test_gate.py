@@ -203,6 +203,22 @@ def test_the_context_fits_its_budget_and_counts_what_it_leaves_out(project, sett
     assert f"Left out for space: {verdict.omitted}." in verdict.context
 
 
+def test_a_long_section_does_not_hide_a_later_one(project):
+    class Sections:
+        @api.hookimpl
+        def on_decision_point(self, memory):
+            for priority, kind in enumerate(("journal", "fact")):
+                hits = [api.Hit.of(each) for each in memory.records(kind)]
+                yield api.Section(kind, hits, priority=priority)
+
+    with project.open(plugins=[Sections()]) as ledger:
+        for number in range(30):
+            ledger.add("journal", f"Entry {number}")
+        ledger.add("fact", "The last word")
+
+        assert ledger.check("Go on", "prompt", budget=900).recalled[-1].title == "The last word"
+
+
 def test_pasted_recall_is_neither_checked_nor_stored(closed):
     context = closed.check(STALE).context
 
