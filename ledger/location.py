@@ -120,7 +120,8 @@ def _store_of_checkout(root: Path, common_git_dir: Path) -> Path:
 def _git_dir(folder: Path) -> Path | None:
     marker = folder / ".git"
     if marker.is_dir():
-        return marker
+        # Sandboxes leave empty `.git` folders behind, even in the shared temporary folder.
+        return marker if (marker / "HEAD").exists() else None
     pointer = _first_line(marker).partition("gitdir:")[2].strip()
     return (folder / pointer).resolve() if pointer else None
 

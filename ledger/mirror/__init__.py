@@ -1,6 +1,5 @@
 """Keeps the ledger true to the files that people keep. Cheap to import: hooks come through here."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -30,11 +29,6 @@ class Mirror:
     on_accepted: Callable[[list[str]], list[str]]
     """Given the decisions that a file has newly accepted, after the commit. Returns warnings."""
 
-    @property
-    def is_shared(self) -> bool:
-        """Whether other people read this store."""
-        return self.store.backend.dialect != "sqlite" or bool(os.environ.get("LEDGER_URL"))
-
     def catch_up(self, deadline: float) -> list[str]:
         """Sync the sources that have changed. Returns what is still behind, or unreadable."""
         try:
@@ -52,7 +46,7 @@ class Mirror:
     def survey(self) -> tuple[Places, Cache, Changes]:
         """What is mirrored, what it was when last read, and what has changed since."""
         reader = self.store.reader
-        places = Places(self.location, self.config, reader, is_shared=self.is_shared)
+        places = Places(self.location, self.config, reader, is_shared=self.store.is_team)
         cache = Cache.load(self.store.folder, self.location.root, reader.log)
         return places, cache, changes_since(cache, places)
 

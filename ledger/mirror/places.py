@@ -82,7 +82,7 @@ class Places:
     @property
     def checksum(self) -> int:
         """Changes when other files are to be read, or the same ones differently."""
-        parts = (self.roots, sorted(self.forgotten), self.configured, self.settings)
+        parts = (self.is_shared, self.roots, sorted(self.forgotten), self.configured, self.settings)
         return zlib.crc32(ascii((parts, self.discovers, self.unapproved())).encode())
 
     @property
