@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ledger.api import Ledger
     from ledger.api.results import Written
     from ledger.gate.memory import Memory
+    from ledger.intent import guard_intent
     from ledger.model.consumers import Consumer, Delivery, DeliveryFailed
     from ledger.model.sources import Scan, SourceFile, SourceFormat, SourceWarning
 
@@ -45,6 +46,7 @@ __all__ = [
     "UnreadableSource",
     "Verdict",
     "Written",
+    "guard_intent",
     "hookimpl",
 ]
 
@@ -52,6 +54,7 @@ __all__ = [
 _LAZY = {
     "Ledger": "ledger.api",
     "Written": "ledger.api.results",
+    "guard_intent": "ledger.intent",
     "Memory": "ledger.gate.memory",
     **dict.fromkeys(("Consumer", "Delivery", "DeliveryFailed"), "ledger.model.consumers"),
     **dict.fromkeys(

@@ -73,7 +73,7 @@ class Recording(Deciding):
         if status is not None:
             attributes["status_at"] = attributes["created_at"]
         if personal and attributes["kind"] == "lesson" and self.location != self.personal.location:
-            attributes["fields"].setdefault("project", self.location.root.name)
+            attributes["fields"] = self._home_of_lesson(attributes["tags"]) | attributes["fields"]
         uid = new_uid()
         event_id = f"key:{label_key(storable(key))}" if key else f"e{uid[1:]}"
         ledger = self.personal if personal else self
@@ -81,6 +81,13 @@ class Recording(Deciding):
         if attributes["kind"] == "plan" or attributes["status"] == "accepted":
             return ledger._add_through_gate(entry, has_happened=at is not None)
         return ledger._add(entry)
+
+    def _home_of_lesson(self, tags: list[str]) -> dict[str, Any]:
+        """What another project needs to tell whether the lesson applies there."""
+        from ledger.stack import stack_to_keep
+
+        stack = stack_to_keep(self.location.root, tags)
+        return {"project": self.location.main_root.name, **({"stack": stack} if stack else {})}
 
     def _add(self, entry: Entry) -> Written:
         try:

@@ -186,6 +186,7 @@ class _Hearing:
             "told": [each.key for each in self._reasons if each.notice in rendered.notices],
             "held": [each.key for each in self._reasons if each.notice.hold],
             "omitted": verdict.omitted,
+            **({"person": self._shelf.person()} if verdict.point == "session-start" else {}),
         }
 
 

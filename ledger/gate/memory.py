@@ -9,7 +9,7 @@ from typing import Any
 
 from ledger.config import Config
 from ledger.gate.citations import find_mentions
-from ledger.gate.sessions import Session
+from ledger.gate.sessions import Session, read_entries, session_files
 from ledger.location import Location
 from ledger.model.events import Event
 from ledger.model.records import PARENT, Record
@@ -100,6 +100,21 @@ class Memory:
     def earlier_points(self) -> list[dict[str, Any]]:
         """This agent's decision points so far, oldest first: `at`, `point`, `action`, `shown`."""
         return self._session.entries
+
+    @cached_property
+    def had_earlier_session(self) -> bool:
+        """Whether this person has had another session in this project, on this machine."""
+        current = self._moment.session if self._moment else None
+        for path in reversed(session_files(self._shelf.store.folder)):
+            talked = [
+                entry
+                for entry in read_entries(path)
+                if entry.get("point") in ("session-start", "prompt")
+                and entry.get("session") != current
+            ]
+            if talked and all(each.get("person", self.person) == self.person for each in talked):
+                return True
+        return False
 
     def get(self, record_id: str, scope: str | None = None) -> Record | None:
         """None if the id is unknown or ambiguous."""

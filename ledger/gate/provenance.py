@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 from ledger.model.records import PARENT, Hit, Link, Record
-from ledger.model.times import day
+from ledger.model.times import day, days_between, now
 from ledger.store import lookup
 from ledger.store.reader import Reader
 
 _NOTES = ("journal", "followup", "fact")
 _NEVER_SHIPPED = ("presented", "abandoned", "rejected")
 _ANCESTORS_TRIED = 3
+_STALE_LESSON_DAYS = 365
 
 
 def add_provenance(reader: Reader | None, hits: Iterable[Hit], session: str | None = None) -> None:
@@ -48,6 +49,8 @@ def _caveats(hit: Hit, closed_task: Record | None) -> Iterable[str]:
         yield "its notes are history, not current truth"
     if hit.kind == "plan" and hit.status in _NEVER_SHIPPED:
         yield "a draft that was never shipped"
+    if hit.kind == "lesson" and days_between(hit.updated_at, now()) > _STALE_LESSON_DAYS:
+        yield "stale: over 12 months old, check that it still applies"
     if hit.status == "candidate":
         yield "guessed from prose, unconfirmed"
     if hit.missing_from_source:
