@@ -105,8 +105,9 @@ class Server:
 
         return psycopg.connect(url, autocommit=True)
 
-    def sql(self, url, statement):
-        with self.connect(url) as connection:
+    @classmethod
+    def sql(cls, url, statement):
+        with cls.connect(url) as connection:
             cursor = connection.execute(statement)
             return cursor.fetchall() if cursor.description else []
 

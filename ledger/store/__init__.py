@@ -221,7 +221,7 @@ class Store:
         return reader
 
     def _insist_on(self, recorded: Head | None, reader: Reader) -> None:
-        if recorded and has_lost(reader, recorded):
+        if recorded and recorded.is_lost_from(reader.log):
             raise damaged(self.backend.name, f"it has lost event {recorded.position}")
 
     def _record_head(self, head: Head) -> None:
@@ -233,13 +233,6 @@ class Store:
 
     def _note(self, *problems: str) -> None:
         self.problems.extend(each for each in problems if each not in self.problems)
-
-
-def has_lost(reader: Reader, recorded: Head) -> bool:
-    """A ledger with only its first event held nothing, and a restore may have replaced it."""
-    if reader.log.holds(recorded):
-        return False
-    return recorded.position > 1 or recorded.ledger_id == reader.log.ledger_id
 
 
 def _backend(folder: Path, url: str | None) -> Backend:

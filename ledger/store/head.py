@@ -4,8 +4,12 @@ import os
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ledger.files import open_private
+
+if TYPE_CHECKING:
+    from ledger.store.log import Log
 
 HEAD_FILE = "head"
 SERVER_HEAD_PREFIX = "head-"
@@ -16,6 +20,10 @@ class Head:
     ledger_id: str
     position: int
     hash: str
+
+    def is_lost_from(self, log: "Log") -> bool:
+        """A ledger with only its first event held nothing, and a restore may have replaced it."""
+        return not log.holds(self) and (self.position > 1 or self.ledger_id == log.ledger_id)
 
 
 def write_head(folder: Path, head: Head, name: str = HEAD_FILE) -> None:

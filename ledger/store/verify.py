@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import orjson
@@ -33,16 +32,6 @@ class Verification:
     head: str = ""
 
 
-def verify(reader: Reader, folder: Path) -> Verification:
-    from ledger.store import Store
-
-    store = Store(folder)
-    try:
-        return verify_store(store)
-    finally:
-        store.close()
-
-
 def verify_store(store: "Store") -> Verification:
     from ledger.store.comparison import projection_problems
 
@@ -54,7 +43,7 @@ def verify_store(store: "Store") -> Verification:
         problems += _gathered(lambda: _end_problems(reader, head, recorded))
         # The state is only worth comparing with a log that is sound.
         problems = problems or _gathered(lambda: projection_problems(reader))
-        problems += _gathered(store.backend.faults)
+    problems += _gathered(store.backend.faults)
     return Verification(not problems, head.position, list(dict.fromkeys(problems)), head.hash)
 
 
@@ -132,10 +121,8 @@ def _columns_in(header: str) -> tuple[Any, ...] | None:
 
 def _end_problems(reader: Reader, head: Head, recorded: Head | None) -> Iterator[str]:
     """A log that was cut short, or swapped for another, is still a valid chain."""
-    from ledger.store import has_lost
-
     last_body = reader.connection.execute("SELECT max(position) FROM bodies")[0][0] or 0
-    lost = recorded.position if recorded and has_lost(reader, recorded) else None
+    lost = recorded.position if recorded and recorded.is_lost_from(reader.log) else None
     if lost or last_body > head.position or not head.position:
         yield (
             f"the log is truncated or replaced: event {lost or max(last_body, 1)} was committed, "

@@ -9,7 +9,7 @@ from ledger.errors import InvalidInput
 
 _URL = re.compile(
     r"postgres(?:ql)?(?:\+\w+)?://"
-    r"(?P<rest>(?:[^@/]*@)?(?P<hosts>[^@/?]*)(?:/(?P<database>[^@?]*))?(?:\?(?P<query>.*))?)"
+    r"(?P<rest>(?:[^@/]*@)?+(?P<hosts>[^@/?]*)(?:/(?P<database>[^@?]*))?(?:\?(?P<query>.*))?)"
 )
 _HOST = re.compile(r"(?:\[[^\]]*\]|[^:\[\]]*)(?::\d*)?")
 _PLACING = ("host", "hostaddr", "port", "dbname", "service", "options")

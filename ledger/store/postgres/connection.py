@@ -52,7 +52,9 @@ class PostgresConnection:
         try:
             self._driver = _connected(settings, self._patience)
         except (psycopg.Error, OSError, UnicodeError) as error:
-            cause = _first_line(error).rpartition("failed: ")[2] or "it did not answer in time"
+            is_late = isinstance(error, TimeoutError | psycopg.errors.ConnectionTimeout)
+            said = _first_line(error).rpartition(" failed: ")[2].removeprefix("FATAL: ")
+            cause = "it did not answer in time" if is_late else said
             raise StoreUnavailable(f"Cannot reach {self._name}: {cause}.") from None
         self._used_at = time.monotonic()
 
