@@ -1,47 +1,18 @@
 """Finds the ids in a text, and gives each its live status."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
 
+from ledger.gate.candidates import NEARBY, Candidate, candidate_groups
 from ledger.model.ids import is_uid, split_key
 from ledger.model.kinds import UNKNOWN
 from ledger.model.records import Record
 from ledger.model.verdicts import Citation, Mention, Standing
 from ledger.store import lookup
-from ledger.store.keys import reference_key
 from ledger.store.reader import Reader
-
-_NUMBER = r"[0-9]+(?:\.[0-9]+)*+"
-# ASCII classes on purpose: Chinese and Japanese put no space around an id.
-_WORD = re.compile(
-    rf"\{{{_NUMBER}\}}"
-    r"|(?<![A-Za-z0-9_])[A-Za-z][A-Za-z0-9_]*+(?:[-‐‑–][A-Za-z0-9_]++)*+(?:\.[0-9]++)*+"
-)
-_NUMBER_AFTER = re.compile(rf"(?:[ \u00a0]#?|#)({_NUMBER})(?![A-Za-z0-9_%]|[-/:,][0-9])")
-_GLUED = re.compile(rf"[A-Za-z]{{2,}}{_NUMBER}")
-_SEPARATOR = re.compile("[-‐‑–]")
-_LINE_START = re.compile(r"[ \t>#*_+-]*(?:\[[ xX]\] *)?(?:[0-9]+[.)] *)?[*_]*")
-_LABEL_END = re.compile(r"[*_]*(?::|\.(?= )| +[-–—] )")
-
-# Before a space and a number, any other lower-case word is only a word: "back 2 steps".
-_SPOKEN_PREFIXES = frozenset({"adr", "dr", "id", "rfc", "task", "subtask", "decision"})
-_STEP_WORDS = frozenset({"task", "subtask", "decision"})
-_NEARBY = 80
-_PARTS_TRIED = 6
-
-
-@dataclass(slots=True, frozen=True)
-class _Candidate:
-    start: int
-    end: int
-    key: str
-    must_exist: bool
-    """It looks so much like an id that, with a known prefix, not finding it is worth saying."""
 
 
 def find_mentions(reader: Reader, text: str, scope: str | None = None) -> list[Mention]:
-    groups = list(_candidate_groups(text))
+    groups = candidate_groups(text)
     known = reader.with_keys(candidate.key for group in groups for candidate in group)
     resolver = _Resolver(reader, text, known, scope)
     mentions: list[Mention] = []
@@ -73,45 +44,6 @@ def standing_of(record: Record) -> Standing:
     return "unstated" if record.status == UNKNOWN else "live"
 
 
-def _candidate_groups(text: str) -> Iterator[list[_Candidate]]:
-    """For each word that may hold ids, its readings: leftmost first, then longest."""
-    for match in _WORD.finditer(text):
-        word, (start, end) = match[0], match.span()
-        if _SEPARATOR.search(word):
-            yield list(_hyphenated(word, start))
-        elif word[0] == "{" or is_uid(word):
-            yield [_Candidate(start, end, reference_key(word), word[0] == "{")]
-        elif _GLUED.fullmatch(word) or "_" in word:
-            yield [_Candidate(start, end, reference_key(word), False)]
-        elif (number := _NUMBER_AFTER.match(text, end)) and _is_spoken_id(text, match, number):
-            key = reference_key(text[start : number.end()])
-            yield [_Candidate(start, number.end(), key, word.lower() not in _STEP_WORDS)]
-
-
-def _hyphenated(word: str, offset: int) -> Iterator[_Candidate]:
-    """The whole word, then runs of its parts: `DR-047-mandated`, `pre-ADR-12`."""
-    cuts = [cut.start() for cut in _SEPARATOR.finditer(word)]
-    has_digit = any(character.isdigit() for character in word[cuts[-1] :])
-    yield _Candidate(offset, offset + len(word), reference_key(word), has_digit)
-    starts = [0, *(cut + 1 for cut in cuts[:_PARTS_TRIED])]
-    for start in starts:
-        for end in reversed([*cuts[:_PARTS_TRIED], len(word)]):
-            part = word[start:end]
-            if part and part != word and part[0].isalpha() and not part.replace("-", "").isalpha():
-                yield _Candidate(offset + start, offset + end, reference_key(part), False)
-
-
-def _is_spoken_id(text: str, word: re.Match[str], number: re.Match[str]) -> bool:
-    prefix = word[0]
-    if prefix.lower() in _STEP_WORDS:
-        # "Task 2: add the column" numbers a step of this plan.
-        nearby = max(0, word.start() - _NEARBY)
-        line_start = text.rfind("\n", nearby, word.start()) + 1 or nearby
-        starts_line = _LINE_START.fullmatch(text, line_start, word.start())
-        return not (starts_line and _LABEL_END.match(text, number.end()))
-    return prefix.lower() in _SPOKEN_PREFIXES or (prefix.isupper() and len(prefix) > 1)
-
-
 class _Resolver:
     def __init__(
         self, reader: Reader, text: str, known: dict[str, list[Record]], scope: str | None
@@ -124,10 +56,12 @@ class _Resolver:
         self._prefixes: dict[str, bool] = {}
         self._named_scopes: dict[str, bool] = {}
 
-    def mention(self, candidate: _Candidate, previous: Mention | None) -> Mention | None:
+    def mention(self, candidate: Candidate, previous: Mention | None) -> Mention | None:
         start, end = candidate.start, candidate.end
         spelling = self._text[start:end]
         found = self._known.get(candidate.key, [])
+        if candidate.is_file_name:
+            found = [each for each in found if each.source and _is_file(each.source.path, spelling)]
         if not found and is_uid(spelling):
             found = lookup.resolve(self._reader, spelling)
         if not found:
@@ -148,7 +82,7 @@ class _Resolver:
         )
         return Mention(start, end, citation, record, chain)
 
-    def not_found(self, candidate: _Candidate) -> Mention | None:
+    def not_found(self, candidate: Candidate) -> Mention | None:
         prefix = split_key(candidate.key)[0] if candidate.must_exist else None
         if prefix is None:
             return None
@@ -160,7 +94,7 @@ class _Resolver:
         return Mention(candidate.start, candidate.end, Citation(spelling, None, None, "not-found"))
 
     def _in_context(
-        self, found: list[Record], candidate: _Candidate, previous: Mention | None
+        self, found: list[Record], candidate: Candidate, previous: Mention | None
     ) -> list[Record]:
         """Narrow by the nearest clue: the id just before, the line, then the whole text."""
         start, end = candidate.start, candidate.end
@@ -168,8 +102,8 @@ class _Resolver:
             owned = {each.uid for each in lookup.referrers(self._reader, previous.record)}
             found = [each for each in found if each.uid in owned] or found
         line = (
-            self._text[max(0, start - _NEARBY) : start].rpartition("\n")[2]
-            + self._text[start : end + _NEARBY].partition("\n")[0]
+            self._text[max(0, start - NEARBY) : start].rpartition("\n")[2]
+            + self._text[start : end + NEARBY].partition("\n")[0]
         )
         for is_named in (
             lambda each: each.source and each.source.path.rpartition("/")[2] in line,
@@ -183,6 +117,10 @@ class _Resolver:
         if scope not in self._named_scopes:
             self._named_scopes[scope] = _names(self._text, scope)
         return self._named_scopes[scope]
+
+
+def _is_file(path: str, name: str) -> bool:
+    return f"/{path}".endswith(f"/{name}")
 
 
 def _names(text: str, scope: str) -> bool:

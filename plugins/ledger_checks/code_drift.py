@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from ledger import Memory
 
 _RECORDS_CHECKED = 12
-_RECALLED_CHECKED = 3
+_RECALLED_CHECKED = 2
 
 
 @hookimpl(trylast=True)
@@ -32,6 +32,7 @@ def _records_in_view(moment: Moment, memory: Memory) -> list[tuple[Record, str]]
         *recalled_by_code(moment, memory)[:_RECALLED_CHECKED],
         *memory.related(moment.text, limit=50, exclude=own).hits[:_RECALLED_CHECKED],
     ]
+    recalled = [each for each in recalled if not memory.was_shown(each)]
     texts = [*((each, each.text) for each in cited), *((each, each.passage) for each in recalled)]
     found: dict[str, tuple[Record, str]] = {}
     for record, text in texts:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ledger import Moment, Notice, hookimpl
+from ledger import Degraded, Moment, Notice, hookimpl
 
 if TYPE_CHECKING:
     from ledger import Memory
@@ -14,7 +14,7 @@ _SOUND = ("live", "unstated", "unratified")
 
 
 @hookimpl(tryfirst=True)
-def on_decision_point(moment: Moment, memory: Memory) -> list[Notice] | None:
+def on_decision_point(moment: Moment, memory: Memory) -> list[Notice | Degraded] | None:
     if moment.point not in _POINTS:
         return None
     if all(mention.citation.standing in _SOUND for mention in memory.mentions):

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
 from ledger import Hit, Memory, Moment, Record
-from ledger_checks.drift.references import Reference, names_a_file, references_in
+from ledger_checks.drift.references import Reference, is_compound, names_a_file, references_in
+from ledger_checks.wording.sentences import Prose
 
 _NAMES_TRIED = 12
 _CANDIDATES = 12
@@ -21,14 +22,17 @@ _recalled: WeakKeyDictionary[Memory, list[Hit]] = WeakKeyDictionary()
 
 
 def code_names(text: str) -> list[str]:
-    """The paths and symbols, once each, in order."""
-    return list(dict.fromkeys(each.name for each in references_in(text) if _is_code(each)))
+    """The paths and symbols, once each. Those in prose come before those in code samples."""
+    found = [each for each in references_in(text) if _is_code(each)]
+    prose = Prose(text if found else "")
+    found.sort(key=lambda each: prose.sentence_at(each.start).block.is_code)
+    return list(dict.fromkeys(each.name for each in found))
 
 
 def _is_code(reference: Reference) -> bool:
     if reference.kind == "path":
         return reference.in_code or names_a_file(reference.name) or reference.name.count("/") > 1
-    return reference.kind == "symbol"
+    return reference.kind == "symbol" and (reference.in_code or is_compound(reference.name))
 
 
 def recalled_by_code(moment: Moment, memory: Memory) -> list[Hit]:
@@ -40,7 +44,7 @@ def recalled_by_code(moment: Moment, memory: Memory) -> list[Hit]:
 def _recall(moment: Moment, memory: Memory) -> list[Hit]:
     names = [name for name in code_names(moment.text) if not _EVERYWHERE.fullmatch(name)]
     folders = [name.rpartition("/")[0] + "/" for name in names if name.count("/") > 1]
-    hits: dict[str, Hit] = {}
+    rankings = []
     for name in list(dict.fromkeys([*names, *folders]))[:_NAMES_TRIED]:
         if moment.remaining <= 0:
             break
@@ -48,8 +52,12 @@ def _recall(moment: Moment, memory: Memory) -> list[Hit]:
         if name not in names:
             # Of a neighbour in the same folder, only shipped work is worth a line.
             found = [hit for hit in found if (hit.kind, hit.status) == ("task", "done")]
-        for hit in _best(found):
-            hits.setdefault(hit.uid, hit)
+        rankings.append((name not in names, len(found), _best(found)))
+    # A name that few records have says the most.
+    rankings.sort(key=lambda each: each[:2])
+    hits: dict[str, Hit] = {}
+    for hit in (hit for *_, best in rankings for hit in best):
+        hits.setdefault(hit.uid, hit)
     return list(hits.values())
 
 
@@ -82,6 +90,8 @@ def _passage(record: Record, name: str) -> str | None:
         rf"(?<![\w/.-]){re.escape(tail)}" for tail in tails if not _EVERYWHERE.fullmatch(tail)
     ]
     spellings = "|".join([rf"(?<![\w-]){re.escape(name)}", *shorter])
+    if name.isalpha() and not is_compound(name):
+        spellings = rf"(?<=`){name}|\b{name}(?=[(`])"
     match = re.search(rf"(?:{spellings})" + (r"(?![\w-])" if parts[-1] else ""), text)
     if match is None:
         return None

@@ -91,6 +91,11 @@ def names_a_file(path: str) -> bool:
     return suffix_of(path) in _SUFFIXES
 
 
+def is_compound(symbol: str) -> bool:
+    """`round_vat` and `NavBar` can only be code. `cancel` and `Theme` are words too."""
+    return _COMPOUND.search(symbol) is not None
+
+
 def _path(text: str, chunk: re.Match[str]) -> Reference | None:
     word = chunk[0]
     if word.startswith(("**", "~~")) and word[2:3].isalnum():
@@ -120,7 +125,7 @@ def _symbols(text: str, start: int, end: int) -> list[Reference]:
         for match in _SYMBOL.finditer(text, start, end)
         for in_code in [_is_in_code(text, match.start())]
         if match[1] not in _BRANDS and not names_a_file(match[0])
-        if match[2] or _COMPOUND.search(match[1]) or (in_code and match[1].istitle())
+        if match[2] or is_compound(match[1]) or (in_code and match[1].istitle())
     ]
 
 

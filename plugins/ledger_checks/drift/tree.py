@@ -69,7 +69,9 @@ class Tree:
         """Those that a checkout need not have: ignored by git, or in a build folder."""
         built = {path for path in paths if {*path.split("/")[:-1]} & (_NOT_SOURCE | {".git"})}
         rest = "".join(f"{path}\0" for path in paths if path not in built)
-        ignored = rest and self.git("check-ignore", "-z", "--stdin", stdin=rest)
+        # check-ignore refuses to run with literal pathspecs.
+        command = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin")
+        ignored = rest and self.git(*command, stdin=rest)
         return built | set((ignored or "").split("\0"))
 
     def lacking(self, symbols: Collection[str]) -> set[str]:

@@ -1,26 +1,36 @@
 """Judges each citation of a record that is not live, by the sentence that makes it."""
 
+import re
 from collections import defaultdict
 
-from ledger import Mention, Moment, Notice, Record
+from ledger import Degraded, Mention, Moment, Notice, Record
 from ledger.model.ids import id_key
 from ledger.model.records import PARTLY_SUPERSEDES, SUPERSEDES
-from ledger_checks.wording.clauses import Reading, read
+from ledger_checks.wording.clauses import Reading, Span, read
 from ledger_checks.wording.facts import excerpt, named, status_facts
 from ledger_checks.wording.leaning import leaning_of
 from ledger_checks.wording.sentences import Sentence, prose_of
 from ledger_checks.wording.standing import relies_on, says_closed, says_withdrawn
 
 CODE = "stale-citation"
-_DEEDS = {"waits": "treats it as still to come", "works": "gives it work"}
+_DEEDS = {"waits": "treats it as still to come", "works": "gives it work", "builds": "builds on it"}
+_BUILDS_ON = re.compile(r"(?<!not )\b(?:rely|relies|builds?) on$")
+_READ_HOWEVER_LATE = 20
+_READ_IN_A_SENTENCE = 4
 
 
-def stale_citations(moment: Moment, mentions: list[Mention]) -> list[Notice]:
+def stale_citations(moment: Moment, mentions: list[Mention]) -> list[Notice | Degraded]:
     by_record: dict[str, list[Mention]] = defaultdict(list)
     for each in mentions:
         by_record[each.citation.uid or id_key(each.citation.text)].append(each)
     text = _CitingText(moment, mentions)
-    return [notice for group in by_record.values() if (notice := text.judge(group))]
+    found: list[Notice | Degraded] = []
+    for number, group in enumerate(by_record.values()):
+        if moment.remaining <= 0 and number >= _READ_HOWEVER_LATE:
+            unread = len(by_record) - number
+            return [*found, Degraded(f"no time was left to read how {unread} ids are cited")]
+        found += filter(None, [text.judge(group)])
+    return found
 
 
 class _CitingText:
@@ -38,8 +48,8 @@ class _CitingText:
         standing, record = first.citation.standing, first.record
         if standing in ("live", "unstated", "unratified"):
             return None
-        found = (read(self._prose, (each.start, each.end), self._spans) for each in mentions)
-        readings = [each for each in found if each and not each.sentence.block.is_code]
+        found = (read(self._prose, span, self._spans) for span in self._distinct(mentions))
+        readings = [each for each in found if each]
         if record and standing == "closed" and record.status != "abandoned":
             return self._closed(record, readings)
         if point == "dispatch" or not readings:
@@ -47,6 +57,16 @@ class _CitingText:
         if record is None:
             return None if point == "answer" else _unresolved(first)
         return self._withdrawn(record, first, readings)
+
+    def _distinct(self, mentions: list[Mention]) -> list[Span]:
+        """A pasted log can name one id thousands of times, in the same words."""
+        by_sentence: dict[tuple[str, tuple[str, ...]], list[Span]] = defaultdict(list)
+        for each in mentions:
+            sentence = self._prose.sentence_at(each.start)
+            setting = (*sentence.block.labels, *sentence.block.row)
+            if not sentence.block.is_code:
+                by_sentence[sentence.text, setting].append((each.start, each.end))
+        return [span for spans in by_sentence.values() for span in spans[:_READ_IN_A_SENTENCE]]
 
     def _closed(self, record: Record, readings: list[Reading]) -> Notice | None:
         subject = self._moment.subject
@@ -56,7 +76,10 @@ class _CitingText:
             message = f"The task of this brief, {named(record)}, is {status_facts(record)}."
             return Notice(CODE, message, record.id, uid=record.uid)
         for reading in readings:
-            if (leaning := leaning_of(reading)) and not says_closed(reading):
+            # Work that was called off left nothing to build on.
+            is_built_on = record.status == "cancelled" and _BUILDS_ON.search(reading.before)
+            leaning = leaning_of(reading) or ("builds" if is_built_on else None)
+            if leaning and not says_closed(reading):
                 message = (
                     f"{named(record)} is {status_facts(record)}, but "
                     f"{excerpt(reading.sentence.text)} {_DEEDS[leaning]}. "

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ledger_checks.wording.sentences import Prose, Sentence
+from ledger_checks.wording.verbs import is_past
 
 IT = "§"
 """Stands for the thing in question, and for a list that it is part of."""
@@ -15,6 +16,7 @@ OTHER = "¤"
 Span = tuple[int, int]
 
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
+_LINK_TO_IT = re.compile(rf"(\[[^\[\]{OTHER}]*)\]\([^()\s{IT}]*{IT}[^()\s]*\)")
 _CODE = re.compile(rf"`[^`{IT}{OTHER}]*`")
 _PATH_AROUND = re.compile(rf"(?<![\w./:-])[\w.:-]*+(?:/[\w.-]*+)*/(?=[{IT}{OTHER}])")
 _REST_OF_FILE_NAME = re.compile(rf"(?<=[{IT}{OTHER}])[\w-]*\.(?:md|rst|txt|adoc)\b")
@@ -29,6 +31,7 @@ _SIGNS = (
     (re.compile(r"\b(it|that|which|there|what)'s"), r"\1 is"),
     (re.compile(r"\b(?:e\.g|cf)\."), " see "),
     (re.compile(r"\bpre-(?=[§¤])"), "older than "),
+    (re.compile(r"\b(?!depends_on|blocked_by|in_progress)[^\W_]++_[^\W_]\w*"), "code"),
     (re.compile(r"(?<=[^\W_])[./](?=[^\W_])"), ""),
 )
 _TOKEN = re.compile(rf"'s\b|[^\W_]+|[{IT}{OTHER},;:()—→?/&+]|~~")
@@ -72,6 +75,10 @@ class Reading:
         return self.before.count("~~") % 2 == 1
 
     @property
+    def has_past(self) -> bool:
+        return any(map(is_past, without_brackets(f"{self.before} {self.after}").split()))
+
+    @property
     def labels(self) -> list[str]:
         return [plain(label) for label in self.sentence.block.labels]
 
@@ -90,9 +97,10 @@ def without_brackets(text: str) -> str:
 
 
 def read(prose: Prose, span: Span, others: Sequence[Span] = ()) -> Reading | None:
-    """None where the span is only the address of a link. `others` are in order."""
+    """None for the address of a link whose label is one of `others`, which are in order."""
     sentence = prose.sentence_at(span[0])
-    marked = _NAMED.sub("", plain(_marked(prose.text, sentence, span, others)))
+    marked = _LINK_TO_IT.sub(rf"\1 ({IT})", _marked(prose.text, sentence, span, others))
+    marked = _NAMED.sub("", plain(marked))
     before, found, after = marked.partition(IT)
     if not found:
         return None

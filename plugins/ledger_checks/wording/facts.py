@@ -22,6 +22,8 @@ def status_facts(record: Record, chain: Sequence[Record] = ()) -> str:
     facts = record.status
     if record.status_at:
         facts += f" since {day(record.status_at)}"
+    if record.kind == "plan" and record.status != "superseded":
+        facts += ", a draft that was never shipped"
     if record.unmerged_on:
         facts += f" on branch {record.unmerged_on}, unmerged"
     if chain:

@@ -1,5 +1,6 @@
 """Finds the verb that governs the end of a clause, with its tense and mood."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,16 +15,29 @@ _ASSIGNED = words(
 _ASSIGNED_IF_PRESENT = words(
     "handled covered addressed folded bundled rolled included delivered done moved pushed batched"
 )
-_HAPPENS = words("go land ship belong happen ride fall come arrive move fit slot")
+_HAPPENS = words(
+    "go land ship belong happen ride fall come arrive move fit slot piggyback continue start begin"
+)
 _INTENDS = words(
     "need needs want wants plan plans going have has intend intends propose is are ought aim like"
 )
 _PROPOSES = words("propose proposes suggest suggests recommend recommends consider by start")
+_AUXILIARIES = verbs.PAST_AUXILIARIES | verbs.PRESENT_BE | {"be"}
+_PAST_SIGNS = words("was were had did previously originally used")
+_BROWSES = words("see look read")
+_RATHER = (["rather", "than"], ["instead", "of"])
+_OPENS_A_CLAUSE = re.compile(
+    r"(?:^|,|\b(?:and|then|that|so|while|since|as|think|assume|where|meanwhile|because))"
+    r"(?: ?\b(?:the|both|only|now|also))?$"
+)
 # Not every preposition can say where work goes: "add tests for X", "replace it with X".
 _VERBS_FOR = {
     "for": words("leave left save reserve schedule plan slated earmarked queue park keep target"),
-    "with": words("ship land bundle batch go ride combine merge deliver release continue start"),
+    "with": words(
+        "come ship land bundle batch go ride combine merge deliver coordinate continue start"
+    ),
     "on": words("work piggyback ride tack continue focus start put land hang bolt go"),
+    "as": words("file log track book record raise"),
     "against": words("file log track book record raise"),
 }
 
@@ -51,9 +65,11 @@ class Governor:
         if preposition in _VERBS_FOR:
             return self.verb in _VERBS_FOR[preposition]
         if preposition == "by":
-            return self.passive and self.verb not in verbs.CONSULTING
-        is_channel = preposition in ("under", "via", "as") and self.verb not in ("see", "look")
-        return is_channel or self.verb not in verbs.CONSULTING
+            return self.passive and self.verb != "left" and self.verb not in verbs.CONSULTING
+        is_channel = preposition in ("under", "via", "through", "part")
+        if self.verb in verbs.CONSULTING:
+            return self.verb not in _BROWSES if is_channel else self.verb in ("apply", "keep")
+        return True
 
 
 def governor_of(clause: list[str]) -> Governor | None:
@@ -70,7 +86,20 @@ def governor_of(clause: list[str]) -> Governor | None:
     return None
 
 
-_RATHER = (["rather", "than"], ["instead", "of"])
+def is_past_or_denied(lead: list[str]) -> bool:
+    """Of the words that lead up to a verb: "was blocked by", "does not depend on"."""
+    is_denied = verbs.NEGATIONS.intersection(lead[-3:]) or lead[:1] in (["nothing"], ["none"])
+    return bool(is_denied or _PAST_SIGNS.intersection(lead[-3:]))
+
+
+def is_reported(before: str) -> bool:
+    """In "the notes said that X is open", the present tense is not the writer's."""
+    return any(map(is_past, before.split()[-3:]))
+
+
+def is_subject(before: str) -> bool:
+    """What comes after these words opens a clause."""
+    return _OPENS_A_CLAUSE.search(before) is not None
 
 
 def _time_of(
@@ -84,9 +113,9 @@ def _time_of(
     if previous in verbs.MODALS or lead[-1:] == ["d"]:
         return "past" if word == "have" and previous != "will" else "ahead"
     base = base_of(word)
-    if previous == "to" and word == base:
+    if previous == "to" and (word == base or is_command(clause[index:])):
         return _time_of_infinitive(lead[:-1])
-    if word.endswith("ing") and base:
+    if word.endswith("ing") and base not in (None, word):
         if previous in ("was", "were", "while", "when", "after"):
             return "past"
         is_planned = previous in verbs.PRESENT_BE | _PROPOSES | {"m", "be"} or not lead
@@ -101,12 +130,17 @@ def _time_of(
         return "past" if word in verbs.UNCHANGING else "ahead"
     if base and lead and previous not in verbs.DETERMINERS and index >= len(clause) - 2:
         return "ahead" if base in _HAPPENS and "already" not in clause else None
+    if base and base not in verbs.CONSULTING and word != base and _has_object(clause, index):
+        return "ahead"
     if word in verbs.PRESENT_BE:
         return "present"
     return None
 
 
-_AUXILIARIES = verbs.PAST_AUXILIARIES | verbs.PRESENT_BE | {"be"}
+def _has_object(clause: list[str], index: int) -> bool:
+    """ "The table gets a trigger": a plan tells of its work in the present tense."""
+    is_relative = clause[index - 1] in ("that", "which")
+    return not is_relative and clause[index + 1 : index + 2] in (["a"], ["an"], ["the"], ["its"])
 
 
 def _time_of_infinitive(lead: list[str]) -> Literal["past", "present", "ahead"] | None:
@@ -127,13 +161,13 @@ def _time_of_participle(
         return "past" if {"was", "were", "had"} & set(lead[-4:]) else "ahead"
     if previous in verbs.PAST_AUXILIARIES or previous in verbs.SUBJECTS:
         return "past"
-    if word in _ASSIGNED and (not following or following in ("out", "separately")):
+    if word in _ASSIGNED and following in ("", "out", "separately"):
         return "ahead"
     if previous in verbs.PRESENT_BE:
         return "ahead" if word in _ASSIGNED_IF_PRESENT else "present"
     # "Add the updated trigger", "add updated_at": it describes the noun after it.
     describes = following.isalnum() and following not in verbs.DETERMINERS | verbs.PREPOSITIONS
-    if lead and (previous in verbs.DETERMINERS or (describes and _opens_a_phrase(lead))):
+    if lead and (previous in {*verbs.DETERMINERS, "as"} or (describes and _opens_a_phrase(lead))):
         return None
     return "past"
 

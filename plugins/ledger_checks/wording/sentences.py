@@ -166,7 +166,7 @@ class _Blocks:
             self._blocks[-1].end = start + len(line)
         else:
             outline.items = [each for each in outline.items if each[0] < indent]
-            if not is_item and not indent and not previous:
+            if not (is_item or indent or previous or self._follows_lead_in()):
                 outline.lead_in = ""
             block = self._add(start + marker.end(), start + len(line))
             block.ticked = None if marker[3] is None else marker[3] != " "
@@ -174,6 +174,10 @@ class _Blocks:
             outline.items.append((indent, content))
         elif not outline.items and _leads_in(content):
             outline.lead_in = content
+
+    def _follows_lead_in(self) -> bool:
+        last = self._blocks[-1] if self._blocks else None
+        return last is not None and self._text[last.start : last.end] == self._outline.lead_in
 
     def _read_row(self, line: str, start: int, is_header: bool) -> None:
         cells = list(_CELL.finditer(line, len(line) - len(line.lstrip())))

@@ -11,12 +11,15 @@ _OVER = (
     r"satisfied|in place|live|behind us|out of the way|no longer \w+)"
 )
 _HEDGE = r"(?:(?:now|already|long|since|all|both|just|also|\w+ly|marked(?: as)?) )*"
-_IS = rf"{_HEDGE}(?:(?:is|are|was|were|has|have|had|got|being) {_HEDGE}(?:been )?)?{_HEDGE}"
+_IS = rf"{_HEDGE}(?:(?:is|are|was|were|has|have|had|got) {_HEDGE}(?:been )?)?{_HEDGE}"
 _IS_OVER = re.compile(rf"(?:(?:status )?[:,—→] )?(?:(?:which|that) )?(?:status : )?{_IS}{_OVER}\b")
-_OVER_BEFORE = re.compile(rf"\b(?:{_OVER}(?: :)?|re ?open(?:s|ed|ing)?|un ?cancel)$")
+_OVER_BEFORE = re.compile(
+    rf"\b(?:(?!complete$)(?<!as ){_OVER}(?: :)?|re ?open(?:s|ed|ing)?|un ?cancel)$"
+)
 _SAID_LATER = re.compile(
     r"(?:^|[,;(—] |\b(?:though|although|but|as|since|because|know|and) )"
     rf"(?:it|they|which|both|all|(?:that|this|the) (?:one|task|ticket|issue|work)) {_IS}{_OVER}\b"
+    r"|\buntil (?:yesterday|last|recently)\b"
     rf"|[(—,:] {_IS}{_OVER}(?: (?:on|in|last|since|\d+)\b[\w ]*)?(?: \)|$)|\bre ?open"
 )
 _NOT_YET = re.compile(
@@ -24,19 +27,22 @@ _NOT_YET = re.compile(
     r"sure|ensure|wait(?:s|ing)? (?:for|on)|needs?|get)(?: that| the| both| all)?$"
 )
 _SAID_IN_THE_PAST = re.compile(r"(?:was|were|had|got|\w+ed)\b")
+_LABELLED_OVER = re.compile(rf"^[\w ]*\( {_IS}{_OVER} \)(?: :)?$")
 _ONLY_OVER = re.compile(rf"(?:\( )?{_IS}{_OVER}\b(?! (?:when|once|by|if|after|before)\b)")
 
 _WITHDRAWN = re.compile(
-    r"\b(?:super[sc]ed\w+|supersession|deprecat\w+|obsolete\w*|overrul\w+|overturn\w*|withdr[ae]wn?|"
-    r"retired|revoked|rescinded|repealed|outdated|out of date|defunct|no longer|any ?more|"
-    r"rejected|rejection|declined|turned down|ruled out|decided against|voted down|vetoed|"
-    r"not (?:accepted|adopted|approved|in force|current)|never (?:accepted|adopted|approved)|"
-    r"abandoned|scrapped|discarded|sunset|historical(?:ly)?|formerly|used to|originally|"
-    r"previously|at the time|back then)\b"
+    r"\b(?<!not )(?:super[sc]ed\w+|supersession|deprecat\w+|obsolete\w*|overrul\w+|overturn\w*|"
+    r"withdr[ae]wn?|retired|revoked|rescinded|repealed|outdated|out of date|defunct|no longer|"
+    r"any ?more|rejected|rejection|declined|turned down|ruled out|decided against|voted down|"
+    r"vetoed|(?:not|never) (?:accepted|adopted|approved|in force|current|shipped)|abandoned|"
+    r"scrapped|discarded|sunset|historical(?:ly)?)\b"
 )
+_ONCE = re.compile(r"\b(?:formerly|used to|originally|previously|at the time|back then|at first)\b")
 # These are as often about what a decision says as about the decision.
 _GONE = r"(?:replaced|overridden|reversed|reverted|dropped|dead|stale|void|amended|gone|old)"
-_IS_GONE = re.compile(rf"(?:[:,—→] )?(?:(?:which|that) )?{_IS}{_GONE}\b")
+_IS_GONE = re.compile(
+    rf"(?:[:,—→] )?(?:(?:which|that) )?{_IS}{_GONE}\b(?! (?!by|in|on|and|so|but|now|last)[a-z])"
+)
 _SET_ASIDE = re.compile(
     rf"\b(?:{_GONE}|former|legacy|replac(?:e|es|ing)|overrid(?:e|es|ing)|revers(?:e|es|ing)|"
     r"reject(?:s|ing)?|retir(?:e|es|ing)|unlike|instead of|rather than|contrary to|away from|"
@@ -48,10 +54,14 @@ _DOES_NOT_APPLY = re.compile(r"(?:does|do|did) not (?:apply|hold|bind|stand|gove
 _ANOTHER_SUBJECT = re.compile(
     r"(?:(?:still|also|\w+ly) )?(?:requires|mandates|says|states|demands|specifies|forbids)\b"
 )
+# "Deprecated endpoints" and "tokens are revoked" say nothing of a decision.
+_A_RECORD = r"(?:decision|adr|proposal|record|rule|policy|plan|approach|option|alternative|idea)s?"
 _ABOUT_A_THING = re.compile(
-    r"\b(?:the|all|any|every|a|an) (?:deprecated|obsolete|outdated|rejected|retired|abandoned|"
-    r"declined|historical|revoked|discarded) (?!decision|adr|proposal|record|rule|policy|plan|"
-    r"approach|option|design|idea|one)\w+|\b(?:be|is|are) used to\b"
+    r"(?<!\bwe )(?<!\bwas )(?<!\bis )(?<!\bbeen )\b(?:deprecated|obsolete|outdated|rejected|"
+    rf"retired|abandoned|declined|historical|revoked|discarded) (?!(?:{_A_RECORD}|design|one|by|in|"
+    r"on|as|at|for|and|but|so|the|it|this|that|because|since|after|last|now|earlier|long|when)\b)"
+    rf"[a-z]+|\b(?!(?:{_A_RECORD}|it|that|which|this|they|both|these|one|but|and)\b)[a-z]+ "
+    r"(?:is|are|(?:will|must|should) be) (?:rejected|revoked|declined|discarded|used to)\b"
 )
 _AS_AUTHORITY = re.compile(
     r"\b(?:per|according to|under|follow(?:s|ing)?|in (?:line|keeping|accordance) with|"
@@ -65,9 +75,10 @@ _AS_AUTHORITY = re.compile(
 _AS_ADJECTIVE = re.compile(r"(?:mandated|required|compliant|approved|prescribed|sanctioned)\b")
 _SPEAKS_NOW = re.compile(
     r"(?:'s (?:\w+ ){1,3}|, which )?(?:(?:still|also|already|\w+ly) )?"
-    r"(?:is|are|must|will|does|do|has us|[a-z]+[^s\W]s)\b"
+    r"(?:is|are|must|will|does|do|has us|(?!was|as|vs|plus)[a-z]+[^s\W]s)\b"
 )
 _PAST_SETTING = re.compile(r"\b(?:was|were|had|did|(?:we|i|they|it|team) (?:\w+ed|chose|built))\b")
+_IS_A_RULE = re.compile(r"\b(?:must|should|(?:have|has|need) to|policy|rule|convention|standard)\b")
 _PRESENT = re.compile(r"\b(?:is|are|must|should|will|ll|need|needs|have to|has to|can|we \w+)\b")
 
 
@@ -79,6 +90,8 @@ def says_closed(reading: Reading) -> bool:
     if any(_ONLY_OVER.match(plain(cell)) and len(cell.split()) <= 4 for cell in block.row):
         return True
     before, after = reading.clause_before, reading.after
+    if any(_LABELLED_OVER.search(each) for each in (reading.before, *reading.labels[:1])):
+        return True
     if _OVER_BEFORE.search(reading.before) or _SAID_LATER.search(reading.aside):
         return True
     if _IS_OVER.match(after):
@@ -102,7 +115,9 @@ def says_withdrawn(reading: Reading) -> bool:
     context = [*reading.labels[:2], *map(plain, reading.sentence.block.row)]
     if any(_WITHDRAWN.search(each) and len(each.split()) <= 6 for each in context):
         return not relies_on(reading) or bool(reading.sentence.block.row)
-    return any(_WITHDRAWN.search(_ABOUT_A_THING.sub("", each)) for each in _about_it(reading))
+    said = " ; ".join(_ABOUT_A_THING.sub("", each) for each in _about_it(reading))
+    is_once = _ONCE.search(reading.clause_before) or (_ONCE.search(said) and not relies_on(reading))
+    return bool(is_once or _WITHDRAWN.search(said))
 
 
 def _about_it(reading: Reading) -> list[str]:
@@ -127,6 +142,8 @@ def relies_on(reading: Reading) -> bool:
     if _AS_ADJECTIVE.match(after) and before:
         return not before.endswith(("that", ",", "when", "how", "why"))
     if _SPEAKS_NOW.match(after):
+        return True
+    if _IS_A_RULE.search(reading.before) and not reading.has_past:
         return True
     host = without_brackets(reading.before.rpartition("(")[0])
     is_current = bool(_PRESENT.search(host)) or is_command(host.split())

@@ -7,7 +7,8 @@ from ledger import Record
 from ledger_checks.wording.verbs import DETERMINERS, PAST_AUXILIARIES, PREPOSITIONS, words
 
 _VARYING = re.compile(
-    r"\x1b\[[0-9;]*m|\b0x[0-9a-f]+|\b(?=[a-f]*\d)[0-9a-f]{7,}\b|(?<![\w.-])[\w.-]*+(?:[/\\][\w.-]++)+"
+    r"\x1b\[[0-9;]*m|\b0x[0-9a-f]+|\b(?=[a-f]*\d)[0-9a-f]{7,}\b"
+    r"|(?<![\w.-])[\w.-]*+(?:[/\\][\w.-]++)+"
     r"|(?<![\w-])(?![45]\d\d\b(?![.:]\d))v?\d[\d.:]*+(?:ms|s)?\b"
 )
 # Said by so many unrelated failures that they tell none apart.
@@ -18,15 +19,17 @@ _STOCK_PHRASES = re.compile(
 )
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[a-z]+-\d{3,}|[^\W\u3040-\u30ff\u3400-\u9fff]+")
 _QUOTED = re.compile(r"`([^`\n]{6,300})`|[\"“]([^\"”\n]{12,300})[\"”]")
-_ERROR_CODE = re.compile(r"\b(?:[A-Z]{1,6}-?\d{3,5}|ERR_[A-Z_]{4,}|[A-Z]{3,}(?:_[A-Z]{2,}){2,})\b")
+_ERROR_CODE = re.compile(
+    r"\b(?!SHA|ISO|RFC|AES|HTTP)(?:[A-Z]{1,6}\d{3,5}|[A-Z]{2,6}-\d{5}|ERR_[A-Z_]{4,})\b"
+)
 _FILLER = (
     DETERMINERS
     | PREPOSITIONS
     | PAST_AUXILIARIES
     | words(
-        "is are be it and or but not i we when then so s t can could error errors failed fails fail "
-        "failure exception fatal warning line file returned returns got get gets says typeerror "
-        "valueerror attributeerror runtimeerror keyerror reading"
+        "is are be it and or but not i we when then so s t can could error errors failed fails "
+        "fail failure exception fatal warning line file returned returns got get gets says "
+        "typeerror valueerror attributeerror runtimeerror keyerror reading"
     )
 )
 _KEPT_AT_EACH_END = 20_000

@@ -9,50 +9,51 @@ DETERMINERS = words(
     "the a an this that these those our its their my your each every any some no all both another"
 )
 PREPOSITIONS = words(
-    "in into inside within under via through to onto on by with alongside for from of at as "
-    "during against behind about over across per like than after before until without"
+    "in into inside within under via through to onto on by with alongside for from of at as during "
+    "against behind about over across per like than after before until without"
 )
 MODALS = words("will shall should must can could would may might ll cannot")
 NEGATIONS = words("not never no nothing neither nor none without cannot avoid")
 PRESENT_BE = words("is are am re")
 PAST_AUXILIARIES = words("was were had did been has have ve")
 SUBJECTS = words("i we you they it he she someone somebody")
+_CONJUNCTIONS = words("if when once while since because although though unless where or are have")
 _ADVERBS = words(
-    "also then now just still first next later soon already not never instead only all both "
-    "please always again finally afterwards meanwhile so and but maybe perhaps even yet"
+    "also then now just still first next later soon already not never instead only all both please "
+    "always again finally afterwards meanwhile so and but maybe perhaps even yet"
 )
 
 IRREGULAR_PAST = words(
     "was were had did done been made built rebuilt found wrote written rewrote rewritten took "
-    "taken gave given went gone came saw seen began begun broke broken brought caught chose "
-    "chosen got kept knew known laid led left lost met ran said sent shown spent taught thought "
-    "told threw thrown undid undone drew drawn grew grown held hid hidden fell spun arose learnt "
-    "became meant stood understood withdrew withdrawn overrode overridden"
+    "taken gave given went gone came saw seen began begun broke broken brought caught chose chosen "
+    "got kept knew known laid led left lost met ran said sent shown spent taught thought told "
+    "threw thrown undid undone drew drawn grew grown held hid hidden fell spun arose learnt became "
+    "meant stood understood withdrew withdrawn overrode overridden"
 )
 # Their past is spelt like their present.
 UNCHANGING = words("put set split cut hit let read shut")
 # What is done to a source, not to a place where work happens.
 CONSULTING = words(
     "see read reread use reuse follow mirror copy check review revert undo compare consult refer "
-    "reference cite mention note recall remember look verify confirm validate match imitate "
-    "apply adopt borrow learn keep preserve respect inspect study audit summarize summarise link "
-    "credit thank call rely base describe explain show say find know repeat reproduce quote "
-    "benefit leverage assume think remain stay relate correspond point contrast suggest exist"
+    "reference cite mention note recall remember look verify confirm validate match imitate apply "
+    "adopt borrow learn keep preserve respect inspect study audit summarize summarise link credit "
+    "thank call rely base describe explain show say find know repeat reproduce quote benefit "
+    "leverage assume think remain stay relate correspond point contrast suggest exist"
 )
 _WORKING = words(
     "add address adjust allow amend append assign attach backfill batch begin block bolt bring "
-    "build bump bundle carry change claim clean close combine commit complete configure continue "
-    "convert cover create cut declare defer define delegate delete deliver deploy design develop "
-    "disable dispatch do document draft drop edit emit enable enforce ensure execute expand "
-    "export expose extend extract file finalize finalise finish fit fix fold generate get give go "
-    "group hand handle hang harden hold hook implement import improve include index insert "
-    "install integrate introduce investigate kick land launch leave lift load log make merge "
-    "migrate modify move open own park patch perform persist pick piggyback place plan port "
-    "postpone prepare prioritize prioritise publish pull punt push put queue raise rebuild record "
-    "recreate redo refactor register reimplement reintroduce release remove rename replace "
-    "resolve restore resume resurrect revive rework rewrite ride roll route run save schedule "
-    "scope send set ship slip slot split squeeze stage start store submit support swap switch "
-    "tack tackle take test track tuck tune turn update upgrade widen wire work wrap write "
+    "broaden build bump bundle carry change claim clean close combine commit complete configure "
+    "continue convert coordinate cover create cut declare defer define delegate delete deliver "
+    "deploy design develop disable dispatch do document draft drop edit emit enable enforce ensure "
+    "execute expand export expose extend extract file finalize finalise finish fit fix fold "
+    "generate get give go group hand handle hang harden hold hook implement import improve include "
+    "index insert install integrate introduce investigate kick land launch leave lift load log "
+    "make merge migrate modify move open own park patch perform persist pick piggyback place plan "
+    "port postpone prepare provide prioritize prioritise publish pull punt push put queue raise "
+    "rebuild record recreate redo refactor register reimplement reintroduce release remove rename "
+    "replace resolve restore resume resurrect revive rework rewrite ride roll route run save "
+    "schedule scope send set ship slip slot split squeeze stage start store submit support swap "
+    "switch tack tackle take test track tuck tune turn update upgrade widen wire work wrap write "
     "belong happen fall come arrive sit live become need want wait depend require"
 )
 VERBS = CONSULTING | _WORKING
@@ -90,8 +91,5 @@ def is_command(clause: list[str]) -> bool:
         return second not in PRESENT_BE | MODALS | PAST_AUXILIARIES and second != "of"
     is_function_word = first in PREPOSITIONS | DETERMINERS | SUBJECTS | _CONJUNCTIONS | MODALS
     is_inflected = is_past(first) or first.endswith(("s", "ing"))
-    takes_object = second in ("the", "a", "an", "it", "them")
+    takes_object = second in ("the", "a", "an", "it", "them", "this", "these", "all", "our")
     return takes_object and first.isalpha() and not is_function_word and not is_inflected
-
-
-_CONJUNCTIONS = words("if when once while since because although though unless where or are have")

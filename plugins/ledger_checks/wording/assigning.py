@@ -1,0 +1,139 @@
+"""Whether a clause gives a task work: as the doer, as the place for it, or as the thing to do."""
+
+import re
+
+from ledger_checks.wording import verbs
+from ledger_checks.wording.clauses import Reading
+from ledger_checks.wording.governors import (
+    Governor,
+    governor_of,
+    is_past_or_denied,
+    is_reported,
+    is_subject,
+)
+from ledger_checks.wording.verbs import base_of, is_adverb, is_command, is_past, words
+from ledger_checks.wording.waiting import UP_TO_THE_ID
+
+_PLACE = re.compile(
+    r"\b(in|into|inside|within|under|via|through|to|onto|on|by|with|alongside|for|during|against|"
+    r"as|part(?= of))(?:(?<=part) of)?" + UP_TO_THE_ID
+)
+_CHANNELS = ("under", "via", "through", "part")
+_BARE_OBJECT = re.compile(r"(?: (?:up|off|out|on)| the (?:scope|rest) of)?" + UP_TO_THE_ID)
+_TAKEN_ON = words(
+    "finish complete implement do start begin resume continue pick tackle land ship deliver close "
+    "execute work wrap assign dispatch schedule prioritize prioritise claim take kick finalize "
+    "finalise resolve address handle merge expand widen broaden split give hand get delegate"
+)
+_STRETCHED = words("extend use reuse update amend grow")
+_TO_WHAT_END = re.compile(r"(?:'s (?:scope|\w+ criteria)|(?:to|so|with|by|for(?! reference))\b)")
+_WHOEVER = re.compile(
+    r"\b(?:who(?:ever)? (?:takes|picks up|owns|does|implements|works on)|"
+    r"(?:agent|person|engineer|team|developer|someone) (?:working on|assigned to|on|doing))$"
+)
+_ITS_DUTY = re.compile(r"'s (?:job|responsibility|remit|territory|problem|concern)\b")
+_PROMISES = re.compile(
+    r"(?:will|ll|shall|should|must|can|(?:is|are) (?:going|meant|supposed|expected|about|set) to|"
+    r"(?:is|are|has|have|needs?|ought) to|needs?|to(?= \w+ (?:the|a|an)\b)|"
+    r"is (?:where|responsible|the (?:\w+ )?(?:place|home|vehicle|ticket|task) (?:for|to)))\b ?(\w*)"
+)
+_VEHICLE = re.compile(r"(?:'s )?(?:(?:migration|work|pr|branch|task|ticket|owner|change)s?\b)?")
+# "The notes in X", "thanks to X": the preposition belongs to this word, not to the verb.
+_SOURCES = words(
+    "discussion notes note pattern approach design comment comments review analysis description "
+    "bug regression example findings decision reasoning rationale details spec convention as "
+    "thanks due similar compared prior related addition response contrast like unlike according "
+    "consistent line compatible conflict conflicts regressions gap typo mistake flaw oversight todo"
+)
+
+
+def does_work(reading: Reading, before: str) -> bool:
+    """It is the subject of a promise, or of work told in the present tense."""
+    after = reading.clause_after
+    if after.startswith(", which "):
+        return after.startswith((", which will", ", which is going to"))
+    if _ITS_DUTY.match(after):
+        return not is_past_or_denied(before.split())
+    rest = _after_its_noun(after)
+    if not is_subject(before) or is_reported(before):
+        return False
+    if {"already", "only"} & set(rest[:2]) or verbs.NEGATIONS & set(rest[:3]):
+        return False
+    rest = [word for word in rest if not is_adverb(word)]
+    if promise := _PROMISES.match(" ".join(rest)):
+        is_consulted = promise[1] == "be" and base_of("".join(rest[2:3])) in verbs.CONSULTING
+        return promise[1] not in ("have", "serve", "show", "explain", "tell") and not is_consulted
+    if len(rest) < 2:
+        return False
+    verb = rest[1] if rest[0] in ("is", "are") and rest[1].endswith("ing") else rest[0]
+    base = base_of(verb) if verb.endswith(("s", "ing")) else None
+    return base is not None and base != verb and base not in verbs.CONSULTING
+
+
+def is_given_work(reading: Reading, before: str) -> bool:
+    if _is_asked_to_act(reading, before):
+        return True
+    if place := _PLACE.search(before):
+        preposition = "part" if re.match(r"as .* of", place[0]) else place[1]
+        return _is_the_place(reading, before[: place.start()].split(), preposition)
+    governor = governor_of(_BARE_OBJECT.sub("", f" {before}", count=1).split())
+    if governor is None or not governor.is_ahead or governor.denied or governor.distance:
+        return False
+    if governor.verb in _STRETCHED:
+        return _is_stretched(governor.verb, reading.clause_after)
+    return governor.verb in _TAKEN_ON and not reading.clause_after.startswith("'s")
+
+
+def _is_stretched(verb: str, after: str) -> bool:
+    """To extend the X migration is more work for X. To extend the X helper is not."""
+    rest = " ".join(_after_its_noun(after))
+    is_the_task = not after or rest != after.removeprefix("'s ")
+    if is_the_task and verb in ("extend", "amend", "grow"):
+        return True
+    return bool(_TO_WHAT_END.match(after) or _TO_WHAT_END.match(rest))
+
+
+def _after_its_noun(after: str) -> list[str]:
+    """In "the X migration will", the migration is X."""
+    return _VEHICLE.sub("", after, count=1).split()
+
+
+def _is_the_place(reading: Reading, lead: list[str], preposition: str) -> bool:
+    if (
+        lead
+        and _SOURCES.intersection(lead[-1 - (lead[-1] == "left") :])
+        and preposition not in (*_CHANNELS, "into")
+    ):
+        return False
+    has_lead = any(word.isalnum() and not is_adverb(word) for word in lead)
+    governor = governor_of(lead) if has_lead else _elsewhere(reading)
+    if governor is None or (governor.time == "present" and preposition == "part"):
+        has_topic = bool(lead) or reading.before != reading.clause_before
+        return preposition in _CHANNELS and has_topic and not reading.has_past
+    # In "add it to the table X made", the id opens a clause of its own.
+    opens_a_clause = any(map(is_past, reading.clause_after.split()[:1]))
+    return governor.places_work(preposition) and not opens_a_clause
+
+
+def _is_asked_to_act(reading: Reading, before: str) -> bool:
+    """As in "let X add it", "we count on X to add it" and "whoever takes X"."""
+    lead, rest = before.split(), _after_its_noun(reading.clause_after)
+    if _WHOEVER.search(before):
+        return not any(map(is_past, rest[:2]))
+    if not lead or is_past_or_denied(lead) or is_reported(before):
+        return False
+    if re.search(r"\b(?:let|have|make)(?: the)?$", before):
+        return is_command(rest)
+    is_expected = re.search(
+        r"\b(?:on|(?<!tests )for|(?:expect|ask|want|need|trust)s?|get)$", before
+    )
+    return is_expected is not None and rest[:1] == ["to"] and is_command(rest[1:])
+
+
+def _elsewhere(reading: Reading) -> Governor | None:
+    """The verb of "under X, add the trigger", and of "add the trigger (under X)"."""
+    after = reading.clause_after
+    if after.startswith(")"):
+        return governor_of(reading.before.rpartition("(")[0].split())
+    main_clause = after.partition(",")[2] if "," in after.split()[:4] else after.lstrip(": ")
+    return governor_of(main_clause.split()[:4])
