@@ -65,8 +65,8 @@ class Search:
             # A caller with a deadline is a hook, which cannot afford to load a model.
             if self._semantic and reader and deadline == math.inf and query.strip():
                 cosines = self._semantic.nearest(reader, query, scope, unembedded)
-                return best_matches(scorer, scope, limit, cosines)
-            return best_matches(scorer, scope, limit, {})
+                return best_matches(scorer, scope, limit, reader, cosines)
+            return best_matches(scorer, scope, limit, reader, {})
 
         reader, found = self._find(query, limit, deadline, rank)
         found.degraded += unembedded
@@ -91,8 +91,8 @@ class Search:
         """Only what is close enough to be worth showing, which is often nothing."""
         from ledger.search.finding import close_matches
 
-        def rank(scorer: "Scorer", _: Reader | None) -> "Ranked":
-            return close_matches(scorer, Scope(kinds), limit, exclude)
+        def rank(scorer: "Scorer", reader: Reader | None) -> "Ranked":
+            return close_matches(scorer, Scope(kinds), limit, reader, exclude)
 
         return self._find(text, limit, deadline, rank)[1]
 

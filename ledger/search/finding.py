@@ -1,22 +1,28 @@
 """The two searches, over one corpus."""
 
+import heapq
 from collections.abc import Collection, Mapping
 
 from ledger.search.closeness import WORTH_SHOWING, Closeness, inherent_weight, says_little
+from ledger.search.links import follow_links
 from ledger.search.neighbours import add_context
 from ledger.search.query import Question, Scope
 from ledger.search.ranking import Match, Ranked, Scorer, in_order, standing
 from ledger.search.timing import favour_named_dates, favour_recent
+from ledger.store.reader import Reader
 
 _CANDIDATES = 40
 _NEWEST = 50
 _FOR_THE_GATE = 30
 _BY_CODE = 10
+_PROTECTED = 3
 _MEANING_WEIGHT = 0.4
 _UNRELATED_COSINE = 0.2
 
 
-def best_matches(scorer: Scorer, scope: Scope, limit: int, cosines: Mapping[int, float]) -> Ranked:
+def best_matches(
+    scorer: Scorer, scope: Scope, limit: int, reader: Reader | None, cosines: Mapping[int, float]
+) -> Ranked:
     """`cosines` has the records that are nearest in meaning, by position, if there is a model."""
     question = scorer.question
     wanted = max(_CANDIDATES + round(20 * question.planlike), limit + limit // 2)
@@ -33,17 +39,20 @@ def best_matches(scorer: Scorer, scope: Scope, limit: int, cosines: Mapping[int,
     matches = scorer.matches(passages)
     if cosines:
         _add_meaning(matches, scorer, scope, cosines)
-    closest = max(matches.values(), key=_on_its_own, default=None)
+    closest = heapq.nlargest(_PROTECTED, matches.values(), key=_on_its_own)
     add_context(matches, scorer, scope)
     _apply_priors(matches.values(), question)
+    if reader and question.planlike:
+        follow_links(matches.values(), matches, scorer, scope, reader)
     favour_named_dates(matches.values(), question)
-    if closest and question.planlike:
-        # However old it is, the record that shares the most with a plan stays in front.
-        closest.score = max(each.score for each in matches.values()) * 1.001
+    if question.planlike:
+        _keep_in_front(closest, matches.values())
     return in_order(matches.values()), max(total, len(matches))
 
 
-def close_matches(scorer: Scorer, scope: Scope, limit: int, exclude: Collection[str]) -> Ranked:
+def close_matches(
+    scorer: Scorer, scope: Scope, limit: int, reader: Reader | None, exclude: Collection[str]
+) -> Ranked:
     """Only those worth showing."""
     closeness = Closeness(scorer.corpus, scorer.question)
     scorer.boosts = {
@@ -58,8 +67,15 @@ def close_matches(scorer: Scorer, scope: Scope, limit: int, exclude: Collection[
     for match in matches.values():
         match.similarity = closeness.of(match) * match.passage.weight
     _apply_priors(matches.values(), scorer.question)
-    shown = in_order(each for each in matches.values() if each.similarity >= WORTH_SHOWING)
-    return shown, len(shown)
+    shown = [each for each in matches.values() if each.similarity >= WORTH_SHOWING]
+    if shown and reader and scorer.question.planlike:
+        for match in follow_links(shown, matches, scorer, scope, reader):
+            # Being cited by a close record makes up for half the distance.
+            similarity = match.similarity or closeness.of(match) * match.passage.weight
+            if WORTH_SHOWING / 2 <= similarity < WORTH_SHOWING and match.passage.uid not in exclude:
+                match.similarity = WORTH_SHOWING
+                shown.append(match)
+    return in_order(shown), len(shown)
 
 
 def _add_meaning(
@@ -80,6 +96,14 @@ def _apply_priors(matches: Collection[Match], question: Question) -> None:
     favour_recent(matches, question)
     for match in matches:
         match.score *= standing(match.passage)
+
+
+def _keep_in_front(closest: list[Match], matches: Collection[Match]) -> None:
+    """However old they are, the records that share the most with a plan get every other place."""
+    for number, match in enumerate(closest):
+        rivals = heapq.nlargest(2 * number + 1, (each.score for each in matches))
+        if len(rivals) < len(matches) or not number:
+            match.score = max(match.score, rivals[-1] * 1.000001)
 
 
 def _on_its_own(match: Match) -> float:
