@@ -42,6 +42,8 @@ class Call:
     by_owner: bool = True
     """False for an approval that the host gave by itself."""
     after_compaction: bool = False
+    is_follow_up: bool = False
+    """A message to a sub-agent that has had its brief."""
 
     session: str | None = None
     agent: str | None = None

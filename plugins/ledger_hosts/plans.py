@@ -18,7 +18,10 @@ _ANNOUNCED = (
     r"|(?:my|the|our) (?:\w+ )?plan (?:is|would be)(?: to\b| as follows|:)"
     r"|I (?:plan|intend) to|I propose)"
 )
-_STEP = r"(?im)^[ \t]{0,3}(?:#{1,6} +)?(?:\*\*)?(?:\d{1,2}[.)]|[-*+] \[ \]|(?:step|phase) \d+\W)[ *]*(.+)"
+_STEP = (
+    r"(?im)^[ \t]{0,3}(?:#{1,6} +)?(?:\*\*)?"
+    r"(?:\d{1,2}[.)]|[-*+] \[ \]|(?:step|phase) \d+\W)[ *]*(.+)"
+)
 _BULLET = r"(?m)^[ \t]{0,3}[-*+] +\**(.+)"
 _TO_DO = (
     r"(?i)(?:(?:first|then|next|finally|afterwards),? )?(?:(?:I|we)(?:['’]ll| will) \w+|add"

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ledger_hosts.capture.keeper import Keeper
 
 _CHECK_SECONDS = 6.0
-_LOCK_SECONDS = 2.0
+_SHARE_FOR_LOCK = 0.15
 # Of a pasted log or a tool's output, the two ends say what it is about.
 _ENDS = 20_000
 
@@ -33,7 +33,7 @@ def respond(host: Host, call: Call, location: Location, reply: Reply, deadline: 
     bookmarks.note(host, call)
     actor = Actor("agent", host.name, call.session)
     with Ledger.open(location.root, create=False, actor=actor) as ledger:
-        ledger.lock_timeout = _LOCK_SECONDS
+        ledger.lock_timeout = max((deadline - time.monotonic()) * _SHARE_FOR_LOCK, 0)
         try:
             getattr(_Responder(ledger, host, call, reply, bookmarks, deadline), call.occasion)()
         finally:
@@ -117,7 +117,9 @@ class _Responder:
 
     def dispatch(self) -> None:
         # The sub-agent has no id yet, and what it is shown must not count as shown to its parent.
-        self._inform(self._check(self._call.text, "dispatch", agent=f"brief-{os.urandom(4).hex()}"))
+        verdict = self._check(self._call.text, "dispatch", agent=f"brief-{os.urandom(4).hex()}")
+        if verdict.citations or verdict.recalled or not self._call.is_follow_up:
+            self._inform(verdict)
         if not self._host.announces_subagents:
             self._reply.context.append(guidance.for_subagent(self._settings))
 
@@ -190,6 +192,7 @@ class _Responder:
             budget=max(min(budget or room, room - guidance.LONGEST), SMALLEST_BUDGET),
             # Without a session a hold is not remembered, so it would come back on every try.
             can_hold=can_hold and call.can_hold and bool(call.session),
+            delivered=call.can_inform,
             interrupt=True,
         )
 

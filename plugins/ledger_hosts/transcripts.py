@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
 from ledger.model.framing import without_ledger_output
-from ledger_hosts.loose_json import Json, parse_object
+from ledger_hosts.loose_json import Json, parse_object, text_at
 
 Kind = Literal["owner", "agent", "plan", "approved", "summary"]
 Entry = tuple[Kind, str]
@@ -44,6 +45,14 @@ def rows(path: Path | None, offset: int = 0) -> Iterator[tuple[Json, int]]:
             if row is not None or line.endswith(b"\n") or len(line) == _LONGEST_ROW:
                 offset += len(line)
                 yield row or {}, offset
+
+
+def time_of(row: Json) -> datetime | None:
+    try:
+        at = datetime.fromisoformat(text_at(row, "timestamp")).astimezone(UTC)
+    except (ValueError, OverflowError, OSError):
+        return None
+    return min(at, datetime.now(UTC))
 
 
 def size_of(path: Path | None) -> int:

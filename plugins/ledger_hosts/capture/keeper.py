@@ -3,7 +3,8 @@
 import hashlib
 import re
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ from ledger_hosts.capture import handoffs
 from ledger_hosts.capture.bookmarks import Bookmark, Bookmarks, modified
 from ledger_hosts.capture.reports import Reading, reported_in
 from ledger_hosts.capture.stances import Stance
+from ledger_hosts.capture.titles import gist_of
 from ledger_hosts.dialects import host_named
 from ledger_hosts.dialects.host import Host
 
@@ -28,6 +30,18 @@ _TAG = "captured"
 _ABANDONED_SECONDS = 30 * 60
 _BOOKMARK_SECONDS = 30 * 86_400
 _SHORTEST_FACT = 12
+
+
+@dataclass(slots=True, frozen=True)
+class _Voice:
+    """Who said something and, if it was not just now, when."""
+
+    actor: Actor
+    at: datetime | None = None
+
+    @classmethod
+    def of(cls, mark: Bookmark, at: datetime | None) -> "_Voice":
+        return cls(Actor("agent", mark.host, mark.session or None), at)
 
 
 class Keeper:
@@ -46,8 +60,8 @@ class Keeper:
         self._reply = reply
         self._bookmarks = bookmarks
         self._is_on = is_on
-        self._agent = Actor("agent", host.name, call.session)
-        self._owner = Actor("owner", session=call.session)
+        self._agent = _Voice(Actor("agent", host.name, call.session))
+        self._owner = _Voice(Actor("owner", session=call.session))
         self._kept: set[str] = set()
 
     def ruling(self, stance: Stance) -> "Ruling | None":
@@ -69,9 +83,7 @@ class Keeper:
             self._keep(draft, self._owner)
 
     def keep_plan(self, text: str, by_owner: bool) -> "Written | None":
-        tags = [] if by_owner else ["auto-approved"]
-        draft = Draft("plan", text=text, status="approved", tags=tags)
-        return self._keep(draft, self._owner if by_owner else self._agent)
+        return self._keep_plan(text, self._owner if by_owner else self._agent)
 
     def keep_report(self, is_plan: bool) -> None:
         text, is_answer = self._call.text, self._call.occasion == "answer"
@@ -82,10 +94,10 @@ class Keeper:
         else:
             self._keep_reported(text, Reading.STATED if is_answer else Reading.GUESSED, self._agent)
 
-    def keep_summary(self, text: str, actor: Actor | None = None) -> None:
+    def keep_summary(self, text: str, voice: _Voice | None = None) -> None:
         found = re.search(r"(?s)<summary>(.*?)(?:</summary>|\Z)", text)
         summary = found[1] if found else text
-        self._keep_journal("Summary at compaction", summary, "compaction", actor or self._agent)
+        self._keep_journal("Summary at compaction", summary, "compaction", voice or self._agent)
 
     def read_on(self, deadline: float) -> None:
         """Take what this session has said since it was last read."""
@@ -100,7 +112,7 @@ class Keeper:
         for mark in self._bookmarks.all():
             if not self._read_session(mark, deadline):
                 behind += 1
-            elif self._idle_seconds(mark) > _BOOKMARK_SECONDS and self._is_on:
+            elif self._idle_seconds(mark) > _BOOKMARK_SECONDS:
                 self._bookmarks.remove(mark)
         if behind:
             self._reply.messages.append(f"{behind} transcript(s) will be read on at the next start")
@@ -111,15 +123,17 @@ class Keeper:
     def _read_session(self, mark: Bookmark, deadline: float) -> bool:
         """False if time ran out first."""
         host, path = host_named(mark.host), Path(mark.path)
-        others = host.subagent_transcripts(path, mark.session) if mark.is_main else ()
-        marks = [mark, *(self._bookmarks.of(mark.host, each, mark.session) for each in others)]
+        is_open = mark.is_main and mark.state != "closed"
         try:
+            others = host.subagent_transcripts(path, mark.session) if is_open else ()
+            marks = [mark, *(self._bookmarks.of(mark.host, each, mark.session) for each in others)]
             if not all(self._read(host, each, deadline) for each in marks):
                 return False
-            is_over = mark.state == "ended" or self._idle_seconds(mark) > _ABANDONED_SECONDS
-            if mark.is_main and mark.state != "closed" and is_over:
+            if is_open and (mark.state == "ended" or self._idle_seconds(mark) > _ABANDONED_SECONDS):
                 closing = handoffs.closing_message(transcripts.recent(path, host.entries))
-                self._keep_handoff(closing, Actor("agent", mark.host, mark.session or None))
+                self._keep_handoff(
+                    closing, _Voice.of(mark, datetime.fromtimestamp(modified(path), UTC))
+                )
                 self._bookmarks.save(replace(mark, state="closed"))
         except OSError as error:
             self._reply.messages.append(f"capture is behind: {error}")
@@ -132,29 +146,32 @@ class Keeper:
             return True
         # With capture off it skips to the end, so that switching it on does not reach back.
         mark.offset = size if not self._is_on else start if start < size else 0
-        actor = Actor("agent", mark.host, mark.session or None)
         try:
             for row, offset in transcripts.rows(path, mark.offset):
                 if time.monotonic() > deadline:
                     return False
                 for kind, text in host.entries(row):
-                    self._keep_entry(kind, text, actor)
+                    self._keep_entry(kind, text, _Voice.of(mark, transcripts.time_of(row)))
                 mark.offset = offset
         finally:
             if mark.offset != start:
                 self._bookmarks.save(mark)
         return True
 
-    def _keep_entry(self, kind: transcripts.Kind, text: str, actor: Actor) -> None:
+    def _keep_entry(self, kind: transcripts.Kind, text: str, voice: _Voice) -> None:
         if kind == "agent":
-            self._keep_reported(text, Reading.MARKED, actor)
+            self._keep_reported(text, Reading.MARKED, voice)
         elif kind == "summary":
-            self.keep_summary(text, actor)
+            self.keep_summary(text, voice)
         elif kind == "approved":
-            owner = Actor("owner", session=actor.session)
-            self._keep(Draft("plan", text=text, status="approved"), owner)
+            self._keep_plan(text, replace(voice, actor=Actor("owner", session=voice.actor.session)))
 
-    def _keep_reported(self, text: str, reading: Reading, actor: Actor) -> None:
+    def _keep_plan(self, text: str, approver: _Voice) -> "Written | None":
+        tags = [] if approver.actor.role == "owner" else ["auto-approved"]
+        draft = Draft("plan", gist_of(text), text, status="approved", tags=tags)
+        return self._keep(draft, approver)
+
+    def _keep_reported(self, text: str, reading: Reading, voice: _Voice) -> None:
         try:
             drafts = reported_in(text, reading) if self._is_on and text else []
         except UnreadableSource as error:
@@ -162,22 +179,21 @@ class Keeper:
             return
         for draft in drafts:
             if draft.kind == "finding":
-                draft.fields["reporter"] = actor.name
-            self._keep(draft, actor)
+                draft.fields["reporter"] = voice.actor.name
+            self._keep(draft, voice)
 
-    def _keep_handoff(self, text: str, actor: Actor) -> None:
-        self._keep_journal("Hand-off", text, "hand-off", actor)
-        self._keep_reported(text, Reading.GUESSED, actor)
+    def _keep_handoff(self, text: str, voice: _Voice) -> None:
+        self._keep_journal("Hand-off", text, "hand-off", voice)
+        self._keep_reported(text, Reading.GUESSED, voice)
 
-    def _keep_journal(self, label: str, text: str, tag: str, actor: Actor) -> None:
+    def _keep_journal(self, label: str, text: str, tag: str, voice: _Voice) -> None:
         text = without_ledger_output(text).strip()
         if not (text and self._is_on):
             return
         key, facts = text, self._personal_facts
         lines = [each for each in text.split("\n") if not any(f in each.lower() for f in facts)]
-        gist = next((each for each in lines if len(each.split()) > 3), "").strip("#*- ")
-        title = Draft("journal", text=f"{label}: {gist}" if gist else label).attributes()["title"]
-        self._keep(Draft("journal", title, "\n".join(lines), tags=[tag], key=key), actor)
+        text = "\n".join(lines)
+        self._keep(Draft("journal", f"{label}: {gist_of(text)}", text, tags=[tag], key=key), voice)
 
     @cached_property
     def _personal_facts(self) -> list[str]:
@@ -187,16 +203,16 @@ class Keeper:
         titles = (fact.title.lower().rstrip(".…") for fact in facts)
         return [title for title in titles if len(title) >= _SHORTEST_FACT]
 
-    def _keep(self, draft: Draft, actor: Actor) -> "Written | None":
+    def _keep(self, draft: Draft, voice: _Voice) -> "Written | None":
         content = f"{draft.kind} {draft.key or draft.text.strip()}".encode(errors="replace")
         key = f"{_TAG}-{hashlib.sha256(content).hexdigest()[:32]}"
         if not self._is_on or key in self._kept:
             return None
         self._kept.add(key)
         try:
-            written = self._add(draft, actor, key)
-            if _has_come_back(written, actor):
-                written = self._add(draft, actor, f"{key}-{actor.session}")
+            written = self._add(draft, voice, key)
+            if _has_come_back(written, voice.actor):
+                written = self._add(draft, voice, f"{key}-{voice.actor.session}")
         except InvalidInput as error:
             self._reply.messages.append(f"a {draft.kind} was not saved: {error}")
             return None
@@ -206,7 +222,7 @@ class Keeper:
             self._reply.messages.append(_receipt(written))
         return written
 
-    def _add(self, draft: Draft, actor: Actor, key: str) -> "Written":
+    def _add(self, draft: Draft, voice: _Voice, key: str) -> "Written":
         return self._ledger.add(
             draft.kind,
             draft.title,
@@ -216,7 +232,8 @@ class Keeper:
             severity=draft.severity,
             fields=draft.fields,
             key=key,
-            actor=actor,
+            at=voice.at,
+            actor=voice.actor,
         )
 
 

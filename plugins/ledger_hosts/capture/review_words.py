@@ -115,7 +115,7 @@ def tagged(line: str) -> tuple[str | None, str, bool]:
     if tag := _LEADING.match(title) or _TRAILING.search(title):
         severity = severity_in(tag["severity"] or tag["bare"])
         title = title[: tag.start()] + title[tag.end() :]
-    return severity, re.sub(r"^\d{1,3}[.)] +", "", title).strip(), bool(numbered)
+    return severity, re.sub(r"^\d{1,3}[.)] +", "", title).strip(), bool(numbered or coded)
 
 
 def group_of(title: str) -> str | None:

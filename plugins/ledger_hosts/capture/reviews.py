@@ -46,9 +46,20 @@ def findings_in(text: str) -> list[Draft]:
         return found
     document = outline(text)
     is_review = words.REVIEW.search(text) is not None
-    entries = [*_Segmenter(document).entries(), *(e for t in document.tables for e in _rows(t))]
-    found = [draft for entry in entries if (draft := _finding(entry, is_review))]
+    rows = [row for table in document.tables for row in _rows(table)]
+    found, tabled = (
+        [draft for entry in entries if (draft := _finding(entry, is_review))]
+        for entries in (_Segmenter(document).entries(), rows)
+    )
+    found += [row for row in tabled if not any(_summarises(row, each) for each in found)]
     return found or [*_in_passing(document)]
+
+
+def _summarises(row: Draft, detailed: Draft) -> bool:
+    """A review often lists its findings in a table, and then again in full."""
+    short, full = (set(re.findall(r"\w+", each.title.lower())) for each in (row, detailed))
+    is_alike = len(short & full) * 2 > min(len(short), len(full))
+    return row.severity == detailed.severity and (is_alike or row.fields == detailed.fields != {})
 
 
 def _finding(entry: _Entry, is_review: bool) -> Draft | None:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ledger.model.framing import one_line, without_ledger_output
+from ledger.model.framing import without_ledger_output
 from ledger.model.redaction import redact
 from ledger_hosts.capture.stances import Stance
+from ledger_hosts.capture.titles import gist_of, title_of
 from ledger_hosts.plans import is_plan_shaped
 from ledger_hosts.transcripts import Entry
 
@@ -17,7 +18,8 @@ _PROPOSES = re.compile(
     r"|use)"
     r"|(?:we|I) (?:should|could)|(?:shall|should) (?:I|we)|(?:how|what) about|let['’]s"
     r"|option [a-d1-4]\b"
-    r"|(?:want|like) me to|do you (?:want|prefer)|would you (?:like|prefer)|OK (?:to|if))",
+    r"|(?:want|like) me to|do you (?:want|prefer)(?! me)|would you (?:like|prefer)(?! me)|OK (?:to"
+    r"|if))",
     re.IGNORECASE,
 )
 _INTENDS = re.compile(r"\b(?:I|we)(?:['’]ll| will|['’](?:m|re) going to| plan to) ", re.IGNORECASE)
@@ -44,7 +46,7 @@ _DECLARED = re.compile(
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 _BUTTON = "Implement the plan."
-_LONGEST_RULING, _LONGEST_PROPOSAL, _TITLE = 4000, 1500, 160
+_LONGEST_RULING, _LONGEST_PROPOSAL = 4000, 1500
 _WORDS_OF_SUBSTANCE = 5
 
 
@@ -72,14 +74,14 @@ def ruling_in(words: str, stance: Stance, entries: Sequence[Entry]) -> Ruling | 
     proposal = _proposal(said, bool(plan), has_substance and stance != "approved")
     if not proposal:
         is_declared = has_substance and _DECLARED.match(words)
-        return Ruling(_title(words), words, words, words) if is_declared else None
+        return Ruling(title_of(words), words, words, words) if is_declared else None
     gist, passage = proposal
     # "No, keep Postgres" is the decision itself, while "Yes" only points at one.
     speaks_for_itself = has_substance and stance != "approved"
     title = words if speaks_for_itself else f"{stance.capitalize()}: {gist}"
     text = f"The agent proposed:\n{_block(passage)}\n\nThe owner {stance} it:\n{_block(words)}"
     statement = f"{passage}\n\n{words}" if stance == "approved" else words
-    return Ruling(_title(title), text, words, statement, plan if stance == "approved" else "")
+    return Ruling(title_of(title), text, words, statement, plan if stance == "approved" else "")
 
 
 def ruling_on(question: str, answer: str) -> Ruling | None:
@@ -89,7 +91,7 @@ def ruling_on(question: str, answer: str) -> Ruling | None:
     if not answer.strip() or (is_chore and len(answer.split()) < _WORDS_OF_SUBSTANCE):
         return None
     text = f"The agent asked:\n{_block(question)}\n\nThe owner answered:\n{_block(answer)}"
-    return Ruling(f"{_title(question)} {_title(answer)}", text, answer, f"{question}\n{answer}")
+    return Ruling(f"{title_of(question)} {title_of(answer)}", text, answer, f"{question}\n{answer}")
 
 
 def _last_turn(entries: Sequence[Entry], words: str) -> tuple[str, str]:
@@ -108,9 +110,7 @@ def _proposal(said: str, is_plan: bool, is_contested: bool) -> tuple[str, str] |
     """Its gist and its passage. A bare statement of intent counts only if it is contested."""
     sentences = [each for each in _SENTENCE_END.split(said[-20 * _LONGEST_PROPOSAL :]) if each]
     if is_plan:
-        lines = [each.strip("#*-:. 0123456789") for each in _SENTENCE_END.split(said)[:20]]
-        gist = next((line for line in lines if len(line.split()) > 3), lines[0])
-        return gist, _excerpt(said, 0)
+        return gist_of(said), _excerpt(said, 0)
     cues = [_PROPOSES, *([_INTENDS] if is_contested or _ASKS_CONSENT.search(said) else [])]
     for cue in cues:
         for sentence in sentences:
@@ -124,10 +124,6 @@ def _excerpt(said: str, start: int) -> str:
         return said
     end = start + _LONGEST_PROPOSAL
     return f"{'… ' * (start > 0)}{said[start:end]}{' …' * (end < len(said))}"
-
-
-def _title(text: str) -> str:
-    return one_line(redact(text), _TITLE)
 
 
 def _block(text: str) -> str:

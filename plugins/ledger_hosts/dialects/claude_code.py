@@ -5,7 +5,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ledger_hosts.calls import Call
-from ledger_hosts.dialects.host import Host, denial, for_event, path_at, settings_folder, stopping
+from ledger_hosts.dialects.host import (
+    Host,
+    added_text,
+    denial,
+    for_event,
+    path_at,
+    settings_folder,
+    stopping,
+)
 from ledger_hosts.loose_json import Json, at, object_at, objects_at, prose_at, text_at
 from ledger_hosts.transcripts import Entry, owners_words
 
@@ -95,15 +103,12 @@ def _before_tool(payload: Json) -> Call | None:
     if tool == "ExitPlanMode" and (plan := text_at(given, "plan")):
         return Call("plan", plan)
     if tool in _BRIEF_KEYS and (brief := text_at(given, _BRIEF_KEYS[tool])):
-        return Call("dispatch", brief)
+        return Call("dispatch", brief, is_follow_up=tool == "SendMessage")
     path = text_at(given, "file_path") or text_at(given, "notebook_path")
     # Plan mode's own file is checked when it is presented. Holding the write would spend the hold.
     if tool not in _EDITORS or not path or _is_plan_draft(payload, path):
         return None
-    parts = (given, *objects_at(given, "edits"))
-    texts = (
-        text_at(part, key) for part in parts for key in ("content", "new_string", "new_source")
-    )
+    texts = map(added_text, (given, *objects_at(given, "edits")))
     return Call("edit", files={path: "\n".join(filter(None, texts))})
 
 

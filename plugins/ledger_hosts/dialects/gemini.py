@@ -5,7 +5,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ledger_hosts.calls import Call
-from ledger_hosts.dialects.host import Host, for_event, path_at, settings_folder, stopping
+from ledger_hosts.dialects.host import (
+    Host,
+    added_text,
+    for_event,
+    path_at,
+    settings_folder,
+    stopping,
+)
 from ledger_hosts.loose_json import Json, object_at, objects_at, parse_object, prose_at, text_at
 from ledger_hosts.transcripts import Entry, owners_words, recent, size_of
 
@@ -121,7 +128,7 @@ def _after_tool(payload: Json) -> Call | None:
 
 
 def _edited(given: Json) -> dict[str, str]:
-    return {text_at(given, "file_path"): text_at(given, "content") or text_at(given, "new_string")}
+    return {text_at(given, "file_path"): added_text(given)}
 
 
 def _plan(payload: Json) -> str:

@@ -109,6 +109,13 @@ def stopping(payload: Json, text: str, *, is_subagent: bool = False) -> Call:
     return Call("report" if is_subagent else "answer", text, can_hold=can_hold, can_inform=False)
 
 
+def added_text(edit: Json) -> str:
+    """An edit repeats lines to find its place, and those are not the agent's new words."""
+    before = set(text_at(edit, "old_string").split("\n")) - {""}
+    after = text_at(edit, "content") or text_at(edit, "new_string") or text_at(edit, "new_source")
+    return "\n".join(line for line in after.split("\n") if line not in before)
+
+
 def path_at(payload: Json, key: str) -> Path | None:
     text = text_at(payload, key)
     return Path(text) if text and "\0" not in text else None

@@ -1,0 +1,302 @@
+import json
+import os
+import time
+
+import pytest
+
+from tests.hosts.chat import FINDING, SOUND, Chat, add_tasks
+
+PROPOSAL = "I looked at the load. I recommend we keep sessions in Redis, with a one-hour expiry."
+HANDOFF = "The trigger is in place.\n\nNext steps:\n- Backfill the archive rows"
+
+claude_code = pytest.mark.parametrize("host", ["claude-code"])
+
+
+def captured(ledger, kind=None):
+    return ledger.list(kind, tag="captured").records
+
+
+def next_session(chat, home):
+    return Chat(chat.host, chat.folder, home, "s2")
+
+
+@pytest.mark.parametrize(
+    ("words", "stance"),
+    [
+        ("yes", "approved"),
+        ("No, we are not adding Redis. Sessions stay in Postgres.", "rejected"),
+        ("Sounds good, but make the expiry a day.", "corrected"),
+    ],
+)
+def test_the_owners_words_are_kept_with_the_proposal(chat, ledger, words, stance):
+    chat.answer(PROPOSAL)
+
+    receipt = chat.prompt(words).message
+
+    [decision] = captured(ledger)
+    assert (decision.kind, decision.status) == ("decision", "proposed")
+    assert (decision.actor.role, decision.actor.session) == ("owner", "s1")
+    assert decision.fields["quote"] == words
+    assert f"The agent proposed:\n> {PROPOSAL}\n\nThe owner {stance} it" in decision.text
+    assert decision.id in receipt
+    assert "\n" not in receipt
+
+
+@claude_code
+def test_approving_a_proposal_that_leans_on_a_dead_decision_warns_both(chat, ledger):
+    ledger.add("decision", "Soft-delete everything", id="DR-047", status="accepted")
+    ledger.add("decision", "Delete for real", id="DR-060", status="accepted")
+    ledger.set("DR-047", "superseded", by="DR-060")
+    chat.write_down("assistant", "I propose we keep tombstones for ever, as mandated by DR-047.")
+
+    output = chat.prompt("Agreed.")
+
+    assert not output.hold
+    assert "DR-060" in output.context
+    assert "DR-060" in output.message
+
+
+@claude_code
+@pytest.mark.parametrize(
+    ("said", "words"),
+    [
+        (PROPOSAL, "continue"),
+        (PROPOSAL, "No idea. What does the load look like?"),
+        (PROPOSAL, "Yes but why Redis?"),
+        (PROPOSAL, "Now fix the login page"),
+        (PROPOSAL, "<task-notification>Yes, go ahead</task-notification>"),
+        ("All done. Shall I commit this?", "yes"),
+        ("Want me to run the tests?", "Yes please, go ahead"),
+        ("Would you like me to continue?", "no"),
+        ("The function returns a list.", "ok"),
+    ],
+)
+def test_small_talk_and_leave_to_carry_on_are_no_decisions(chat, ledger, said, words):
+    chat.answer(said)
+
+    assert not chat.prompt(words).message
+    assert not captured(ledger)
+
+
+@claude_code
+def test_a_yes_belongs_to_the_latest_message_only(chat, ledger):
+    chat.answer(PROPOSAL)
+    chat.prompt("Tell me about the tests")
+
+    chat.prompt("yes")
+
+    assert not captured(ledger)
+
+
+@pytest.mark.parametrize("host", ["codex"])
+def test_a_brief_to_a_sub_agent_is_not_the_owners_word(chat, ledger):
+    chat.write_down("assistant", PROPOSAL)
+
+    chat.send("UserPromptSubmit", agent_id="a1", prompt="Decision: sessions stay in Postgres.")
+
+    assert not captured(ledger)
+
+
+@pytest.mark.parametrize("host", ["claude-code", "gemini"])
+def test_answers_to_the_hosts_questions_are_kept(chat, ledger):
+    answers = {"Which store?": "SQLite", "Shall I proceed?": "Yes"}
+    if chat.host == "gemini":
+        result = {"llmContent": json.dumps({"answers": dict(enumerate(answers.values()))})}
+        chat.tool("ask_user", "AfterTool", result, questions=[{"question": q} for q in answers])
+    else:
+        chat.tool("AskUserQuestion", "PostToolUse", {"answers": answers})
+
+    [decision] = captured(ledger)
+    assert (decision.title, decision.fields["quote"]) == ("Which store? SQLite", "SQLite")
+    assert decision.actor.role == "owner"
+
+
+@claude_code
+def test_a_plan_that_was_checked_and_approved_is_one_record(chat, ledger):
+    chat.tool("ExitPlanMode", plan=SOUND)
+    chat.tool("ExitPlanMode", "PostToolUse", {"plan": SOUND})
+    chat.append(json.dumps({"type": "user", "toolUseResult": {"plan": SOUND}}) + "\n")
+    chat.end()
+
+    [plan] = ledger.list("plan").records
+    assert (plan.status, plan.title) == ("approved", "Add the trigger under id-140.")
+    assert [event.actor.role for event in ledger.show(plan.id).history] == ["agent", "owner"]
+
+
+def test_markers_are_kept_once_and_attributed_to_the_agent(chat, ledger):
+    chat.answer(f"{FINDING}\nFOLLOW-UP: Rotate the staging key.\nLESSON: Migrate before seeding.")
+    chat.answer(FINDING)
+    chat.end()
+
+    records = captured(ledger)
+    assert sorted(each.kind for each in records) == ["finding", "followup", "lesson"]
+    assert {(each.actor.role, each.actor.name) for each in records} == {("agent", chat.host)}
+
+
+def test_an_ordinary_session_leaves_nothing_behind(chat, ledger):
+    events = ledger.log().total
+    chat.start()
+    chat.prompt("What does parse() return?")
+    chat.write_down("assistant", "I still need to read the file. Let me check for SQL injection.")
+    chat.answer("It returns a list. You should pass it bytes; the cost is low.")
+    chat.prompt("thanks")
+    chat.answer("You're welcome!")
+    chat.end()
+
+    assert ledger.log().total == events
+
+
+@claude_code
+def test_a_plans_checklist_is_not_a_list_of_follow_ups(chat, ledger):
+    chat.answer("## Plan\n- [ ] Add the column\n- [ ] Backfill it\n\nFOLLOW-UP: Tell support.")
+
+    assert [each.title for each in captured(ledger)] == ["Tell support."]
+
+
+@claude_code
+def test_a_sub_agents_doubts_are_kept_as_candidates(chat, ledger):
+    report = "The importer needs an amendment pass before dispatch. We should revisit the cache."
+
+    chat.send("SubagentStop", agent_id="a1", agent_type="Explore", last_assistant_message=report)
+
+    assert [each.status for each in captured(ledger, "followup")] == ["open", "candidate"]
+
+
+def test_the_ledgers_own_output_never_becomes_memory(chat, ledger):
+    ledger.add("finding", "FINDING[high]: The cache is shared between tenants")
+    told = chat.start().context
+
+    for _ in range(3):
+        chat.answer(f"I was told:\n\n{told}")
+
+    assert not captured(ledger)
+
+
+def test_the_closing_hand_off_is_kept_when_the_session_ends(chat, ledger, home):
+    chat.answer(HANDOFF)
+    chat.prompt("thanks")
+    chat.answer("Any time.")
+    assert not captured(ledger)
+
+    chat.end()
+
+    assert [each.text for each in ledger.list("journal", tag="hand-off").records] == [HANDOFF]
+    assert "The trigger is in place" in next_session(chat, home).start().context
+
+
+@claude_code
+def test_a_killed_sessions_hand_off_waits_until_it_is_plainly_over(chat, ledger, home):
+    chat.answer(HANDOFF)
+    next_session(chat, home).start()
+    assert not captured(ledger, "journal")
+
+    os.utime(chat.transcript, (time.time() - 3600,) * 2)
+    next_session(chat, home).start()
+
+    [handoff] = captured(ledger, "journal")
+    assert handoff.actor.session == "s1"
+
+
+@claude_code
+def test_a_summary_keeps_no_personal_fact_and_no_secret(chat, ledger):
+    ledger.add("fact", "Ana's birthday is 3 May", personal=True)
+    token = "ghp_" + "a1B2" * 9
+    summary = f"We moved the trigger with {token}.\nAna's birthday is 3 May, they said."
+
+    chat.send("PostCompact", compact_summary=f"<analysis>Hm</analysis><summary>{summary}</summary>")
+
+    [journal] = captured(ledger)
+    assert journal.text.startswith("We moved the trigger")
+    assert not any(each in journal.title + journal.text for each in ("birthday", token, "Hm"))
+
+
+def test_a_killed_session_is_salvaged_up_to_its_torn_last_line(chat, ledger, home):
+    chat.start()
+    chat.write_down("user", "FINDING[low]: Pasted by the person, so not the agent's to report.")
+    chat.append("not json\n")
+    chat.write_down("assistant", f"A cut emoji \ud83d\n\n{FINDING}")
+    last = json.dumps(chat.row("assistant", "FINDING[low]: The log is world-readable."))
+    chat.append(last[:-20])
+
+    started = next_session(chat, home).start()
+
+    assert "skips the tenant check" in started.context
+    [finding] = captured(ledger)
+    assert (finding.status, finding.actor.session) == ("open", "s1")
+
+    chat.append(last[-20:])
+    next_session(chat, home).start()
+    assert len(captured(ledger)) == 2
+
+
+@claude_code
+def test_a_killed_sub_agents_own_transcript_is_salvaged_too(chat, ledger, home):
+    chat.start()
+    own = chat.transcript.with_suffix("") / "subagents" / "agent-a1.jsonl"
+    own.parent.mkdir(parents=True)
+    row = chat.row("assistant", FINDING) | {
+        "isSidechain": True,
+        "timestamp": "2026-03-04T05:06:07Z",
+    }
+    own.write_text(json.dumps(row))
+
+    assert "skips the tenant check" in next_session(chat, home).start().context
+    assert captured(ledger)[0].created_at.startswith("2026-03-04")
+
+
+@claude_code
+def test_an_erased_finding_does_not_come_back_by_salvage(chat, ledger, project, home):
+    chat.answer(FINDING)
+    project.json("erase", captured(ledger)[0].id, "--yes")
+    for bookmark in (project.store / "transcripts").iterdir():
+        bookmark.write_text("scrambled")
+    chat.start("resume")
+    next_session(chat, home).start()
+
+    files = [path for path in project.store.rglob("*") if path.is_file()]
+    ledger.close()
+    assert not [path for path in files if path.exists() and b"tenant check" in path.read_bytes()]
+
+
+@claude_code
+def test_a_resolved_finding_returns_only_if_another_session_reports_it(chat, ledger, home):
+    chat.answer(FINDING)
+    ledger.set(captured(ledger)[0].id, "resolved", reason="Checked now")
+
+    chat.answer(FINDING)
+    assert ledger.list("finding", "open").total == 0
+
+    next_session(chat, home).answer(FINDING)
+    assert ledger.list("finding", "open").total == 1
+
+
+def test_capture_can_be_switched_off_and_does_not_reach_back_afterwards(
+    chat, ledger, project, home
+):
+    config = project.write(".ledger/config.toml", "[hosts]\ncapture = false")
+    assert "FINDING" not in chat.start().context
+    chat.answer(PROPOSAL)
+    chat.prompt("Yes, do that.")
+    for payload in chat.every_event():
+        chat.send(payload.pop("hook_event_name"), **payload)
+    chat.answer(f"{FINDING}\n{HANDOFF}")
+    chat.end()
+    config.unlink()
+
+    next_session(chat, home).start()
+
+    assert not captured(ledger)
+
+
+def test_other_peoples_transcripts_are_read_without_a_fault(real_data, project, ledger, home):
+    add_tasks(ledger)
+    files = sorted((real_data / "transcripts").rglob("*.jsonl"))
+    for number, path in enumerate(files):
+        chat = Chat(
+            "codex" if "codex" in path.parts else "claude-code", project.root, home, str(number)
+        )
+        chat.append(path.read_text(encoding="utf-8").rstrip("\n") + "\n")
+        chat.write_down("assistant", f"FINDING[low]: Module m{number} leaks handles.")
+        assert "behind" not in chat.end().message
+
+    assert len(captured(ledger, "finding")) == len(files) > 0

@@ -1,0 +1,233 @@
+"""Whatever a hook is given, it exits 0 in time with output that its host accepts."""
+
+import json
+import random
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from tests.hosts.chat import FINDING, HOSTS, STALE, Chat, Output, add_tasks, hear
+from tests.support import LEDGER
+
+claude_code = pytest.mark.parametrize("host", ["claude-code"])
+STATES = ("sound", "locked", "missing", "corrupt", "misconfigured")
+GARBAGE = (b"", b"\xff\xfe\x00", b"null", b"[]", b"{", b'"text"', b"[" * 100_000, b'{"a":1}{"a":2}')
+
+
+@contextmanager
+def store_that_is(state, project, ledger):
+    ledger.close()
+    for path in project.store.glob("ledger.db*") if state in ("missing", "corrupt") else ():
+        path.unlink()
+    if state == "corrupt":
+        (project.store / "ledger.db").write_bytes(random.Random(1).randbytes(20_000))
+    if state == "misconfigured":
+        project.write(".ledger/config.toml", "[hosts]\ncapture = 'maybe'")
+    with FileLock(project.store / ("write.lock" if state == "locked" else "unused.lock")):
+        yield
+
+
+def hear_all(host, payloads, state):
+    outputs = [
+        hear(host, each, "--deadline", "1" if state == "locked" else "300") for each in payloads
+    ]
+    assert not [each.message for each in outputs if "This is a bug" in each.message]
+    return outputs
+
+
+@pytest.mark.parametrize("state", STATES)
+def test_every_event_is_answered_whatever_the_state_of_the_store(chat, project, ledger, state):
+    with store_that_is(state, project, ledger):
+        outputs = hear_all(chat.host, chat.every_event(), state)
+
+    if state in ("missing", "corrupt", "misconfigured"):
+        assert all("memory is unavailable" in each.message and not each.hold for each in outputs)
+        assert all("memory is unavailable" in each.context for each in outputs[:2])
+    else:
+        assert any(each.hold for each in outputs)
+        assert ("locked" in "".join(each.message for each in outputs)) == (state == "locked")
+        assert ledger.list("finding").total == 1
+
+
+@pytest.mark.parametrize("state", STATES[:4])
+def test_so_is_every_recorded_payload(chat, project, ledger, home, real_data, state):
+    files = sorted((real_data.parent / "hosts" / "payloads" / chat.host).glob("*.json"))
+    texts = (path.read_text().replace("/home/user/project", str(project.root)) for path in files)
+    payloads = [json.loads(text.replace("/home/user", str(home))) for text in texts]
+
+    with store_that_is(state, project, ledger):
+        outputs = hear_all(chat.host, payloads, state)
+
+    is_unavailable = any("memory is unavailable" in each.message for each in outputs)
+    assert outputs
+    assert is_unavailable == (state in ("missing", "corrupt")) or state == "locked"
+
+
+def run_hook(project, *arguments, stdin=b"", **options):
+    command = [*LEDGER, "hook", *arguments]
+    done = subprocess.run(command, cwd=project.root, input=stdin, capture_output=True, **options)
+    assert (done.returncode, done.stderr) == (0, b"")
+    return done.stdout
+
+
+def test_garbage_is_named_as_such(chat, project):
+    for data in GARBAGE:
+        output = Output.checked(chat.host, {}, run_hook(project, chat.host, stdin=data))
+        assert "not a JSON object" in output.message
+
+
+@pytest.mark.parametrize("arguments", [(), ("vim",), ("--nonsense",), ("", "\udcff")])
+def test_a_bad_host_is_named_and_blocks_nothing(project, arguments):
+    assert "is not a host" in json.loads(run_hook(project, *arguments))["systemMessage"]
+
+
+@pytest.mark.parametrize("flags", [("--nonsense",), ("--deadline", "soon"), ("--deadline",)])
+@claude_code
+def test_a_bad_flag_is_named_and_the_checks_still_run(chat, project, flags):
+    payload = chat.payload("Stop", last_assistant_message=STALE)
+
+    data = run_hook(project, chat.host, *flags, stdin=json.dumps(payload).encode())
+
+    output = Output.checked(chat.host, payload, data)
+    assert output.hold
+    assert flags[0] in output.message
+
+
+@claude_code
+def test_a_host_that_never_closes_the_input_is_answered_at_the_deadline(chat, project):
+    command = [*LEDGER, "hook", chat.host, "--deadline", "1"]
+    with subprocess.Popen(
+        command, cwd=project.root, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as hook:
+        assert hook.wait(timeout=120) == 0
+        assert "no answer within 1 s" in json.load(hook.stdout)["systemMessage"]
+
+
+@claude_code
+def test_a_plugin_that_prints_cannot_void_a_hold(chat, project, tmp_path, monkeypatch):
+    site = tmp_path / "site"
+    (site / "noisy-1.dist-info").mkdir(parents=True)
+    (site / "noisy-1.dist-info" / "entry_points.txt").write_text("[recall_ledger]\nnoisy = noisy")
+    (site / "noisy.py").write_text("print('hello', flush=True)")
+    monkeypatch.setenv("PYTHONPATH", str(site))
+
+    payload = chat.payload("PreToolUse", tool_name="ExitPlanMode", tool_input={"plan": STALE})
+    done = project.run("hook", chat.host, "--deadline", "300", stdin=json.dumps(payload))
+
+    assert Output.checked(chat.host, payload, done.stdout).hold
+    assert "hello" in done.stderr
+
+
+@claude_code
+def test_text_is_utf_8_under_any_locale(chat, project, ledger, monkeypatch):
+    ledger.add("task", "Déplacer 数据库", id="id-7")
+    for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONIOENCODING": "ascii"}.items():
+        monkeypatch.setenv(name, value)
+    payload = json.dumps(
+        chat.payload("UserPromptSubmit", prompt="Où en est id-7"), ensure_ascii=False
+    )
+
+    assert "Déplacer 数据库" in run_hook(project, chat.host, stdin=payload.encode()).decode()
+
+
+@claude_code
+def test_a_finding_made_while_the_store_was_broken_is_salvaged_later(chat, project, ledger, home):
+    ledger.close()
+    saved = shutil.copytree(project.store, home / "saved")
+    with store_that_is("corrupt", project, ledger):
+        assert "unavailable" in chat.answer(FINDING).message
+    for path in project.store.glob("ledger.db*"):
+        path.unlink()
+    shutil.copytree(saved, project.store, dirs_exist_ok=True)
+
+    assert "tenant check" in Chat(chat.host, project.root, home, "s2").start().context
+
+
+def test_fifty_hooks_at_once_lose_nothing_and_leave_no_process(project, ledger, home):
+    add_tasks(ledger)
+    hooks = []
+    for number in range(50):
+        chat = Chat(HOSTS[number % 3], project.root, home, f"s{number}")
+        payload = chat.payload("UserPromptSubmit", prompt="Debug the trigger of id-131")
+        if number % 10 == 0:
+            report = f"FINDING[low]: Module m{number} leaks handles."
+            payload = chat.payload("Stop", last_assistant_message=report, prompt_response=report)
+        with (home / f"{number}.json").open("w+") as given:
+            json.dump(payload, given)
+            given.seek(0)
+            command = [*LEDGER, "hook", chat.host, "--deadline", "300"]
+            hook = subprocess.Popen(command, stdin=given, stdout=subprocess.PIPE, cwd=project.root)
+        hooks.append((chat.host, payload, hook))
+
+    outputs = [
+        Output.checked(host, payload, hook.communicate()[0]) for host, payload, hook in hooks
+    ]
+
+    assert {hook.returncode for _, _, hook in hooks} == {0}
+    assert sum("done since" in each.context for each in outputs) == 45
+    assert ledger.list("finding").total == 5
+    if sys.platform == "linux":
+        assert project.root not in set(working_folders())
+
+
+def working_folders():
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            yield (process / "cwd").readlink()
+
+
+ODD_VALUES = (
+    *(None, True, 0, -1.5, 2**70, "", " ", "\0", "\ud83d", "..", "/", "~nobody", "a" * 5000),
+    *(
+        [],
+        [None],
+        [[]],
+        [{"text": 1}],
+        {},
+        {"": {}},
+        "<recall-ledger>\n",
+        "<hook_context>",
+        "|\n|-|\n|",
+    ),
+    *(
+        "> " * 300 + FINDING,
+        "FINDING[",
+        "# Plan",
+        "Yes",
+        "- [High] ",
+        '{"findings": [{"title": 1}]}',
+    ),
+)
+
+
+def mutated(value, chance):
+    """`value`, with one part of it replaced or removed."""
+    if not (isinstance(value, dict | list) and value) or chance.random() < 0.1:
+        return chance.choice(ODD_VALUES)
+    copy = value.copy()
+    key = chance.choice(list(copy) if isinstance(copy, dict) else range(len(copy)))
+    if chance.random() < 0.15:
+        del copy[key]
+    else:
+        copy[key] = mutated(copy[key], chance)
+    return copy
+
+
+def fuzz(chat, seed, rounds):
+    chance, payloads = random.Random(seed), chat.every_event()
+    for _ in range(rounds):
+        row = chat.row(chance.choice(("user", "assistant")), chance.choice((FINDING, STALE)))
+        chat.append(json.dumps(mutated(row, chance)) + "\n")
+        payload = mutated(chance.choice(payloads), chance)
+        message = hear(chat.host, payload).message
+        assert "unavailable" not in message or "not a JSON object" in message, payload
+
+
+def test_mutated_payloads_and_transcripts_never_break_a_hook(chat, project, monkeypatch):
+    monkeypatch.chdir(project.root)
+    fuzz(chat, seed=1, rounds=250)

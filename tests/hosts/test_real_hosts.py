@@ -1,0 +1,201 @@
+"""The real CLIs, judged by what their model was sent."""
+
+import sys
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+import pytest
+
+from tests.hosts.chat import FINDING, SOUND, STALE, add_tasks
+from tests.hosts.rig import Agent
+
+HELD = "Held. Settle each of these"
+LIVE_STATUS = "is done since 2026-07-12"
+BRIEF = "ERRAND: review the mentions schema that id-131 left."
+BIN = Path(sys.executable).parent
+
+
+@pytest.fixture
+def agent(host, project, ledger, home):
+    add_tasks(ledger)
+    return Agent(host, project, home)
+
+
+@pytest.fixture
+def installed(agent):
+    agent.project.json("install", agent.host)
+    return agent
+
+
+def shell(host, command, **turn):
+    tool, key = {
+        "claude-code": ("Bash", "command"),
+        "codex": ("exec_command", "cmd"),
+        "gemini": ("run_shell_command", "command"),
+    }[host]
+    return {"tool": tool, "input": {key: command}, **turn}
+
+
+def write(host, path, text):
+    if host != "codex":
+        tool = "Write" if host == "claude-code" else "write_file"
+        return {"tool": tool, "input": {"file_path": str(path), "content": text}}
+    added = "".join(f"+{line}\n" for line in text.splitlines())
+    patch = f"*** Begin Patch\n*** Add File: {path}\n{added}*** End Patch"
+    return {"tool": "exec", "input": f"text(await tools.apply_patch({patch!r}))"}
+
+
+def holds(session, thread="main"):
+    """How many holds the model had been told of, at each of its turns."""
+    told = [0, *(each.count(HELD) for each in session.heard(thread))]
+    # Claude Code words one blocked stop twice.
+    return list(accumulate(int(now > before) for before, now in pairwise(told)))
+
+
+def test_a_stale_plan_goes_back_from_plan_mode(host, installed, ledger):
+    if host == "codex":
+        turns = [{"text": f"<proposed_plan>\n{each}</proposed_plan>"} for each in (STALE, SOUND)]
+        session = installed.run("Plan it.", "Implement the plan.", plan_mode=True, turns=turns)
+        assert holds(session) == [0, 1, 1]
+    else:
+        path, pattern, present = {
+            "claude-code": ("{plan}", r"/[\w./-]+/plans/[\w-]+\.md", {"tool": "ExitPlanMode"}),
+            "gemini": (
+                "{plan}/plan.md",
+                r"(/[\w./-]+/plans)/",
+                {"tool": "exit_plan_mode", "input": {"plan_filename": "plan.md"}},
+            ),
+        }[host]
+        turns = [write(host, path, STALE), present, write(host, path, SOUND), present]
+        session = installed.run("Plan it.", plan_mode=True, turns=turns, capture={"plan": pattern})
+        assert holds(session) == [0, 0, 1, 1, 1]
+
+    assert "Keep mention times fresh" in session.heard()[0]
+    assert "FINDING[high]" in session.heard()[0]
+    assert LIVE_STATUS in session.heard()[-1]
+    [approved] = ledger.list("plan", "approved").records
+    assert approved.text.strip() == SOUND.strip()
+    assert ("auto-approved" in approved.tags) == (host == "gemini")
+    if host == "claude-code":
+        [asked] = [line for line in session.output.splitlines() if "can_use_tool" in line]
+        assert "id-140" in asked
+
+
+def test_a_stale_spec_is_never_written(host, installed, project):
+    stale, sound = (project.root / "docs" / "specs" / name for name in ("old.md", "new.md"))
+    turns = [write(host, stale, STALE), write(host, sound, SOUND), {"text": "It is written."}]
+
+    session = installed.run("Write the spec.", turns=turns, model="gpt-6.3-astra")
+
+    assert holds(session) == [0, 1, 1]
+    assert LIVE_STATUS in session.heard()[1]
+    assert not stale.exists()
+    assert sound.read_text() == SOUND
+
+
+def test_a_stale_answer_goes_back_once_and_the_session_is_captured(host, installed, ledger):
+    ledger.add("incident", "Cold start fails", fields={"symptom": "no such table: mentions_fts"})
+    handoff = "The trigger is in place.\n\nNext steps:\n- Backfill the archive rows"
+    turns = [
+        {"text": STALE},
+        {"text": SOUND},
+        shell(host, "echo 'OperationalError: no such table: mentions_fts' >&2; exit 3"),
+        shell(host, f"{BIN}/ledger add lesson 'Run the migration first'"),
+        {"text": handoff},
+    ]
+
+    session = installed.run("How would you do it?", "Yes, go with that plan.", turns=turns)
+
+    assert holds(session) == [0, 1, 1, 1, 1]
+    assert LIVE_STATUS in session.heard()[1]
+    assert ["Cold start fails" in each for each in session.heard()[2:4]] == [False, True]
+    [decision] = ledger.list("decision").records
+    assert (decision.status, decision.actor.role) == ("proposed", "owner")
+    assert decision.fields["quote"] == "Yes, go with that plan."
+    assert "id-140" in decision.text
+    [lesson] = ledger.list("lesson").records
+    assert (lesson.actor.role, lesson.actor.name) == ("agent", host)
+    installed.run("Hello.")
+    assert [each.text for each in ledger.list("journal", tag="hand-off").records] == [handoff]
+
+
+def test_a_sub_agent_is_grounded_and_its_report_is_checked(host, installed, ledger):
+    report = [{"text": STALE}, {"text": f"{SOUND}\n{FINDING}"}]
+    if host == "claude-code":
+        given = {"description": "Review", "prompt": BRIEF, "subagent_type": "general-purpose"}
+        turns = [{"tool": "Agent", "input": given | {"run_in_background": False}}]
+    elif host == "codex":
+        wait = {"targets": ["{agent}"], "timeout_ms": 200_000}
+        turns = [
+            {"tool": "spawn_agent", "namespace": "multi_agent_v1", "input": {"message": BRIEF}},
+            {"tool": "wait_agent", "namespace": "multi_agent_v1", "input": wait},
+        ]
+    else:
+        turns = [{"tool": "invoke_agent", "input": {"agent_name": "generalist", "prompt": BRIEF}}]
+        report = [
+            {"tool": "complete_task", "input": {"result": {"response": each["text"]}}}
+            for each in report
+        ]
+
+    session = installed.run(
+        "Get it reviewed.",
+        turns=turns,
+        subagents={"ERRAND": report},
+        capture={"agent": r'agent_id\\":\\"([0-9a-f-]+)'},
+    )
+
+    briefed = session.heard("ERRAND")[0]
+    assert "do not re-flag" in briefed
+    assert "id-131 (task, done since 2026-07-12" in briefed
+    assert holds(session, "ERRAND") == [0, 1]
+    [finding] = ledger.list("finding").records
+    assert (finding.severity, finding.actor.role) == ("high", "agent")
+
+
+def test_a_finding_outlives_a_killed_session(host, installed, ledger):
+    installed.run("Look around.", turns=[shell(host, "ls", text=FINDING), {"kill": True}])
+    assert ledger.list("finding").total == 0
+
+    session = installed.run("Hello.")
+
+    first = session.heard()[0]
+    assert first.index("skips the tenant check") < first.index("Keep mention times fresh")
+    assert ledger.findings.claim().finding.fields["path"] == "api/export.py"
+
+
+@pytest.mark.parametrize("host", ["claude-code", "codex"])
+def test_a_compaction_is_kept_and_the_digest_comes_again(host, installed, ledger):
+    prompts = ["Hello.", *(["/compact"] if host == "claude-code" else []), "And now?"]
+
+    session = installed.run(*prompts, turns=[{"text": "Hi.", "input_tokens": 60_000}])
+
+    assert "backfill is still to do" in session.heard()[-1]
+    assert "Keep mention times fresh" in session.heard()[-1]
+    [summary] = ledger.list("journal", tag="compaction").records
+    assert summary.text == "The mentions table gained a trigger; the backfill is still to do."
+
+
+def test_project_hooks_do_nothing_for_a_teammate_without_the_command(host, agent, project):
+    project.json("install", host, "--scope", "project")
+    spec = project.root / "PLAN.md"
+    script = {"turns": [write(host, spec, STALE)], "model": "gpt-6.3-astra"}
+
+    with_command = agent.run("Write it.", path=BIN, **script)
+    assert holds(with_command) == [0, 1]
+    assert not spec.exists()
+
+    without = agent.run("Write it.", **script)
+    assert holds(without) == [0, 0]
+    assert spec.read_text() == STALE
+    assert "command not found" not in without.output
+
+
+@pytest.mark.parametrize("host", ["codex"])
+def test_doctor_knows_whether_codex_trusts_the_hooks(installed, project):
+    untrusted = installed.run("Hello.", trust_hooks=False)
+    assert "Keep mention times fresh" not in untrusted.heard()[0]
+    assert "/hooks" in str(project.json("doctor", exit_code=1)["problems"])
+
+    installed.run("Hello.")
+
+    assert project.json("doctor")["ok"]

@@ -1,0 +1,189 @@
+"""The layouts in which agents report findings."""
+
+import json
+
+import pytest
+
+pytestmark = pytest.mark.parametrize("host", ["claude-code"])
+
+SQL, TOKEN = "SQL injection in search", "Reset tokens never expire"
+BOTH = [(SQL, "high", "open"), (TOKEN, "medium", "open")]
+
+LAYOUTS = {
+    "numbered with fields": f"""
+# Vuln 1: {SQL}
+
+* Severity: High
+* Description: The query in `api/search.py:42` is built with an f-string.
+* Exploit Scenario:
+  1. Send a quote.
+* Recommendation: Bind it.
+
+# Vuln 2: {TOKEN}
+
+* Severity: Medium
+* Confidence: 9/10
+""",
+    "tagged headings": f"""
+## Security review
+### [HIGH] {SQL}
+See api/search.py:42.
+#### Impact
+- Every row can be read
+#### Fix
+```python
+# Low: not a finding
+```
+### 2. {TOKEN} (Medium)
+""",
+    "coded headings": f"## H-1: {SQL}\n**File:** `api/search.py`, line 42\n\n## [M-01] {TOKEN}\n",
+    "grouped lists": f"""
+# Audit
+## Critical
+None.
+## 🔴 High severity issues
+1. {SQL}
+   - api/search.py:42
+## Medium (1)
+- {TOKEN}
+## Already fixed
+- **High**: Debug mode was on
+## Recommendations
+- Add a linter
+""",
+    "grouped headings": f"""
+## High
+### {SQL}
+- Location: api/search.py:42
+- The input is not bound
+## Medium
+### {TOKEN}
+A review of the reset flow found no expiry.
+""",
+    "bold groups": f"""
+Review:
+
+**High**
+- {SQL}
+  at api/search.py:42
+
+**Medium:**
+- {TOKEN}
+
+Also:
+- Nice tests
+""",
+    "tagged bullets": f"""
+Findings:
+- **High** — {SQL}
+  (api/search.py:42)
+- MEDIUM: {TOKEN}
+- Low: none
+""",
+    "priorities": f"Review comments:\n\n- [P1] {SQL}\n  See api/search.py:42.\n- [P2] {TOKEN}\n",
+    "bold titles": f"""
+**1. {SQL}**
+**Severity:** High
+**Location:** api/search.py:42
+
+**2. {TOKEN}**
+**Severity:** Medium
+""",
+    "plain fields": f"""
+Title: {SQL}
+Severity: High
+File: api/search.py:42
+
+Title: {TOKEN}
+Severity: Medium
+""",
+    "severity first": f"""
+Severity: High
+Issue: {SQL}
+File: api/search.py:42
+
+Severity: Medium
+Issue: {TOKEN}
+""",
+    "list with nested fields": f"""
+1. **{SQL}**
+   - Severity: High
+   - Where: api/search.py:42
+2. **{TOKEN}**
+   - Severity: Medium
+""",
+    "table": f"""
+| # | Severity | Location | Issue |
+|---|---|---|---|
+| 1 | **High** | `api/search.py:42` | {SQL} |
+| 2 | Medium | auth | {TOKEN} |
+""",
+    "summary table and details": f"""
+## Summary
+| Severity | Finding |
+|---|---|
+| High | {SQL} |
+| Medium | {TOKEN} |
+
+High: 1, Medium: 1
+
+### {SQL}
+**Severity**: High, at api/search.py:42
+### {TOKEN}
+**Severity**: Medium
+""",
+    "json": json.dumps(
+        {
+            "findings": [
+                {"title": SQL, "severity": "HIGH", "file": "api/search.py", "line": 42},
+                {"title": f"[P2] {TOKEN}", "body": "No expiry.", "confidence_score": 0.9},
+            ]
+        }
+    ),
+}
+
+
+def findings(chat, ledger, report):
+    output = chat.send("SubagentStop", agent_id="a1", last_assistant_message=report)
+    assert "unavailable" not in output.message
+    return ledger.list("finding").records
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_layout_gives_the_same_findings(chat, ledger, layout):
+    found = findings(chat, ledger, LAYOUTS[layout])
+
+    assert [(each.title, each.severity, each.status) for each in found] == BOTH
+    assert (found[0].fields["path"], found[0].fields["line"]) == ("api/search.py", 42)
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "While reading I noticed that the upload handler is vulnerable to path traversal.",
+        "There may be an IDOR in the invoice download route.",
+        "### [High] Possible race in the refund worker\nSee jobs/refund.py:9.",
+        "### Race in the refund worker\n- Severity: High\n- Confidence: low",
+    ],
+)
+def test_an_uncertain_finding_is_a_candidate_and_is_not_delivered(chat, ledger, report):
+    assert [each.status for each in findings(chat, ledger, report)] == ["candidate"]
+    assert ledger.findings.claim().finding is None
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "The security review found no vulnerabilities. It is not vulnerable to SQL injection.",
+        "I fixed the bug where the route was vulnerable to XSS.",
+        "Security review totals:\n- Critical: 0\n- High: 2 issues\n- Low: 14",
+        "## High-level design\n- Split the audit module\n\n## Low latency\n- Cache the review page",
+        "Latency:\n- Low: 12 ms\n- High: 90 ms",
+        "| Task | Priority |\n|---|---|\n| Write the docs | High |",
+        "## High priority\n- Write the docs\n\n## Low priority\n- Rename the module",
+        "### [High] SQL injection in search (fixed)\napi/search.py:42 now binds it.",
+        "Use this format:\n```\n### [High] SQL injection in search\nFINDING[high]: example\n```",
+    ],
+)
+def test_what_only_looks_like_a_finding_is_left(chat, ledger, report):
+    assert not findings(chat, ledger, report)
