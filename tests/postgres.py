@@ -87,9 +87,6 @@ class Server:
             self._process.wait(120)
             self._process = None
 
-    def signal(self, number):
-        self._process.send_signal(number)
-
     def url(self, database, login="admin"):
         return f"postgresql://{login}@{quote(str(self.folder), safe='')}:5432/{database}"
 
@@ -98,6 +95,9 @@ class Server:
         name = f"team_{os.urandom(4).hex()}"
         self.sql(self.url("postgres"), f"CREATE DATABASE {name} {options}")
         return self.url(name)
+
+    def drop_database(self, url):
+        self.sql(self.url("postgres"), f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
 
     @staticmethod
     def connect(url):
@@ -136,7 +136,7 @@ def team_url(postgres, home, monkeypatch):
     monkeypatch.setenv("LEDGER_URL", url)
     yield url
     postgres.start()
-    postgres.sql(postgres.url("postgres"), f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+    postgres.drop_database(url)
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

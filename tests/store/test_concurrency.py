@@ -1,16 +1,21 @@
 """Many writers at once, and those who follow them."""
 
 import json
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.store.support import follow_in_thread, start, titles
+from ledger import Actor
+from tests.store.support import follow_in_thread, start, store_of, titles
 
 WRITERS, EACH = 8, 20
 # Forked, since loading SQLModel eight times would take longer than all the writes.
 WRITING = """
-import json, multiprocessing
+import json
+import threading
+import time, multiprocessing
 import ledger.store.transaction as _
 from ledger.errors import VersionConflict
 
@@ -75,3 +80,24 @@ def test_a_race_to_create_the_ledger_makes_one(project, request, team):
         assert ledger.list().total == 6
         assert [event.type for event in ledger.log().events].count("ledger.created") == 1
         assert ledger.verify().ok
+
+
+def test_a_writer_that_never_pauses_does_not_starve_another(project, any_ledger):
+    any_ledger.lock_timeout, stop = 20, threading.Event()
+
+    def hog():
+        with store_of(project) as store:
+            while not stop.is_set():
+                with store.transaction(Actor()):
+                    turns.append(time.sleep(0.05))
+
+    turns = []
+    with ThreadPoolExecutor() as pool:
+        pool.submit(hog)
+        try:
+            while not turns:
+                time.sleep(0.01)
+            stored = {any_ledger.add("task", f"Between {n}").stored for n in range(5)}
+        finally:
+            stop.set()
+    assert stored == {"recorded"}

@@ -44,14 +44,16 @@ class Model:
             return self.ledger.set(record_id, status, reason="Why not", expected_version=expected)
 
         if expected != record.version:
-            pytest.raises(errors.VersionConflict, attempt)
+            with pytest.raises(errors.VersionConflict):
+                attempt()
         elif status == record.status:
             assert attempt().stored == "unchanged"
         elif status in TRANSITIONS[record.kind][record.status]:
             attempt()
             record.status, record.version = status, record.version + 1
         else:
-            pytest.raises(errors.InvalidInput, attempt)
+            with pytest.raises(errors.InvalidInput):
+                attempt()
 
     def mute(self):
         record_id, record = self.random.choice([*self.records.items()])

@@ -121,7 +121,7 @@ class PostgresBackend:
     def purge(self, timeout: float) -> None:
         from ledger.store import tables
 
-        names = [tables.table_of(row).name for row in (tables.BodyRow, *tables.PROJECTIONS)]
+        names = ["bodies", *(tables.table_of(row).name for row in tables.PROJECTIONS)]
         with closing(self._connect()) as connection:
             self._outwait_readers(connection, timeout)
             connection.execute(f"SET lock_timeout = {_milliseconds(timeout)}")

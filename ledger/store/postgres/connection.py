@@ -150,7 +150,7 @@ class PostgresConnection:
     def _answers(self) -> bool:
         wire = self._driver.pgconn
         wire.send_query(b"")
-        statuses = []
+        statuses: list[int] = []
         while True:
             while wire.is_busy():
                 if not self._is_readable(self._patience):
@@ -208,8 +208,13 @@ def _connected(settings: dict[str, Any], seconds: float) -> Driver:
     try:
         return outcome.result(seconds * len(str(settings.get("host", "")).split(",")) + 0.1)
     except TimeoutError:
-        outcome.add_done_callback(lambda late: late.exception() or late.result().close())
+        outcome.add_done_callback(_discard)
         raise
+
+
+def _discard(late: Future[Driver]) -> None:
+    if not late.exception():
+        late.result().close()
 
 
 @lru_cache(maxsize=512)
