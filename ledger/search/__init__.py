@@ -9,11 +9,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ledger.config import Config
-from ledger.errors import StoreUnavailable
 from ledger.model.records import Hit
 from ledger.progress import Progress, unwatched
 from ledger.search.passages import DRAFT
-from ledger.search.query import Question, Scope
+from ledger.search.query import Scope, question_of
 from ledger.store import Store
 from ledger.store.reader import Reader
 
@@ -22,6 +21,9 @@ if TYPE_CHECKING:
     from ledger.search.follower import Follower
     from ledger.search.ranking import Ranked, Scorer
     from ledger.search.semantic import Semantic
+
+
+_REMEMBERED_ANSWERS = 8
 
 
 @dataclass(slots=True)
@@ -92,7 +94,13 @@ class Search:
         from ledger.search.finding import close_matches
 
         def rank(scorer: "Scorer", reader: Reader | None) -> "Ranked":
-            return close_matches(scorer, Scope(kinds), limit, reader, exclude)
+            # Several plugins ask the same thing at one decision point.
+            asked, answers = (text, limit, (*kinds,), (*exclude,)), scorer.corpus.answers
+            if asked not in answers:
+                if len(answers) >= _REMEMBERED_ANSWERS:
+                    answers.clear()
+                answers[asked] = close_matches(scorer, Scope(kinds), limit, reader, exclude)
+            return answers[asked]
 
         return self._find(text, limit, deadline, rank)[1]
 
@@ -134,23 +142,18 @@ class Search:
         from ledger.search.hits import hits_of
         from ledger.search.ranking import Scorer
 
-        question = Question(text)
-        reader: Reader | None
+        question, degraded = question_of(text), list[str]()
+        reader = self._store.reachable_reader(degraded)
 
         def search(corpus: "Corpus") -> "tuple[Scorer, Ranked]":
             scorer = Scorer(corpus, question)
             return scorer, rank(scorer, reader)
 
-        try:
-            reader = self._store.reader
-            with self._turn:
-                (scorer, (matches, total)), degraded = self._follower.read(reader, deadline, search)
-        except StoreUnavailable as error:
-            reader = None
-            with self._turn:
-                if (found := self._follower.read_alone(search)) is None:
-                    raise
-            scorer, (matches, total) = found
-            degraded = [f"{error.cause} This is from the local index: every status is unknown."]
-        hits = hits_of(matches[:limit], reader, text, scorer.weights)
-        return reader, Recalled(hits, total, degraded)
+        with self._turn:
+            follower = self._follower
+            found = (
+                follower.read(reader, deadline, search) if reader else follower.read_alone(search)
+            )
+        (scorer, (matches, total)), faults = found
+        hits = hits_of(matches[:limit], reader, question, scorer.weights)
+        return reader, Recalled(hits, total, degraded + faults)

@@ -6,8 +6,10 @@ BM25 only says which record is closest. A cosine can also say that none of them 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache, cached_property
+from itertools import repeat
+from operator import mul
 
 from ledger.search import words
 from ledger.search.corpus import Corpus
@@ -22,6 +24,7 @@ VERY_CLOSE = 0.5
 _EMPTY, _COMMON = 0.2, 0.55
 _STEP_CHARACTERS = 120
 _FEW_NAMES = 6
+_LEAST_RARITY = 0.4
 _SHORT_TERMS, _LONG_TERMS = 20, 200
 # The cosines that count as worth showing and as very close, for a short text and for a long one.
 _SHOWING = (0.095, 0.112)
@@ -52,6 +55,7 @@ class _Text:
     def __init__(
         self, counts: Mapping[str, int], weights: Mapping[str, float], luck: float
     ) -> None:
+        self._counts = counts
         raw = {term: weights[term] * (1 + math.log(count)) for term, count in counts.items()}
         length = math.hypot(*raw.values(), 1)
         self.vector = {term: weight / length for term, weight in raw.items()}
@@ -60,10 +64,15 @@ class _Text:
         self._showing = _between(*_SHOWING, min(size, 1)) * luck
         self._close = max(_between(*_CLOSE, min(size, 1)), self._showing * 1.25)
 
-    def similarity(self, record: Mapping[str, float]) -> float:
-        products = [self.vector[term] * record[term] for term in self.vector.keys() & record.keys()]
-        # One shared word is as often a coincidence as a topic.
-        cosine = sum(products) - max(products, default=0.0) / 2
+    def similarity(self, record: Mapping[str, float], subject: Collection[str]) -> float:
+        """`subject` has the telling terms of the record's title."""
+        products = {term: self.vector[term] * record[term] for term in record.keys() & self.vector}
+        if not products:
+            return 0.0
+        # One shared word is as often a coincidence as a topic, unless both dwell on it.
+        chief = max(products, key=lambda term: (products[term], term))
+        doubt = 0.15 if chief in subject and self._counts[chief] > 1 else 0.5
+        cosine = sum(products.values()) - doubt * products[chief]
         if cosine < self._showing:
             return WORTH_SHOWING * cosine / self._showing
         if cosine < self._close:
@@ -78,9 +87,7 @@ class Closeness:
         self._weights = {term: self._weight(term) for term in question.counts}
         luck = 1 + _LUCK_OF_RECORDS * math.log(max(corpus.size, 1))
         self._whole = _Text(question.counts, self._weights, luck)
-        steps = [Counter(terms(step)) for step in _steps(question.text)]
-        self._step_handicap = 1 + _LUCK_OF_STEPS * math.log(max(len(steps), 1))
-        self._steps = [_Text(step, self._weights, luck) for step in steps if len(steps) > 1]
+        self._luck, self._text = luck, question.text
         code = [term for term in question.counts if term.startswith(CODE)]
         # Among the many names of a code listing, some are the language's own.
         dilution = min(1.0, math.sqrt(_FEW_NAMES / max(len(code), 1)))
@@ -92,29 +99,37 @@ class Closeness:
         """The paths and symbols in the text, each with how surely it marks a record as related."""
 
     def of(self, match: Match) -> float:
+        if not match.shared:
+            return 0.0
         known = _known_weights()
-        length = math.hypot(
-            *(known.get(term, 1.0) * _damped(count) for term, count in match.counts.items()), 1
-        )
+        counts = Counter(match.passage.weighted_terms().split())
+        inherent = map(known.get, counts, repeat(1.0))
+        length = math.hypot(*map(mul, inherent, map(_damped, counts.values())), 1)
         record = {
-            term: inherent_weight(term) * _damped(match.counts[term]) / length
-            for term in match.shared
+            term: inherent_weight(term) * _damped(count) / length
+            for term, count in match.shared.items()
         }
-        similarity = self._whole.similarity(record)
-        if self._steps and match.passage.kind in CURATED:
-            handicapped = {term: weight / self._step_handicap for term, weight in record.items()}
-            subject = {term for term in match.passage.heading.split() if term not in known}
+        subject = {term for term in match.passage.heading.split() if term not in known}
+        similarity = self._whole.similarity(record, subject)
+        if match.passage.kind in CURATED and self._steps:
+            handicap = 1 + _LUCK_OF_STEPS * math.log(len(self._steps))
+            handicapped = {term: weight / handicap for term, weight in record.items()}
             for step in self._steps:
                 if not subject.isdisjoint(step.vector):
-                    similarity = max(similarity, step.similarity(handicapped))
+                    similarity = max(similarity, step.similarity(handicapped, subject))
         # Shared code makes a record worth showing, but never very close.
         cited = WORTH_SHOWING * sum(self.cited.get(term, 0.0) for term in match.shared)
         return max(similarity, min(similarity + cited, (WORTH_SHOWING + VERY_CLOSE) / 2))
 
+    @cached_property
+    def _steps(self) -> list[_Text]:
+        steps = [Counter(terms(step)) for step in _steps_of(self._text)]
+        return [_Text(step, self._weights, self._luck) for step in steps if len(steps) > 1]
+
     def _weight(self, term: str) -> float:
         size = self._corpus.size + 20
         rarity = math.log(1 + size / max(self._corpus.frequency(term), 1)) / math.log(1 + size)
-        return inherent_weight(term) * float(rarity**0.6)
+        return inherent_weight(term) * max(float(rarity**0.6), _LEAST_RARITY)
 
     def _strength(self, term: str) -> float:
         frequency = self._corpus.frequency(term)
@@ -132,11 +147,12 @@ def _between(low: float, high: float, share: float) -> float:
     return low + (high - low) * share
 
 
+@cache
 def _damped(count: int) -> float:
     return 1 + math.log(count)
 
 
-def _steps(text: str) -> Iterator[str]:
+def _steps_of(text: str) -> Iterator[str]:
     """A sentence or two at a time: one step of a long plan can run into a decision."""
     step = ""
     for sentence in re.split(r"\n+|(?<=[.!?])\s+", text):

@@ -6,16 +6,46 @@ import time
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from ledger.model.records import Record
 from ledger.search.index import Snapshot
-from ledger.search.passages import DRAFT, Passage, passages_of
+from ledger.search.memo import Memo
+from ledger.search.passages import DRAFT, TERMS, Passage, passages_of
 from ledger.search.query import Scope
 from ledger.store.reader import Reader
+
+if TYPE_CHECKING:
+    from ledger.search.ranking import Ranked
 
 _PAGE = 100
 _MOST_SCANNED = 20_000
 
 _Scanned = tuple[Passage, frozenset[str]]
+
+
+class _Tally:
+    """The index's statistics, with those of what was scanned."""
+
+    def __init__(self, index: Snapshot | None) -> None:
+        self._index = index
+        self._scanned: Counter[str] = Counter()
+        self.passages = index.cursor.passages if index else 0
+        self.terms = index.cursor.terms if index else 0
+
+    def count(self, passage: Passage, distinct: frozenset[str], sign: int) -> None:
+        if passage.field == TERMS:
+            (self._scanned.update if sign > 0 else self._scanned.subtract)(distinct)
+            self.passages += sign
+            self.terms += sign * passage.length
+
+    def frequency(self, term: str) -> int:
+        indexed = self._index.frequency(term) if self._index else 0
+        return min(indexed + self._scanned.get(term, 0), self.passages)
+
+    def rarity(self, term: str) -> float:
+        frequency = self.frequency(term)
+        return math.log(1 + (self.passages - frequency + 0.5) / (frequency + 0.5))
 
 
 class Corpus:
@@ -24,35 +54,39 @@ class Corpus:
     def __init__(self, index: Snapshot | None) -> None:
         self.index = index
         self.unscanned = 0
+        self.answers: dict[object, Ranked] = {}
+        """For its users to keep results in: it is replaced whenever the log moves on."""
         self._start = index.cursor.head.position if index else 0
         self._tail: list[_Scanned] = []
+        self._drafts: list[Record] = []
         self._outdated: set[int] = set()
-        self._frequencies: Counter[str] = Counter()
-        self.size = index.cursor.passages if index else 0
-        self._terms = index.cursor.terms if index else 0
+        self._tally = tally = _Tally(index)
+        # Not this object's own methods: a cycle would keep the index's files mapped.
+        self.frequency = Memo(tally.frequency).__getitem__
+        """How many passages have a term. Like `rarity`, it is for after any scan."""
+        self.rarity = Memo(tally.rarity).__getitem__
 
     def scan(self, reader: Reader, up_to: int, deadline: float) -> None:
         """Read what came after the index's cursor, newest first."""
         behind, scanned = reader.count_changed_after(self._start), 0
         while page := reader.changed_between(self._start, up_to, _PAGE, newest_first=True):
             for changed, record in page:
-                self._add(record.position, passages_of(record))
+                if record.is_gate_draft:
+                    self._drafts.append(record)  # Long, and hardly ever asked for.
+                else:
+                    self._add(record)
                 up_to, scanned = changed - 1, scanned + 1
             if time.monotonic() > deadline or scanned >= _MOST_SCANNED:
                 self.unscanned = max(behind - scanned, 0)
                 return
 
     @property
+    def size(self) -> int:
+        return self._tally.passages
+
+    @property
     def average_length(self) -> float:
-        return max(self._terms, 1) / max(self.size, 1)
-
-    def frequency(self, term: str) -> int:
-        indexed = self.index.frequency(term) if self.index else 0
-        return min(indexed + self._frequencies.get(term, 0), self.size)
-
-    def rarity(self, term: str) -> float:
-        frequency = self.frequency(term)
-        return math.log(1 + (self.size - frequency + 0.5) / (frequency + 0.5))
+        return max(self._tally.terms, 1) / max(self.size, 1)
 
     def best(self, boosts: Mapping[str, float], scope: Scope, limit: int) -> list[Passage]:
         """Candidates, in no order. There are fewer than `limit` only if there are no more."""
@@ -94,6 +128,8 @@ class Corpus:
         return replace(scope, outdated=self._outdated) if self._outdated else scope
 
     def _scanned(self, terms: Collection[str], scope: Scope) -> list[_Scanned]:
+        while self._drafts and scope.admits_kind(DRAFT):
+            self._add(self._drafts.pop())
         wanted = set(terms)
         return [
             (passage, has)
@@ -101,24 +137,19 @@ class Corpus:
             if not wanted.isdisjoint(has) and scope.admits(passage.kind, passage.created_at)
         ]
 
-    def _add(self, position: int, passages: list[Passage]) -> None:
+    def _add(self, record: Record) -> None:
+        position, passages = record.position, passages_of(record)
         if self.index and position <= self._start:
             before = self.index.of_record(position)
             if before == passages:
                 return
             self._outdated.add(position)
             for passage in before:
-                self._count(passage, _distinct(passage), -1)
+                self._tally.count(passage, _distinct(passage), -1)
         for passage in passages:
             distinct = _distinct(passage)
             self._tail.append((passage, distinct))
-            self._count(passage, distinct, 1)
-
-    def _count(self, passage: Passage, distinct: frozenset[str], sign: int) -> None:
-        if passage.kind != DRAFT:
-            (self._frequencies.update if sign > 0 else self._frequencies.subtract)(distinct)
-            self.size += sign
-            self._terms += sign * passage.length
+            self._tally.count(passage, distinct, 1)
 
 
 def _distinct(passage: Passage) -> frozenset[str]:

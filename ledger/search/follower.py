@@ -4,14 +4,14 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from ledger.errors import StoreUnavailable
 from ledger.progress import Progress, unwatched
 from ledger.search import integrity
 from ledger.search.corpus import Corpus
 from ledger.search.index import Snapshot
-from ledger.search.integrity import META, IndexFault, Listing, faults
+from ledger.search.integrity import META, IndexFault, Listing, OtherFormat, faults
 from ledger.store import Store
 from ledger.store.head import Head
 from ledger.store.reader import Reader, Where
@@ -26,6 +26,13 @@ _WAIT_SECONDS = 600.0
 Found = TypeVar("Found")
 
 
+class _Prepared(NamedTuple):
+    head: Head
+    deadline: float
+    corpus: Corpus
+    degraded: list[str]
+
+
 class Follower:
     """For one thread at a time."""
 
@@ -36,7 +43,7 @@ class Follower:
         """Tells an index that was deleted from one that was never needed."""
         self._files: Listing = {}
         self._index: Snapshot | None = None
-        self._latest: tuple[Head, Corpus] | None = None
+        self._latest: _Prepared | None = None
 
     def read(
         self, reader: Reader, deadline: float, search: Callable[[Corpus], Found]
@@ -49,36 +56,52 @@ class Follower:
         except IndexFault as fault:
             self.check()
             corpus = Corpus(None)
-            corpus.scan(reader, reader.log.head().position, _share(deadline, 0.4, _SCAN_SECONDS))
+            corpus.scan(reader, reader.log.head().position, _share(deadline, _SCAN_SECONDS))
             refusal = "`ledger rebuild` makes it again."
             return search(corpus), _shortfall(reader, corpus, f"damaged ({fault})", refusal)
 
-    def read_alone(self, search: Callable[[Corpus], Found]) -> Found | None:
-        """From the index as it is, when the log is out of reach. None if there is no index."""
-        index = self._usable(None)[0]
+    def read_alone(self, search: Callable[[Corpus], Found]) -> tuple[Found, list[str]]:
+        """From the index as it is, when the log is out of reach."""
+        index, fault = self._usable(None)
         try:
-            with faults():
-                return search(Corpus(index)) if index else None
-        except IndexFault:
-            return None
+            if index:
+                with faults():
+                    return search(Corpus(index)), []
+        except IndexFault as error:
+            fault = f"damaged ({error})"
+        return search(Corpus(None)), [
+            f"The search index is {fault or 'missing'}: nothing is found."
+        ]
 
     def _corpus(self, reader: Reader, deadline: float) -> tuple[Corpus, list[str]]:
         index, fault = self._usable(reader)
         head = reader.log.head()
-        if index and self._latest and self._latest[0] == head:
-            return self._latest[1], []
+        if (latest := self._latest) and latest.head == head:
+            # The searches of one decision point share a deadline, and one slice of indexing.
+            if latest.deadline == deadline != math.inf:
+                return latest.corpus, [*latest.degraded]
+            if index and not latest.corpus.unscanned:
+                return latest.corpus, []
         refusal = ""
-        if index is None or _is_far_behind(reader, index.cursor.head.position, head.position):
+        if index is None or self._is_due(reader, index.cursor.head.position, head.position):
             try:
-                self._advance(reader, _share(deadline, 0.4, _SLICE_SECONDS), 0, suspect=bool(fault))
-                index = self._usable(reader)[0]
+                self._advance(reader, _share(deadline, _SLICE_SECONDS), 0, suspect=bool(fault))
             except (StoreUnavailable, IndexFault) as error:
                 refusal = str(error)
+            index = self._usable(reader)[0]
         corpus = Corpus(index)
         with faults():
-            corpus.scan(reader, reader.log.head().position, _share(deadline, 0.4, _SCAN_SECONDS))
-        self._latest = None if corpus.unscanned else (head, corpus)
-        return corpus, _shortfall(reader, corpus, fault, refusal)
+            corpus.scan(reader, reader.log.head().position, _share(deadline, _SCAN_SECONDS))
+        degraded = _shortfall(reader, corpus, fault, refusal)
+        self._latest = _Prepared(head, deadline, corpus, degraded)
+        return corpus, [*degraded]
+
+    def _is_due(self, reader: Reader, cursor: int, head: int) -> bool:
+        tail = reader.changed_between(cursor, head, _SCANNED_RECORDS + 1) if head > cursor else []
+        texts = [record.text for _, record in tail if not record.is_gate_draft]
+        if texts and self._store.is_team:
+            return True  # With the server down there is no scan: only the index can answer.
+        return len(tail) > _SCANNED_RECORDS or sum(map(len, texts)) > _SCANNED_CHARACTERS
 
     def catch_up(self, progress: Progress, *, from_nothing: bool = False) -> None:
         reader = self._store.reader
@@ -97,7 +120,7 @@ class Follower:
             ) from error
 
     def check(self) -> list[str]:
-        reader = self._store.reader
+        reader = self._store.reachable_reader([])
         fault = self._usable(reader, thorough=True)[1]
         if not fault:
             return []
@@ -126,24 +149,28 @@ class Follower:
             try:
                 with faults():
                     files = integrity.listing(self.folder)
-                    if META not in files:
-                        self.close()
-                        return None, "missing" if self._built.exists() else ""
-                    return self._opened(files, reader, thorough), ""
+                    index = self._opened(files, thorough)
+                if index is None:
+                    return None, "missing" if self._built.exists() else ""
+                if reader and not reader.log.holds(index.cursor.head):
+                    self.close()
+                    return None, "made for another ledger"
+                return index, ""
+            except OtherFormat:
+                return None, "made by another release"
             except IndexFault as fault:
                 self.close()
                 # Another process may have committed while this one was reading.
-                if not files or integrity.listing(self.folder).get(META) == files[META]:
+                if not files or integrity.listing(self.folder).get(META) == files.get(META):
                     return None, f"damaged ({fault})"
 
-    def _opened(self, files: Listing, reader: Reader | None, thorough: bool) -> Snapshot:
+    def _opened(self, files: Listing, thorough: bool) -> Snapshot | None:
         # Checked on every call: reading a mapped file that has been cut short kills the process.
-        if thorough or files != self._files or self._index is None:
+        if thorough or files != self._files:
             self.close()
-            integrity.verify(self.folder, files, thorough=thorough)
-            self._files, self._index = files, Snapshot(self.folder, files)
-        if reader and not reader.log.holds(self._index.cursor.head):
-            raise IndexFault("it follows another log")
+            if META in files and integrity.verify(self.folder, files, thorough=thorough):
+                self._index = Snapshot(self.folder, files)
+            self._files = files
         return self._index
 
     def _advance(
@@ -181,16 +208,10 @@ class Follower:
             shutil.rmtree(self.folder)
 
 
-def _share(deadline: float, share: float, most: float) -> float:
+def _share(deadline: float, most: float) -> float:
     """A caller with no deadline wants a whole answer."""
     now = time.monotonic()
-    return deadline if deadline == math.inf else now + min((deadline - now) * share, most)
-
-
-def _is_far_behind(reader: Reader, cursor: int, head: int) -> bool:
-    tail = reader.changed_between(cursor, head, _SCANNED_RECORDS + 1) if head > cursor else []
-    characters = sum(len(record.text) for _, record in tail)
-    return len(tail) > _SCANNED_RECORDS or characters > _SCANNED_CHARACTERS
+    return deadline if deadline == math.inf else now + min((deadline - now) * 0.4, most)
 
 
 def _shortfall(reader: Reader, corpus: Corpus, fault: str, refusal: str) -> list[str]:

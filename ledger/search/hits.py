@@ -7,32 +7,33 @@ from ledger.model.kinds import UNKNOWN
 from ledger.model.records import Hit, Record
 from ledger.search.closeness import inherent_weight
 from ledger.search.passages import DRAFT, Passage, pieces, searched_text
+from ledger.search.query import Question
 from ledger.search.ranking import Match
-from ledger.search.terms import CODE, chunk_terms, stem
+from ledger.search.terms import CODE, terms_by_chunk
 from ledger.store.reader import Reader
 
 _SHOWN_CHARACTERS = 320
 _SHOWN_WORDS = 5
-_CHUNK = re.compile(r"\S{1,80}")
-_HYPHENATED = re.compile(r"\b[A-Za-z]{1,30}(?:-[A-Za-z]{1,30}){1,5}\b")
-_WORD = re.compile(r"\w{1,80}")
+_LONGEST_CHUNK = 20
 
 
 def hits_of(
-    matches: Sequence[Match], reader: Reader | None, text: str, weights: Mapping[str, float]
+    matches: Sequence[Match],
+    reader: Reader | None,
+    question: Question,
+    weights: Mapping[str, float],
 ) -> list[Hit]:
     """With no reader, a hit is what the index holds, and its status is unknown."""
     if reader:
         records = reader.get_many(match.passage.uid for match in matches)
     else:
         records = {match.passage.uid: _as_indexed(match.passage) for match in matches}
-    spellings = _spellings(text) if matches else {}
     return [
         Hit.of(
             record,
             score=match.score,
             passage=excerpt(record, match.passage.part, {t: weights[t] for t in match.shared}),
-            why=_why(match, weights, spellings),
+            why=_why(match, weights, question.spellings),
             similarity=round(match.similarity, 4),
         )
         for match in matches
@@ -43,8 +44,12 @@ def hits_of(
 def excerpt(record: Record, part: int, weights: Mapping[str, float]) -> str:
     """The stretch of that passage that has the most of these terms."""
     parts = pieces(searched_text(record))
-    text = " ".join(parts[min(part, len(parts) - 1)].split())
-    start = _densest(text, weights) if len(text) > _SHOWN_CHARACTERS and weights else 0
+    chunks = parts[min(part, len(parts) - 1)].split()
+    text = " ".join(chunks)
+    if len(text) > _LONGEST_CHUNK * len(chunks):
+        # Text without spaces, as in Chinese.
+        chunks = re.findall(rf"[^\s。，、]{{1,{_LONGEST_CHUNK}}}", text)
+    start = _densest(text, chunks, weights) if len(text) > _SHOWN_CHARACTERS else 0
     end = start + _SHOWN_CHARACTERS
     if end < len(text):
         end = max(text.rfind(" ", start, end + 1), end - 40)
@@ -52,18 +57,19 @@ def excerpt(record: Record, part: int, weights: Mapping[str, float]) -> str:
     return f"{'…' if before else ''}{text[start:end].strip()}{'…' if after else ''}"
 
 
-def _densest(text: str, weights: Mapping[str, float]) -> int:
-    found = [
-        (chunk.start(), term)
-        for chunk in _CHUNK.finditer(text)
-        for term in chunk_terms(chunk[0])
-        if term in weights
-    ]
-    inside: dict[str, int] = {}
+def _densest(text: str, chunks: list[str], weights: Mapping[str, float]) -> int:
+    found: list[tuple[int, str]] = []
+    at, wanted = -1, set(weights)
+    for chunk, terms in zip(chunks, terms_by_chunk(chunks), strict=True):
+        at = text.find(chunk, at + 1)
+        if not wanted.isdisjoint(terms):
+            found += [(at, term) for term in terms if term in wanted]
+        at += len(chunk) - 1
+    inside = dict.fromkeys(wanted, 0)
     best, score, start, first = 0.0, 0.0, 0, 0
     for at, term in found:
-        score += 0 if inside.get(term) else weights[term]
-        inside[term] = inside.get(term, 0) + 1
+        score += 0 if inside[term] else weights[term]
+        inside[term] += 1
         while at - found[first][0] > _SHOWN_CHARACTERS - 120:
             left = found[first][1]
             inside[left] -= 1
@@ -75,18 +81,6 @@ def _densest(text: str, weights: Mapping[str, float]) -> int:
         return 0
     sentence = text.rfind(". ", start - 40, start)
     return sentence + 2 if sentence >= 0 else text.find(" ", start - 30, start) + 1 or start
-
-
-def _spellings(text: str) -> dict[str, str]:
-    """For each term, the first word that is just that term. No unmatched text is ever repeated."""
-    found = {}
-    for word in reversed(dict.fromkeys(_WORD.findall(text))):
-        whole = chunk_terms(word)[-2:]
-        if len(whole) == 1 or (whole and whole[-1].startswith(CODE)):
-            found.update(dict.fromkeys(whole, word))
-    for word in _HYPHENATED.findall(text):
-        found.setdefault(stem(word.lower().replace("-", "")), word)
-    return found
 
 
 def _why(match: Match, weights: Mapping[str, float], spellings: Mapping[str, str]) -> str:

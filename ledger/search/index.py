@@ -9,16 +9,16 @@ import orjson
 from tantivy import DocAddress, FieldType, Index, Occur, Query, Schema, SchemaBuilder, Searcher
 
 from ledger.model.times import to_datetime
-from ledger.search.integrity import IndexFault, Listing
-from ledger.search.passages import DRAFT, Passage
+from ledger.search.integrity import IndexFault, Listing, OtherFormat
+from ledger.search.passages import DRAFT, NOISE, TERMS, Passage
 from ledger.search.query import Scope
 from ledger.store.head import Head
 
-FORMAT = 3
+FORMAT = 5
 """Raise it whenever the schema or the terms change: an index of another format is made again."""
 
 CURSOR = "cursor"
-FIRST, NOISE = "first", "noise"
+FIRST = "first"
 _SMALL_FAMILY = 100
 _NEARBY = 8
 
@@ -36,8 +36,7 @@ class Cursor:
 @cache
 def schema() -> Schema:
     builder = SchemaBuilder()
-    # Drafts have their own field, so that checking a plan does not make its words look common.
-    for name in ("terms", "draft"):
+    for name in (TERMS, DRAFT, NOISE):
         builder.add_text_field(name, tokenizer_name="whitespace", index_option="freq")
     # A long record's first passage also has the terms of the others, so that it counts once.
     for name in ("later", "labels"):
@@ -83,40 +82,36 @@ def _searcher(folder: Path, files: Listing) -> Searcher:
 class Snapshot:
     def __init__(self, folder: Path, files: Listing) -> None:
         self._searcher = _searcher(folder, files)
-        self._frequencies: dict[str, int] = {}
+        self._has_noise = self._searcher.doc_freq("labels", NOISE) > 0
         hits = self._searcher.search(_label(CURSOR), 2, count=False).hits
         if len(hits) != 1:
             raise IndexFault("it does not say how far it goes")
         stored = orjson.loads(self._searcher.doc(hits[0][1])["stored"][0])
         if stored["format"] != FORMAT:
-            raise IndexFault("another release wrote it")
+            raise OtherFormat
         self.cursor = Cursor(Head(**stored.pop("head")), **stored)
 
     def frequency(self, term: str) -> int:
         """How many passages have it."""
-        found = self._frequencies.get(term)
-        if found is None:
-            found = self._frequencies[term] = self._searcher.doc_freq("terms", term)
-        return found
+        return self._searcher.doc_freq(TERMS, term)
 
     def best(self, boosts: Mapping[str, float], scope: Scope, limit: int) -> list[Passage]:
         """By Tantivy's own BM25. Noise only fills the places that are left."""
-        fields = ("terms", "draft") if scope.admits_kind(DRAFT) else ("terms",)
-        wanted = _either(
-            *(
+
+        def search(*fields: str) -> list[Passage]:
+            wanted = (
                 Query.boost_query(Query.term_query(schema(), field, term, "freq"), boost)
                 for field in fields
                 for term, boost in boosts.items()
             )
-        )
-        found = self._found(self._within(wanted, scope), limit)
-        if len(found) == limit and any(not each.weight for each in found):
-            found += self._found(self._within(wanted, scope, _label(NOISE)), limit)
-        return found
+            return self._found(self._within(_either(*wanted), scope), limit)
+
+        found = search(TERMS, DRAFT) if scope.admits_kind(DRAFT) else search(TERMS)
+        return found + search(NOISE) if len(found) < limit and self._has_noise else found
 
     def newest(self, terms: Collection[str], scope: Scope, limit: int) -> tuple[list[Passage], int]:
         """The latest records that have one of the terms, and how many have."""
-        fields = ("terms", "later", "draft") if scope.admits_kind(DRAFT) else ("terms", "later")
+        fields = [TERMS, "later", NOISE, *([DRAFT] if scope.admits_kind(DRAFT) else [])]
         matching = _either(*(_any_of(field, terms) for field in fields))
         query = self._within(matching.and_must_match(_label(FIRST)), scope)
         result = self._searcher.search(query, limit, count=True, order_by_field="created")
@@ -145,7 +140,7 @@ class Snapshot:
         count = self._searcher.doc_freq("position", position)
         return sorted(self._found(query, count), key=lambda each: each.part) if count else []
 
-    def _within(self, query: Query, scope: Scope, *unwanted: Query) -> Query:
+    def _within(self, query: Query, scope: Scope) -> Query:
         conditions = []
         if scope.kinds:
             conditions.append(_either(*map(_label, scope.kinds)))
@@ -157,7 +152,6 @@ class Snapshot:
                 )
             )
         clauses = [(Occur.Must, Query.const_score_query(each, 0.0)) for each in conditions]
-        clauses += [(Occur.MustNot, each) for each in unwanted]
         if scope.outdated:
             clauses.append((Occur.MustNot, _any_of("position", scope.outdated)))
         return Query.boolean_query([(Occur.Must, query), *clauses]) if clauses else query

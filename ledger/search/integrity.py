@@ -23,6 +23,10 @@ class IndexFault(Exception):
     """The index cannot be used as it is."""
 
 
+class OtherFormat(Exception):
+    """The index is sound, but its terms or fields are not this release's."""
+
+
 @contextmanager
 def faults() -> Iterator[None]:
     """Whatever a damaged index makes Tantivy do becomes an IndexFault."""
@@ -55,8 +59,11 @@ def listing(folder: Path) -> Listing:
     return found
 
 
-def verify(folder: Path, files: Listing, *, thorough: bool) -> None:
-    """Segments never change, so a quick check of a large index reads only those that did."""
+def verify(folder: Path, files: Listing, *, thorough: bool) -> bool:
+    """Raises if it is damaged. False if nothing has been committed yet.
+
+    Segments never change, so a quick check of a large index reads only those that did.
+    """
     names = list(_segment_files(orjson.loads((folder / META).read_bytes())["segments"]))
     if absent := [name for name in names if name not in files]:
         raise IndexFault(f"{absent[0]} is gone")
@@ -64,6 +71,7 @@ def verify(folder: Path, files: Listing, *, thorough: bool) -> None:
     for name in names:
         if (thorough or files[name][1] > files[META][1]) and not _is_intact(folder / name):
             raise IndexFault(f"{name} fails its checksum")
+    return bool(names)
 
 
 def _segment_files(segments: list[dict[str, object]]) -> Iterator[str]:

@@ -2,14 +2,16 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
-from ledger.search.named import id_keys_in
+from ledger.model.ids import is_uid
+from ledger.search.passages import Passage
 from ledger.search.query import Scope
 from ledger.search.ranking import Match, Scorer
-from ledger.store.keys import reference_key
-from ledger.store.lookup import links_of
 from ledger.store.reader import Reader
+
+_BY_KEY = "SELECT alias, position FROM aliases JOIN records ON uid = record WHERE alias IN ({})"
+_BY_UID = "SELECT uid, position FROM records WHERE uid IN ({})"
 
 _LENDERS = 20
 _LENT = 0.7
@@ -20,9 +22,9 @@ _MOST = 0.7
 def follow_links(
     start: Iterable[Match], matches: dict[str, Match], scorer: Scorer, scope: Scope, reader: Reader
 ) -> list[Match]:
-    """From the best of `start`, through their links and the ids in their text. Adds to `matches`."""
+    """Raises what the best of `start` link to or name, adds it to `matches`, and returns it."""
     lenders = heapq.nlargest(_LENDERS, start, key=lambda each: each.score)
-    cited = _cited_by(reader, [each.passage.uid for each in lenders if each.passage.weight])
+    cited = _cited_by(reader, [each.passage for each in lenders if each.passage.weight])
     lent: dict[int, list[tuple[float, str]]] = defaultdict(list)
     for uid, positions in cited.items():
         share = _LENT * scorer.question.planlike * matches[uid].score / len(positions) ** _SPREAD
@@ -39,24 +41,16 @@ def follow_links(
     return reached
 
 
-def _cited_by(reader: Reader, uids: Collection[str]) -> dict[str, set[int]]:
-    """The positions of the records that each of these points at, without doubt."""
-    records = reader.stored(uids)
-    names = {
-        uid: {*id_keys_in(record.text)}
-        | {link.uid or reference_key(link.id) for link in links_of(record)}
-        for uid, record in records.items()
-    }
-    every = set().union(*names.values())
+def _cited_by(reader: Reader, passages: list[Passage]) -> dict[str, set[int]]:
+    """By uid, the positions of the records that each of these points at without doubt."""
+    names = {name for passage in passages for name in passage.cites.split()}
+    uids = set(filter(is_uid, names))
     meant: dict[str, set[int]] = defaultdict(set)
-    for sql in (
-        "SELECT alias, position FROM aliases JOIN records ON uid = record WHERE alias IN ({})",
-        "SELECT uid, position FROM records WHERE uid IN ({})",
-    ):
-        for name, position in reader.rows_in(sql, every):
-            meant[name].add(position)
+    for name, position in (*reader.rows_in(_BY_KEY, names - uids), *reader.rows_in(_BY_UID, uids)):
+        meant[name].add(position)
+    only = {name: min(positions) for name, positions in meant.items() if len(positions) == 1}
     found = {
-        uid: {min(meant[name]) for name in own if len(meant[name]) == 1} - {records[uid].position}
-        for uid, own in names.items()
+        each.uid: {only[name] for name in each.cites.split() if name in only} - {each.position}
+        for each in passages
     }
     return {uid: positions for uid, positions in found.items() if positions}

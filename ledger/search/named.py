@@ -1,7 +1,6 @@
 """The records that a query names by id. They come from the alias table, whatever the index says."""
 
 import re
-from itertools import islice
 
 from ledger.model.records import Hit
 from ledger.search.hits import excerpt
@@ -12,22 +11,15 @@ from ledger.store.keys import reference_key
 from ledger.store.reader import Reader
 
 _LONGEST_ID = 200
-_MOST_IDS = 500
 _ID = re.compile(
     r"\{[\d.]+\}|\b[A-Z]{2,6} \d+(?:\.\d+)*\b|\b[^\W\d_]\w*(?:[-.:]\w+)+|\b[A-Za-z]+\d+\b"
 )
 
 
-def id_keys_in(text: str) -> list[str]:
-    """Of the first words that could be ids."""
-    spellings = dict.fromkeys(each[0] for each in islice(_ID.finditer(text), _MOST_IDS))
-    return [reference_key(each) for each in spellings]
-
-
 def named_in(query: str, reader: Reader, scope: Scope) -> list[Hit]:
     records = lookup.resolve(reader, query) if 0 < len(query.strip()) <= _LONGEST_ID else []
     if not records:
-        keys = id_keys_in(query)
+        keys = [reference_key(each) for each in dict.fromkeys(_ID.findall(query))]
         found = reader.with_keys(keys)
         records = [record for key in keys for record in found.get(key, ())]
     return [

@@ -1,21 +1,30 @@
 """A record as it is searched: one passage, or several if it is long."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import Any
 
-from ledger.model.ids import id_key
+from ledger.model.ids import id_key, split_key
 from ledger.model.records import Record
+from ledger.search.memo import Memo
 from ledger.search.terms import terms
+from ledger.store.lookup import links_of
 
 DRAFT = "draft"
 """Stands for the kind of a plan that was only ever checked."""
+
+TERMS, NOISE = "terms", "noise"
 
 PASSAGE_CHARACTERS = 4000
 CURATED = frozenset({"decision", "incident", "lesson", "finding", "followup", "fact"})
 _TITLE_WEIGHT = 3
 _OPENING_CHARACTERS = 200
 _LONGEST_TITLE = 500
+_SPACED_ID = re.compile(r"[A-Z](?<!\w.)[A-Z]{1,5} ?\d{1,9}(?:\.\d{1,9})*\b|\{[\d.]{1,20}\}")
+_HYPHENATED_ID = re.compile(r"\b[A-Za-z]\w{0,30}(?:-\w{1,20}){1,3}(?:\.\d{1,9})*")
+_GAPS = ("\n\n", "\n", ". ", "。", " ")
 _TAG_WEIGHTS = {"noise": 0.0, "commit": 0.6}
 
 
@@ -33,9 +42,16 @@ class Passage:
     heading: str
     """The terms of the record's title, with spaces between."""
     body: str
+    cites: str
+    """The uids and id keys that it points at, with spaces between."""
     id: str
     title: str
     opening: str
+
+    @property
+    def field(self) -> str:
+        """Drafts and noise are kept apart, so that they do not make their words look common."""
+        return DRAFT if self.kind == DRAFT else TERMS if self.weight else NOISE
 
     def weighted_terms(self) -> str:
         return self.body + f" {self.heading}" * _TITLE_WEIGHT
@@ -48,8 +64,11 @@ class Passage:
         """What `family` can be for this record's own children."""
         return self.uid, f":{id_key(self.id)}"
 
-    def row(self) -> list[Any]:
-        return [getattr(self, name) for name in self.__slots__]
+    def row(self) -> tuple[Any, ...]:
+        return tuple(_attributes_of(self))
+
+
+_attributes_of = attrgetter(*(each.name for each in fields(Passage)))
 
 
 def searched_kind(record: Record) -> str:
@@ -76,6 +95,7 @@ def passages_of(record: Record) -> list[Passage]:
             weight,
             heading,
             " ".join(terms(text) if part else terms(text) + labels),
+            " ".join(sorted({*cited_keys(text), *(() if part else _link_keys(record))})),
             record.id,
             title,
             text[:_OPENING_CHARACTERS],
@@ -94,13 +114,13 @@ def searched_text(record: Record) -> str:
 
 
 def pieces(text: str) -> list[str]:
-    """Of about equal length, cut at a paragraph, a line or a word."""
+    """Of about equal length, cut at a paragraph, a line, a sentence or a word."""
     size = len(text) // (len(text) // PASSAGE_CHARACTERS + 1)
     found, start = [], 0
     while len(text) - start > size * 1.25 + 1:
         end = start + size
-        cuts = (text.rfind(gap, end - size // 4, end + size // 4) for gap in ("\n\n", "\n", " "))
-        end = next((cut for cut in cuts if cut > start), end)
+        cuts = (text.rfind(gap, end - size // 4, end + size // 4) for gap in _GAPS)
+        end = next((cut + 1 for cut in cuts if cut > start), end)
         found.append(text[start:end])
         start = end
     return [*found, text[start:]]
@@ -114,6 +134,26 @@ def _label_terms(record: Record) -> list[str]:
         # A slug is made of words. The prefix and the number of any other id say nothing.
         found += terms(name) if name.count("-") > 1 else id_key(name).split()
     return found
+
+
+def cited_keys(text: str) -> list[str]:
+    """The keys of the words that look like a tracker's ids."""
+    spellings = _SPACED_ID.findall(text)
+    if "-" in text:
+        spellings += _HYPHENATED_ID.findall(" ".join(c for c in text.split() if "-" in c))
+    return [key for spelling in spellings if (key := _tracker_keys[spelling])]
+
+
+def _tracker_key(spelling: str) -> str:
+    key = id_key(spelling)
+    return key if split_key(key)[0] else ""
+
+
+_tracker_keys = Memo(_tracker_key)
+
+
+def _link_keys(record: Record) -> Iterator[str]:
+    return (link.uid or id_key(link.id) for link in links_of(record))
 
 
 def _is_prose(value: str) -> bool:
@@ -131,8 +171,8 @@ def _family(record: Record) -> str:
     return f"{record.scope or ''}:{id_key(record.parent)}" if record.parent else ""
 
 
-def _strings(fields: dict[str, Any]) -> Iterator[str]:
-    for value in fields.values():
+def _strings(given: dict[str, Any]) -> Iterator[str]:
+    for value in given.values():
         for each in value if isinstance(value, list) else [value]:
             if isinstance(each, str):
                 yield each

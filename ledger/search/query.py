@@ -1,12 +1,16 @@
 """What is asked for, and among which records."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from ledger.search.passages import DRAFT
-from ledger.search.terms import terms
+from ledger.search.terms import CODE, stem, terms, terms_by_chunk
 
+_HYPHENATED = re.compile(r"\b[A-Za-z]{1,30}(?:-[A-Za-z]{1,30}){1,5}\b")
+_WORD = re.compile(r"\w{1,80}")
 _SHORT, _LONG = 6, 12
 _REPEATS = 8
 
@@ -42,3 +46,21 @@ class Question:
     def emphasis(self, term: str) -> float:
         count = self.counts[term]
         return count * (_REPEATS + 1) / (count + _REPEATS)
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """For each term, the first word that is just that term, with nothing around it."""
+        found = {}
+        words = [*reversed(dict.fromkeys(_WORD.findall(self.text)))]
+        for word, its_terms in zip(words, terms_by_chunk(words), strict=True):
+            whole = its_terms[-2:]
+            if len(whole) == 1 or (whole and whole[-1].startswith(CODE)):
+                found.update(dict.fromkeys(whole, word))
+        for word in _HYPHENATED.findall(self.text):
+            found.setdefault(stem(word.lower().replace("-", "")), word)
+        return found
+
+
+@lru_cache(maxsize=2)
+def question_of(text: str) -> Question:
+    return Question(text)

@@ -1,8 +1,7 @@
 """Gathers candidates and orders them. The index and the scan are scored by the same formula."""
 
 import heapq
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from ledger.search.corpus import Corpus
@@ -22,8 +21,8 @@ class Match:
     """A record, by its best passage."""
 
     passage: Passage
-    counts: Mapping[str, int]
-    shared: set[str]
+    shared: dict[str, int]
+    """How often it has each of the question's terms that it has."""
     score: float
     similarity: float = 0.0
     reasons: list[str] = field(default_factory=list)
@@ -47,7 +46,9 @@ class Scorer:
         self.boosts = {term: question.emphasis(term) for term in asked}
         """What the index is asked for. Every term counts in the score."""
         # Any long record shares many words with a plan, but few share the words of a question.
-        self._by_length = 0.4 + 0.45 * question.planlike
+        by_length = 0.4 + 0.45 * question.planlike
+        self._fixed_damping = _SATURATION * (1 - by_length)
+        self._damping_per_term = _SATURATION * by_length / corpus.average_length
 
     def candidates(self, scope: Scope, limit: int) -> list[Passage]:
         """However many notes match better, the best curated records are among them."""
@@ -59,13 +60,20 @@ class Scorer:
         return found
 
     def match(self, passage: Passage) -> Match:
-        terms = passage.weighted_terms().split()
-        counts, weights = Counter(terms), self.weights
-        shared = weights.keys() & counts.keys()
-        relative_length = len(terms) / self.corpus.average_length
-        damping = _SATURATION * (1 - self._by_length + self._by_length * relative_length)
-        score = sum(weights[term] * counts[term] / (counts[term] + damping) for term in shared)
-        return Match(passage, counts, shared, score * self._title_bonus(passage, shared))
+        terms, weights = passage.weighted_terms().split(), self.weights
+        damping = self._fixed_damping + self._damping_per_term * len(terms)
+        shared: dict[str, int] = {}
+        for term in filter(weights.__contains__, terms):
+            shared[term] = shared.get(term, 0) + 1
+        score = 0.0
+        for term, count in shared.items():
+            score += weights[term] * count / (count + damping)
+        heading = set(passage.heading.split())
+        if in_title := heading.intersection(shared):
+            rarity = self.corpus.rarity
+            covered = sum(map(rarity, in_title)) / (sum(map(rarity, heading)) + 1)
+            score *= _WHOLE_TITLE_BONUS**covered
+        return Match(passage, shared, score)
 
     def matches(self, passages: Iterable[Passage]) -> dict[str, Match]:
         """By uid."""
@@ -75,14 +83,6 @@ class Scorer:
             if passage.uid not in best or match.score > best[passage.uid].score:
                 best[passage.uid] = match
         return best
-
-    def _title_bonus(self, passage: Passage, shared: set[str]) -> float:
-        heading = set(passage.heading.split())
-        if heading.isdisjoint(shared):
-            return 1.0
-        rarity = self.corpus.rarity
-        covered = sum(map(rarity, heading & shared)) / (sum(map(rarity, heading)) + 1)
-        return float(_WHOLE_TITLE_BONUS**covered)
 
 
 def standing(passage: Passage) -> float:

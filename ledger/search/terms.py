@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain, pairwise
 
 from ledger.model.ids import id_key
+from ledger.search.memo import Memo
 from ledger.search.words import STOP_WORDS
 
 CODE = "#"
@@ -14,6 +15,7 @@ CODE = "#"
 
 _LONGEST_TERM = 80
 _LONGEST_CACHED = 200
+_AROUND_WORDS = "`'\"*()[]{}<>,.;:!?"
 _UNSPACED = "\u0e00-\u0eff\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
 # Vowel signs of the Indic scripts are marks, which \w leaves out.
 _LETTER = "\\w\u0900-\u0963\u0966-\u0dff"
@@ -27,12 +29,14 @@ _FILE_NAME = re.compile(r"[\w.-]*\w\w\.[A-Za-z][A-Za-z0-9]{0,5}")
 
 def terms(text: str) -> list[str]:
     """In order, with repeats. A compound name gives its words, and itself as a whole."""
-    return list(chain.from_iterable(map(chunk_terms, text.split())))
+    return list(chain.from_iterable(terms_by_chunk(text.split())))
 
 
-def chunk_terms(chunk: str) -> tuple[str, ...]:
-    """The terms of some text without white space."""
-    return _remembered(chunk) if len(chunk) <= _LONGEST_CACHED else _analysed(chunk)
+def terms_by_chunk(chunks: list[str]) -> Iterator[tuple[str, ...]]:
+    """The terms of each piece of text, which has no white space in it."""
+    if max(map(len, chunks), default=0) > _LONGEST_CACHED:
+        return (_analysed(each) if len(each) > _LONGEST_CACHED else _known[each] for each in chunks)
+    return map(_known.__getitem__, chunks)
 
 
 @cache
@@ -43,21 +47,24 @@ def _stemmer() -> Callable[[str], list[str]]:
 
 
 def stem(word: str) -> str:
-    return _stemmer()(word)[0]
+    return _stemmer()(word[:_LONGEST_TERM])[0]
 
 
 def _analysed(chunk: str) -> tuple[str, ...]:
+    bare = chunk.strip(_AROUND_WORDS)
+    if bare != chunk and len(bare) <= _LONGEST_CACHED:
+        return _known[bare]
     if not chunk.isascii():
         found = _foreign_terms(chunk)
     elif chunk.isalpha() and (chunk.islower() or chunk.istitle()):
         word = chunk.lower()
-        return () if word in STOP_WORDS else (stem(word[:_LONGEST_TERM]),)
+        return () if word in STOP_WORDS else (stem(word),)
     else:
         found = chain.from_iterable(map(_name_terms, _ASCII_NAME.findall(chunk.replace("\\", "/"))))
-    return tuple(term[:_LONGEST_TERM] for term in found)
+    return tuple([term[:_LONGEST_TERM] for term in found])
 
 
-_remembered = lru_cache(maxsize=60_000)(_analysed)
+_known = Memo(_analysed)
 
 
 def _name_terms(name: str) -> Iterator[str]:
@@ -80,6 +87,9 @@ def _name_terms(name: str) -> Iterator[str]:
 
 def _word_terms(name: str) -> Iterator[str]:
     """`navRegistry`, `nav_registry` and `nav-registry` share all their terms but the CODE one."""
+    if name.isalnum() and name.islower():
+        yield from () if name in STOP_WORDS else (stem(name),)
+        return
     words = [word.lower() for part in _JOINTS.split(name) for word in _HUMPS.split(part) if word]
     for word in words:
         if word not in STOP_WORDS:

@@ -41,26 +41,26 @@ EMPTY_WORDS = """
     task team tell test thank thanks therefore thing think third though thought three time today
     together told tomorrow took top total try turn two understand unless update use used useful
     using usual various verify want way week well went whatever whenever whole work would write
-    written wrong wrote year yes yesterday
+    written wrong wrote year yes yesterday com js json md py readme src ts txt www yml
 """
 COMMON_WORDS = """
     access action active agent api app application architecture argument array automatic
     automatically behavior behaviour block body branch break build button call caller class cli
-    client column com command comment commit compatibility component config configuration configure
+    client column command comment commit compatibility component config configuration configure
     connect connection content control copy core cost count coverage custom data default delete
     dependency design detect dev developer development directory display doc docs document
     documentation edge edit empty enable endpoint entry environment error event execute execution
     export external fail failure false fast field filter flag flow folder form format framework
     function generate github group guide handler header helper http https id import info information
-    init initial input install instance integration interface internal js json key label layer level
+    init initial input install instance integration interface internal key label layer level
     lib library limit link list load local location log logic maintain manage management map mark
-    match md merge message method mode model module name object operation order org output package
+    match merge message method mode model module name object operation order org output package
     page parameter path pattern people performance platform pr print priority process product
-    production public pull push py query read readme record refactor reference release repo report
+    production public pull push query read record refactor reference release repo report
     repository request resolve resource response return review risk root row rule safe save scope
     screen script search select send server service setting setup share ship single site size source
-    src stack standard state store string structure switch system table target text tool track true
-    ts type ui unit url usage user valid validate validation value version view warning web workflow
+    stack standard state store string structure switch system table target text tool track true
+    type ui unit url usage user valid validate validation value version view warning web workflow
 """
 # Files and names that every other repository has too.
 COMMON_CODE = """

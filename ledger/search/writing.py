@@ -9,8 +9,8 @@ from tantivy import Document, Index, IndexWriter
 from ledger.files import private_folder
 from ledger.model.records import Record
 from ledger.progress import Progress
-from ledger.search.index import CURSOR, FIRST, NOISE, Cursor, Snapshot, microseconds, schema
-from ledger.search.passages import DRAFT, Passage, passages_of
+from ledger.search.index import CURSOR, FIRST, Cursor, Snapshot, microseconds, schema
+from ledger.search.passages import DRAFT, NOISE, TERMS, Passage, passages_of
 from ledger.store.head import Head
 from ledger.store.reader import Reader
 
@@ -75,21 +75,20 @@ class _Batch:
 
     def _count(self, passages: list[Passage], sign: int) -> None:
         for passage in passages:
-            if passage.kind != DRAFT:
+            if passage.field == TERMS:
                 self._passages += sign
                 self._terms += sign * passage.length
 
 
 def _document(passage: Passage, of_record: list[Passage]) -> Document:
     document = Document()
-    is_draft = passage.kind == DRAFT
-    document.add_text("draft" if is_draft else "terms", passage.weighted_terms())
+    document.add_text(passage.field, passage.weighted_terms())
     labels = [passage.kind]
     if not passage.weight:
         labels.append(NOISE)
     if not passage.part:
         labels.append(FIRST)
-        if len(of_record) > 1 and not is_draft:
+        if len(of_record) > 1 and passage.kind != DRAFT:
             document.add_text("later", " ".join(each.body for each in of_record[1:]))
         if passage.family:
             document.add_text("family", passage.family)

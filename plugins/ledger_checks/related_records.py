@@ -32,7 +32,9 @@ def on_decision_point(moment: Moment, memory: "Memory") -> Iterator[Contribution
     unread = [] if moment.point == "dispatch" else _unread(hits, moment, memory)
     for hit in unread:
         yield Notice("unread-record", _message(hit), hit.id, hold=True, uid=hit.uid)
-    shown = [*unread, *(hit for hit in hits if hit not in unread)][:_SHOWN]
+    # However many tasks and notes match better, the closest thing that was settled has a place.
+    first = [*unread, *[hit for hit in hits if _must_be_read(hit)][:1]]
+    shown = [*{hit.uid: hit for hit in (*first, *hits)}.values()][:_SHOWN]
     if shown:
         omitted = len(hits) - len(shown)
         yield Section("Recalled", shown, omitted=omitted, more="ledger recall WORDS")
