@@ -1,9 +1,10 @@
-"""Which personal facts are about a topic. `facts` and the prompt hook agree by sharing this."""
+"""What a text is about, and which personal facts are about a topic."""
 
 from collections.abc import Iterable
 from functools import cache
 
 from ledger.model.records import Record
+from ledger.search.closeness import inherent_weight
 from ledger.search.terms import terms
 
 # Asking for a word on the left also finds those on the right, but not the other way round.
@@ -33,6 +34,11 @@ _KINDS = {
     "colleague coworker": "manager boss teammate",
     "colour color": "",
 }
+
+
+def weighted_terms(text: str) -> dict[str, float]:
+    """Its terms as search has them: 1 for one that names a topic, down to 0.2 for "thing"."""
+    return {term: inherent_weight(term) for term in terms(text)}
 
 
 def ideas(text: str) -> list[frozenset[str]]:

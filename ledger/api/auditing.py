@@ -131,7 +131,7 @@ class Auditing(LedgerBase):
                 RaisedNotice(each["code"], ids.get(each["uid"]), each["hold"])
                 for each in entry["notices"]
             ],
-            shown=[self._shown(each, records.get(each["uid"])) for each in entry["shown"]],
+            shown=[self._shown(each, records.get(each["uid"])) for each in _once(entry["shown"])],
             omitted=entry.get("omitted", 0),
         )
 
@@ -155,6 +155,16 @@ class Auditing(LedgerBase):
             return record.status if record else None
         first, *rest = self._store.reader.log.of_record(record.uid)
         return reduce(evolve, (e for e in rest if e.version <= version), evolve(None, first)).status
+
+
+def _once(shown: list[Entry]) -> list[Entry]:
+    """A record can be both cited and recalled."""
+    merged: dict[str, Entry] = {}
+    for each in shown:
+        earlier = merged.get(each["uid"], {})
+        why = "; ".join(filter(None, (earlier.get("why"), each.get("why"))))
+        merged[each["uid"]] = {**earlier, **each, "why": why}
+    return list(merged.values())
 
 
 def _entry_of(event: Event) -> Entry:

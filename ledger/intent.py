@@ -1,0 +1,136 @@
+"""A guard for an intent router, so that a request to recall never gets a menu of features."""
+
+import re
+from typing import Literal
+
+Intent = Literal["capability", "personal", "project", "ask"]
+
+_LONGEST = 2000
+_LONGEST_TOPIC = 5
+_CONTRACTED = {"'ve": " have", "'d": " had", "'re": " are", "'ll": " will", "'m": " am"}
+_SPELT_OUT = {"u": "you", "ya": "you", "ur": "your", "whats": "what is", "abt": "about"}
+_COURTESY = (
+    r"^(?:(?:hey|hi|hello|ok|okay|so|and|um|please|pls|also|well|now|sorry|just|btw|quick question) )+"
+    r"|(?: (?:please|pls|again|thanks))+$"
+)
+
+_RECALL = r"(?:remember(?:ed)?|recall(?:ed)?|recollect|memori[sz]ed)"
+_KEPT = r"(?:saved|stored|noted|kept|recorded|learn(?:ed|t)|logged|written down|picked up|retained)"
+_TOLD = (
+    r"(?:told|said|mentioned|shared|gave|given|asked|decided|agreed|discussed|chose|picked|settled"
+    rf"|talked|tried|wrote|jotted|{_KEPT})"
+)
+_WH = r"(?:what|when|where|who|whose|which|why|how)"
+# Things that belong to the product, not to the person's life or work.
+_PRODUCT = (
+    r"(?:options?|data|account|privacy|subscription|settings|limits?|quota|storage|permissions?"
+    r"|features?|commands?|capabilit(?:y|ies)|abilit(?:y|ies)|skills|tools|functions?|integrations?)"
+)
+_ANYTHING = (
+    r"(?:things|stuff|information|info|facts|details|context|conversations?|chats?|people|users"
+    r"|images|pictures|photos|files|documents|messages|everything|names|dates|preferences)"
+)
+_HOW_TO = (
+    r"^(?:\w+ ){0,4}?how (?:to|(?:do|can|could|would|should|might) (?:i|we|one|you|people)"
+    r"(?! (?:usually|normally|like|take|prefer|spell|know \w+$))|does (?:your|the|this|it|memory|recall"
+    r"|remembering)|is (?:your|my data|memory)|(?:long|far|much|many)\b.* (?:can|will|do) you(?! (?:have|know|remember about)))\b"
+    r"|\bis (?:it possible|there (?:a|any|some) (?:way|limit|cap|command|option|setting|feature))\b"
+    r"|^(?:can|could|may|should) (?:i|we) (?!(?:see|have|get|hear) (?:my|the|what|all|everything|a list))"
+    r"|^(?:do|must) (?:i|we) (?:need|have) to\b|\bwhat happens\b|^(?:if|when|once) i (?:tell|ask|say|close|delete)\b"
+    r"|\b(?:way|command|syntax|steps|trick) (?:to|for)\b|\b(?:who|anyone)(?: else)? (?:can|has) (?:see|read|access)"
+    r"|^where (?:do you|(?:is|are) .*) (?:stored?|keep|kept|saved?)\b"
+)
+# Each points at something that was said or is so: the answer is a memory, whatever the frame.
+_PARTICULAR = (
+    rf"\b(?:i|we) (?:have |had |already |once |just |last |ever )*{_TOLD}\b"
+    rf"|\b(?:did|have|had)(?: not)? (?:i|we) (?!to\b)|\b(?:was|were) (?:i|we|my|our|decided)\b"
+    rf"|\b(?:have|did) you (?:\w+ )?(?:{_KEPT}|{_RECALL}|got|save|store|note|learn|record)\b"
+    rf"|\byou (?:have )?(?:{_KEPT}|remembered)\b"
+    r"|\bremind (?:me|us) (?:of|about|wh\w+|how|if)\b|\b(?:refresh|jog) my memory\b"
+    r"|\bcatch me up\b|\bleft off\b|\bwho am i\b"
+)
+_IN_GENERAL = (
+    r"\b(?:between|across|over|after|in (?:other|future|new|different)|from (?:one|other))"
+    r" (?:\w+ ){0,2}(?:sessions?|chats?|conversations?|projects|devices|restarts?|time)\b"
+    r"|\b(?:forever|permanently|automatically|long term|in general|in the future|next time)\b"
+    r"|^(?:will|would) you (?:still |be able to )?(?:remember|forget|recall|keep)\b"
+    r"|\b(?:kinds?|sorts?|types?) of\b.*\b(?:can|able|capable)\b|\b(?:i|we) (?:tell|say|share|give)\b"
+    r"|\byou (?:even |actually )?(?:have|got|support|offer) (?:a |an |any )?(?:\w+ )?(?:memory|recall)\b(?! (?:of|about))"
+    rf"|^(?:can|could|do|does|are) (?:you|it|this \w+) (?:\w+ly |even |able to |capable of )*(?:{_RECALL}|remembering|store|save|keep track of)"
+    rf"(?: (?:\w+ )?{_ANYTHING})?(?: for me| at all| too)?$"
+)
+_ASKS_FOR_CONTENT = (
+    rf"\b(?:you|to) (?:\w+ ){{0,2}}{_RECALL}\b|^{_RECALL} (?!that\b|to\b|this\b)"
+    r"|\b(?:know|have|got|hold|anything|everything|notes?|info|tell me) (?:\w+ ){0,2}(?:about|on|regarding)"
+    rf" (?!you|this (?:app|tool)|the (?:app|tool)|memory|how\b)|\b(?:on file|on record|{_KEPT} (?:for|about|on))\b"
+    r"|\b(?:in|from|check|search) (?:your|my|our) (?:\w+ )?(?:memory|notes)\b"
+    rf"|^(?:(?:can|could|would|do) you )?(?:{_WH}|list|show|give|tell|read|pull|bring|find|look|get|know|any)\b"
+    rf".*\b(?:(?:my|our) (?!{_PRODUCT}\b)|memories\b)"
+    rf"|^{_WH}\b.* (?:do|am) i (?:like|love|hate|prefer|take|usually|normally|live|work|allergic)\b"
+    r"|^(?:can|could|may) i (?:see|have|get|hear) (?:all )?(?:my|what)\b|^who (?:is|was) \w+$"
+)
+_NOT_A_TOPIC = (
+    rf"\b(?:{_WH}|{_PRODUCT}|you|your|yourself|i|it|this|that|is|are|do|does|can|could|will|help|menu"
+    r"|usage|tutorial|tour|manual|instructions|guide|docs|documentation|faq|started|start|examples"
+    r"|me|us|hi|hello|hey|thanks|thank|bye|goodbye|yes|no|ok|okay|good|please|to)\b|^\w+ (?:the|an?|my)\b"
+)
+_PERSONAL = (
+    r"\b(?:(?:about|on|for|of) me|myself|personal\w*|who am i|(?:do|am) i|birthdays?|bdays?|born"
+    r"|anniversar\w+|wedding|allerg\w+|favou?rites?|preferences?|likes|dislikes|hobb\w+|family|wife"
+    r"|husband|partner|spouse|m[ou]m|mother|dad|father|parents?|sisters?|brothers?|sons?|daughters?"
+    r"|kids?|child(?:ren)?|grand\w+|aunt|uncle|cousins?|niece|nephew|friends?|pets?|dogs?|cats?|gifts?"
+    r"|diet\w*|food|recipes?|restaurants?|coffee|tea|doctor|dentist|medications?|health|holidays?"
+    r"|vacations?|travel|trips?|passport|home|car|contacts|phone|shoe|school|gym)\b"
+)
+_PROJECT = (
+    r"\b(?:projects?|repo\w*|code\w*|we|our|team|decisions?|decided?|adrs?|tasks?|tickets?|bugs?|issues?"
+    r"|incidents?|outages?|findings?|lessons?|migrations?|schemas?|databases?|apis?|deploy\w*"
+    r"|releases?|sprints?|roadmap|backlog|architecture|branch\w*|tests?|services?|servers?|endpoints?"
+    r"|modules?|refactor\w*|requirements|milestones?|follow ups?|blockers?|pipelines?|auth\w*)\b"
+)
+
+
+def guard_intent(text: str) -> Intent:
+    """Where to send an utterance that a router took for a question about capabilities.
+
+    `capability` leaves it there. `personal` and `project` name the memory that it asks for, and
+    `ask` means that it is a request to recall, but the person must be asked which they mean.
+    """
+    if not is_recall_request(text):
+        return "capability"
+    said = " ".join(_sentences(text))
+    personal, project = (re.search(each, said) is not None for each in (_PERSONAL, _PROJECT))
+    if personal == project:
+        return "personal" if not project and re.search(r"\bmy\b", said) else "ask"
+    return "personal" if personal else "project"
+
+
+def is_recall_request(text: str) -> bool:
+    """Whether it asks for something remembered, as opposed to how remembering works."""
+    sentences = _sentences(text)
+    return any(map(_asks_to_recall, sentences)) or (len(sentences) == 1 and _is_topic(*sentences))
+
+
+def _sentences(utterance: str) -> list[str]:
+    text = utterance[:_LONGEST].casefold().replace("’", "'").replace("n't", " not")
+    text = text.replace("ca not", "can not").replace("wo not", "will not")
+    text = re.sub(r"\b(what|who|when|where|how|that|it|there)'s", r"\1 is", text)
+    text = re.sub(r"'(?:ve|d|re|ll|m)\b", lambda short: _CONTRACTED[short[0]], text)
+    # Whose it is makes no difference here: "Ana's birthday" is as particular as "my birthday".
+    text = re.sub(r"\b(?!let)\w+'s\b", "my", text)
+    split = (re.findall(r"\w+", each) for each in re.split(r"[.?!;\n]+(?:\s|$)", text))
+    spelt = (" ".join(_SPELT_OUT.get(word, word) for word in words) for words in split)
+    return [bare for each in spelt if (bare := re.sub(_COURTESY, "", each))]
+
+
+def _asks_to_recall(said: str) -> bool:
+    opens_with_recall = re.match(rf"(?:(?:do|can|could) you )?(?:{_RECALL}|remind me) how\b", said)
+    if re.search(_HOW_TO, said) and not opens_with_recall:
+        return False
+    if re.search(_PARTICULAR, said) and not said.startswith("will "):
+        return True
+    return not re.search(_IN_GENERAL, said) and re.search(_ASKS_FOR_CONTENT, said) is not None
+
+
+def _is_topic(said: str) -> bool:
+    return len(said.split()) <= _LONGEST_TOPIC and not re.search(_NOT_A_TOPIC, said)

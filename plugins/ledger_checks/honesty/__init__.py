@@ -1,0 +1,1 @@
+"""What an answer attributes to memory, and whether memory bears it out."""

@@ -1,0 +1,161 @@
+"""The stretches of an answer that it attributes to memory."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ledger import Mention
+from ledger_checks.honesty.speech import is_asserted, own_words, spoken
+from ledger_checks.wording.sentences import Sentence
+
+_KEPT = r"(?:saved|stored|recorded|recalled|project(?:'s)?|workspace|team(?:'s)?|personal|shared|long.term|earlier|previous|past|prior|own|session)"
+_STORE = r"(?:memory|memories|notes?|records?|ledger|recollection|context|history|facts|journal|hand-?off(?: notes?)?)"
+# Alone, "memory" may be RAM and "records" rows, so each needs an owner or its place in the clause.
+_SOURCE = (
+    rf"(?:(?:my|your|our|the|a) )?(?:{_KEPT} )+{_STORE}|(?:my|your|our) (?:memory|memories|notes|records|ledger|recollection)"
+    r"|the (?:recall )?(?:ledger|notes|journal|hand-?off(?: notes?)?)"
+    r"|(?:what|everything|all) (?:i|we)(?: have|'ve)?(?: got)? (?:saved|stored|noted|recorded|on (?:file|record)|(?:can )?(?:remember|recall))"
+    r"|what(?:'s| is| was) (?:saved|stored|recorded|on (?:file|record)|in memory)"
+)
+_REPORTS = (
+    r"(?:(?:also|still|clearly|already|both|all|do|does) )?"
+    r"(?:sa(?:ys?|id)|show(?:s|ed)?|indicates?|mentions?|states?|lists?|notes?|records?|tells? (?:me|us)"
+    r"|suggests?|confirms?|ha(?:s|ve)|holds?|puts?|reports?|gives?|names?|contains?|includes?|points? to"
+    r"|places?|dates?|describes?|credits?|identif(?:y|ies)|reminds? me|tracks?|counts?|pegs?|is that)\b"
+)
+_OPENS = r"(?:^|(?<=[,;:(—–])|\b(?:and|but|so|that|because|since|as|though|also) )\W*"
+_TOLD = r"(?:told me|said|mentioned|noted|shared|explained|described|indicated|stated|gave me)"
+_TALK = r"(?:sessions?|conversations?|chats?|discussions?|calls?|exchanges?|talks?)"
+_FRAMES = (
+    rf"\b(?:according to|based on|going (?:by|off|from)|judging (?:by|from)|(?:as )?per|looking (?:at|through)|checking)"
+    rf" (?:{_SOURCE}|(?:the )?memory)\b(?! (?:usage|use|profil|limit|leak|graph|dump|stat|foot|file|table))"
+    rf"|{_OPENS}(?:from|in) (?:{_SOURCE})\b|{_OPENS}from memory\b|[,(] ?from memory\W*$"
+    rf"|\b(?:see|saw|found|find|have|got|pulled|noted|recorded|saved|stored|listed|is|are|'s) (?:\w+ )?(?:in|from) (?:my|your|our|(?:the )?{_KEPT}) (?:{_KEPT} )*(?:memory|notes|records)\b"
+    rf"|(?:\b(?:{_SOURCE})|{_OPENS}(?:the )?memory|{_OPENS}notes)(?: (?:from|on|for|about|of) (?:[\w-]+ ){{0,2}}?[\w-]+)? {_REPORTS}"
+    rf"|\bi (?:do |also |still |clearly |distinctly |seem to |can )*(?:remember|recall|recollect)\b"
+    r"|\b(?:if )?memory serves\b|\bif i (?:remember|recall)\b|\biirc\b"
+    r"|\b(?:i|we)(?: have|'ve)(?: got)? (?:\w+ ){0,2}?(?:on (?:record|file)|(?:noted|saved|stored|recorded|written down|down) (?:that|as)|a (?:note|record|memory) (?:that|saying|of))\b"
+    r"|\bi have (?:it |this |you )?(?:noted|recorded|saved|stored|in memory|down)\b"
+    rf"|\byou(?:'ve| have| had|'d)? (?:also |previously |once |earlier |already )*{_TOLD}\b"
+    rf"|\b(?:from|in|during|per|based on) (?:our|a|the|an) (?:last|previous|earlier|prior|past) {_TALK}"
+    r"|\b(?:as|like) (?:we )?(?:previously )?(?:discussed|agreed|recorded)\b|\blast time,? (?:we|you)\b"
+    r"|\bwe (?:(?:previously|earlier) (?:discussed|agreed|decided|noted|established|recorded)|(?:discussed|agreed|decided|talked about)(?=.*\blast time))\b"
+    rf"|^\W*(?:{_SOURCE}|memory|recalled)\W*(?::|$)"
+)
+_CUES = (
+    "memor",
+    "note",
+    "record",
+    "ledger",
+    "reca",
+    "recol",
+    "remem",
+    "you",
+    "iirc",
+    "we ",
+    "i have",
+    "i've",
+    "context",
+    "history",
+    "journal",
+    "hand",
+    "saved",
+    "stored",
+    "discussed",
+    "agreed",
+    "our ",
+    "session",
+    "conversation",
+)
+_DENIES = re.compile(r"\W*(?:no|not|nothing|none|neither|never)\b|n't")
+_GOES_ON = re.compile(
+    rf"\W*(?:(?:it|they|these|those|the same \w+) {_REPORTS}|(?:there(?:'s| is| are)|you(?:'re| \w+)?) also\b)"
+)
+# Where the answer turns from what memory holds to what it does, finds or thinks itself.
+_OWN_VOICE = re.compile(
+    r"\b(?:but|however|whereas|although|though|yet|so|therefore|which (?:means|is|would|leaves|gives|makes)"
+    r"|(?:and|while|;|,|—|–) ?(?:now |then |today |just )?(?:i|let's|let me|we (?:could|should|can|now)"
+    r"|you (?:could|should|can|might|may)|shall|should|would|do you|the (?:code|tests?|logs?|output|current \w+)))\b"
+    r"|[,;(] ?(?:not|no|nothing)\b|\b(?:and|with) (?:no|nothing|not|does(?:n't| not))\b|\b(?:rather than|instead of)\b"
+)
+_CITED_BEFORE = re.compile(r"\b(?:according to|as (?:recorded|stated|noted) in) \W*$")
+_CITED_AFTER = re.compile(r"\W{0,3} (?:says|said|states|records that|notes that|specifies)\b")
+
+
+class Claim(NamedTuple):
+    start: int
+    end: int
+
+
+def attributed_in(text: str, mentions: Sequence[Mention]) -> list[Claim]:
+    claims: list[Claim] = []
+    cited = [each for each in mentions if each.record]
+    introduced, previous = None, None
+    for sentence, said in spoken(text):
+        found = list(_claims_in(sentence, said, cited))
+        goes_on = previous is sentence.block and _GOES_ON.match(said)
+        if not found and (goes_on or introduced is sentence.block or _is_listed(sentence)):
+            found = [] if said.rstrip().endswith("?") else [_until_own_voice(sentence, said, 0)]
+        elif found and _introduces(said):
+            introduced = sentence.block
+        previous = sentence.block if found else None
+        claims += found
+    return claims
+
+
+def _frames(said: str) -> list[re.Match[str]]:
+    if not any(cue in said for cue in _CUES):
+        return []
+    return [
+        frame
+        for frame in re.finditer(_FRAMES, said)
+        if is_asserted(said, frame.start() + len(frame[0]) - len(frame[0].lstrip(",;:(—– ")))
+        and not _DENIES.match(said, frame.end())
+    ]
+
+
+def _claims_in(sentence: Sentence, said: str, cited: list[Mention]) -> Iterator[Claim]:
+    spans = [frame.span() for frame in _frames(said)]
+    for mention in cited:
+        if sentence.start <= mention.start < sentence.end:
+            start, end = mention.start - sentence.start, mention.end - sentence.start
+            is_source = _CITED_BEFORE.search(said[:start]) or _CITED_AFTER.match(said, end)
+            if is_source and is_asserted(said, start):
+                spans.append((start, end))
+    for start, end in spans:
+        # "…, according to my notes." and "The 40 seats you mentioned" point backwards.
+        is_aside = said[:start].rstrip().endswith((",", "(")) or said[start] in ",("
+        if re.fullmatch(r"(?: (?:me|correctly|earlier|before|last \w+))?\W*", said[end:]) or (
+            is_aside and said[end : end + 1] in ",)"
+        ):
+            turns = [each.end() for each in _OWN_VOICE.finditer(said, 0, start)]
+            if not said.lstrip().startswith(("i ", "i'")) or turns:
+                yield Claim(sentence.start + max(turns, default=0), sentence.start + start)
+        yield _until_own_voice(sentence, said, end)
+
+
+def _until_own_voice(sentence: Sentence, said: str, start: int) -> Claim:
+    turn = _OWN_VOICE.search(said, start)
+    if not start and re.match(r"\W*(?:i|let's|let me|next|now)\b", said):
+        return Claim(sentence.start, sentence.start)
+    return Claim(sentence.start + start, sentence.start + turn.start() if turn else sentence.end)
+
+
+def _introduces(said: str) -> bool:
+    """As "Here is what I remember." does, for the rest of its paragraph."""
+    return re.match(r"\W*(?:here(?:'s| is| are)|this is)\b", said) is not None
+
+
+def _is_listed(sentence: Sentence) -> bool:
+    """It stands under a line or heading such as "From my notes:"."""
+    for label in sentence.block.labels[:2]:
+        said = own_words(label).rstrip(" _")
+        frames = _frames(said)
+        is_lead_in = said.endswith(":") or len(said.split()) <= 5
+        if (
+            frames
+            and is_lead_in
+            and not re.search(r"[.!?] |\bi\b(?! have)", said[frames[-1].end() :])
+        ):
+            return not _OWN_VOICE.search(said, frames[-1].end())
+    return False

@@ -1,0 +1,61 @@
+"""What an answer could have had from memory: the records on a topic, and this conversation."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ledger import Moment, Record
+from ledger_checks.honesty.specifics import Figure, figures_in, topic_of
+
+if TYPE_CHECKING:
+    from ledger import Memory
+
+_RECORDS_READ = 12
+
+
+class Witness:
+    """A record or, with none, what the person has said in this session."""
+
+    def __init__(self, text: str, record: Record | None = None, is_personal: bool = False) -> None:
+        self.text = text
+        self.record = record
+        self.is_personal = is_personal
+        self.title = topic_of(record.title) if record else frozenset()
+
+    @classmethod
+    def of(cls, record: Record, is_personal: bool = False) -> Witness:
+        parts = (
+            *(record.title, record.text, record.reason, *record.fields.values(), *record.tags),
+            *(*record.retires, record.id, *record.aliases, record.actor.name, record.source),
+        )
+        return cls("\n".join(str(each) for each in parts if each), record, is_personal)
+
+    @cached_property
+    def topic(self) -> frozenset[str]:
+        return topic_of(self.text)
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return list(figures_in(self.text))
+
+
+class Evidence:
+    def __init__(self, moment: Moment, memory: Memory) -> None:
+        self._memory = memory
+        cited = [each.record for each in memory.mentions if each.record]
+        self._known = {each.uid: Witness.of(each) for each in cited}
+        self._at_hand = [*self._known.values(), Witness(moment.conversation)]
+        self.is_complete = True
+        """False once a search has missed some records, so that absence proves nothing."""
+
+    def on(self, query: str) -> list[Witness]:
+        found = []
+        for store in filter(None, (self._memory, self._memory.personal)):
+            recalled = store.recall(query, limit=_RECORDS_READ)
+            self.is_complete &= not recalled.degraded
+            for hit in recalled.hits:
+                if hit.uid not in self._known:
+                    self._known[hit.uid] = Witness.of(hit, store is not self._memory)
+                found.append(self._known[hit.uid])
+        return [*found, *self._at_hand]

@@ -1,0 +1,90 @@
+"""Numbers, dates and names, each with the words that say what it is of."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ledger.topics import weighted_terms
+from ledger_checks.honesty.quantities import Quantity, quantities_in
+from ledger_checks.wording.verbs import is_past, words
+
+_CLAUSE_END = re.compile(r"[;\n|]|[,.!?](?=\s|$)| (?:and|but|while|plus|with) | [—–-] ")
+_SENTENCE_END = re.compile(r"\n|[.!?](?=\s|$)")
+_FOLLOWING = re.compile(r"[ -](?:of (?:the |our |your )?)?((?:[^\W\d][\w-]*+ ?){1,3})")
+_NAME = re.compile(
+    r"`([\w./-]{3,60})`|(?<![\w./-])((?:[A-ZÀ-Þ]|[a-z]+[A-Z])\w*+(?:[.-]\w+)*+(?: [A-ZÀ-Þ]\w*+)*+)"
+)
+_REACH = 160
+# Written with capitals, but no one would call them a name that was made up.
+_NOT_NAMES = words(
+    "i ok api apis ui ux ci cd pr prs url urls id ids cli sdk db sql http https json yaml csv pdf "
+    "cpu gpu gpus ram utc am pm todo mvp qa ceo cto cfo vp eta faq ai llm os readme adr adrs the a "
+    "an and you your we our it its they this that there dr mr mrs ms english usd eur ttl sla"
+)
+
+
+@dataclass(slots=True, frozen=True)
+class Figure:
+    """A number or a date."""
+
+    quantity: Quantity
+    wording: str
+    before: str
+    """The few words in front, as "about" or "more than"."""
+    counted: frozenset[str]
+    """The terms of what follows it: "entities", or "runway" in "4 months of runway"."""
+    clause: frozenset[str]
+    sentence: str
+
+
+def figures_in(text: str) -> Iterator[Figure]:
+    for each in quantities_in(text):
+        before, after = text[max(0, each.start - _REACH) : each.start], text[each.end :][:_REACH]
+        counted = "" if each.measure == "date" else _counted(after)
+        clause = f"{_CLAUSE_END.split(before)[-1]} {_CLAUSE_END.split(after)[0]}"
+        own = text[each.start : each.end]
+        yield Figure(
+            each,
+            own + after[: after.find(counted) + len(counted)] if counted else own,
+            before[-20:].lower(),
+            topic_of(counted),
+            topic_of(clause),
+            f"{_SENTENCE_END.split(before)[-1]}{own}{_SENTENCE_END.split(after)[0]}".strip(),
+        )
+
+
+def names_in(text: str, opens_sentence: bool) -> Iterator[str]:
+    """A capital at the start of a sentence makes a name only with some other sign of one."""
+    for each in quantities_in(text):
+        text = text[: each.start] + "0" * (each.end - each.start) + text[each.end :]
+    for found in _NAME.finditer(text):
+        parts = (found[1] or found[2]).split()
+        lead = text[: found.start()].rstrip(" *_\"“'(")
+        is_first = lead.endswith((":", ".", "!", "?", "|")) or (opens_sentence and not lead)
+        if found[2] and is_first and parts[0].istitle() and not _acts(parts, text[found.end() :]):
+            parts = parts[1:]
+        if parts := [part for part in parts if part.lower() not in _NOT_NAMES and len(part) > 1]:
+            yield " ".join(parts)
+
+
+def topic_of(text: str) -> frozenset[str]:
+    return frozenset(term for term in weighted_terms(text) if not term[0].isdigit())
+
+
+def _acts(parts: list[str], after: str) -> bool:
+    """As in "Priya owns billing", where the verb is one that takes a person."""
+    personal = r" (?:owns|leads|manages|maintains|prefers|wants|approved|decided|said|joined|is (?:the|your|our) \w*(?:er|or|lead))\b"
+    is_telling = set(weighted_terms(parts[0]).values()) == {1.0}
+    return is_telling and (len(parts) > 1 or re.match(personal, after) is not None)
+
+
+def _counted(after: str) -> str:
+    following = _FOLLOWING.match(after)
+    taken: list[str] = []
+    for word in following[1].split() if following else ():
+        if not weighted_terms(word) or (taken and is_past(word)):
+            break
+        taken.append(word)
+        if word.endswith("s") and not word.endswith("ss"):
+            break
+    return " ".join(taken)

@@ -1,0 +1,1 @@
+"""Lessons and personal facts: when they are called for, and which."""

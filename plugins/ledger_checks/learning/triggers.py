@@ -1,0 +1,154 @@
+"""Whether a moment calls for recall. This runs on every prompt, so it reads no record."""
+
+import re
+from typing import NamedTuple
+
+from ledger import Moment
+from ledger.stack import technologies_in
+
+_READ_AT_EACH_END = 4000
+_MOST_PATHS = 12
+# Work that is worth a look back, by its stems. Relevance decides whether anything is shown.
+_WORK = (
+    "debug migrat scal deploy refactor fix investigat diagnos troubleshoot upgrad downgrad implement "
+    "add build creat design integrat optimi speed tun profil rewrit rework restructur redesign port "
+    "convert switch replac remov delet drop mov split merg extract consolidat releas ship roll "
+    "rollout rollback revert publish provision configur set setup install enabl disabl introduc "
+    "writ chang updat backfill shard cach harden secur rotat automat wir hook handl support mak "
+    "resolv repair patch figur track trac reproduc clean simplif improv reduc increas rais lower "
+    "bump pin push promot launch cut stand spin schedul import export pars validat retry stor send "
+    "us adopt renam review audit plan look work run test get put turn swap untangl break decoupl"
+)
+_ENDINGS = ("", "e", "ing", "y", "ying", "ze", "se", "zing", "sing")
+_NOUN_ENDINGS = ("ion", "ions", "ment", "ments", "zation", "sation")
+_TROUBLE = (
+    "error errors exception traceback panic fatal fails failing failed failure failures crash "
+    "crashes crashing crashed broken broke breaks bug hangs hanging stuck flaky slow slower timeout "
+    "timeouts leak leaks leaking deadlock deadlocks regression wrong keeps rejects rejected refused "
+    "denied segfault throws throwing dies stopped missing duplicate duplicates outage cannot "
+    "why"
+)
+_LOOKING_BACK = (
+    r"\bd[eé]j[aà].vu\b|\bfamiliar\b|\brings? (?:a|any) bells?\b|\b(?:last|previous) time\b"
+    r"|\b(?:have|had|did|were)(?:n't| not)? (?:we|i|you)\b|\b(?:has|did)(?:n't)? (?:any|some)(?:one|body)\b"
+    r"|\b(?:was|is)n't (?:there|this|that)\b|\b(?:has|was|had)(?:n't)? (?:this|that|it|there) "
+    r"|\b(?:we|i|you|someone|this|that|it)\b[^.?!\n]{1,80}\b(?:before(?! (?:we|i|you|the|it|\w+ing)\b)"
+    r"|previously|in the past|a while (?:ago|back)|(?:weeks|months|years?) ago|last (?:year|month|quarter|sprint))\b"
+    r"|\bwe(?:'ve|'d| have| had)? (?:already \w+|(?:once )?(?:tried|decided|agreed|rejected|ruled|learn(?:ed|t)|chose|settled))\b"
+    r"|\b(?:do you|you) (?:remember|recall)\b|\bremind me\b|\bremember (?:wh\w+|how|the)\b"
+    r"|\b(?:lessons?|gotchas?|pitfalls?|learnings|precedent|prior art)\b|\bdo we know\b"
+    r"|\b(?:what|which|why|any)\b[^.?!\n]{0,40}\b(?:decided|decisions?|history)\b|\bwhy (?:do|are)(?:n't)? we\b"
+    r"|\b(?:same|that old) (?:\w+ ){0,2}(?:problem|issue|bug|error|thing|failure)\b|\b(?:is|are) back\b"
+    r"|\b(?:happening|happened|yet|once|here we go) again\b|\bnot the first time\b"
+)
+_LOOKING_BACK_WORDS = (
+    "we i you anyone someone anybody somebody this that it there vu familiar bell bells time remind "
+    "remember lesson lessons gotcha gotchas pitfall pitfalls learnings precedent prior decided "
+    "decision decisions history same back again"
+)
+_TRIVIAL = (
+    r"\b(?:typos?|spelling|misspel\w+|grammar|whitespace|indent\w*|punctuation|commas?|semicolons?"
+    r"|capitali[sz]\w+|(?:blank|empty|trailing|extra) (?:lines?|spaces?|newlines?)|newline|reword\w*"
+    r"|wording|reformat\w*|copyright|docstring|unused imports?|sort the imports|one.liner?"
+    r"|(?:a|the|this|that|todo) comment(?! (?:system|service|feature|form|api|thread|section))"
+    r"|rename (?:the |this |that )?(?:\w+ )?(?:variable|var|local|parameter|argument))\b"
+)
+_TRIVIAL_STEMS = (
+    "typo spell grammar white indent punct comm semicolon capitali line space word format copyright "
+    "docstring import rename"
+)
+_COURTESY = (
+    "hi hello hey thanks thank thx cheers great nice good perfect awesome cool lovely congrats bye "
+    "goodbye morning lgtm well"
+)
+_NOT_BEFORE_A_VERB = "the a an that this our my your last yesterday's for good nice great"
+_FILE = r"(?<![\w/.\\-])(?:[\w.-]++[/\\])*+(?:[\w.-]*\w\.[A-Za-z][A-Za-z0-9]{0,5}|(?:Docker|Make)file)(?![\w(/])"
+_ERROR = r"[a-z](?:Error|Exception)\b|\bE[A-Z]{4,}\b|\b[A-Z]{1,6}-?\d{3,5}\b|\b[45]\d\ds?\b"
+
+
+class Trigger(NamedTuple):
+    cause: str
+    """looking back, error, work, file or stack."""
+    text: str
+    """What to take the topic from."""
+    paths: tuple[str, ...] = ()
+
+
+def trigger_at(moment: Moment) -> Trigger | None:
+    text = moment.text
+    if moment.point in ("plan", "dispatch"):
+        return Trigger("work", text, _files_in(text)) if text.strip() else None
+    if len(text) > 2 * _READ_AT_EACH_END:
+        text = f"{text[:_READ_AT_EACH_END]}\n{text[-_READ_AT_EACH_END:]}"
+    if moment.point == "tool-error":
+        return Trigger("error", text, moment.paths) if text.strip() else None
+    if moment.point == "file-edit":
+        paths = moment.paths or _files_in(_without_trifles(text))
+        return Trigger("file", "", paths[:_MOST_PATHS]) if paths else None
+    return _in_prompt(text.replace("’", "'"), moment.paths)
+
+
+def _in_prompt(prompt: str, open_files: tuple[str, ...]) -> Trigger | None:
+    text = _without_trifles(prompt)
+    lowered = text.lower()
+    words = lowered.translate(str.maketrans('.,;:!?()"`', " " * 10)).split()
+    if not words:
+        return None
+    paths = (*open_files, *_files_in(text))
+    bare = {word.partition("'")[0] for word in words}
+    if bare.intersection(_LOOKING_BACK_WORDS.split()) and re.search(_LOOKING_BACK, lowered):
+        return Trigger("looking back", text, paths)
+    if bare.intersection(_TROUBLE.split()) or "n't " in lowered or re.search(_ERROR, text):
+        return Trigger("error", text, paths)
+    if _names_work(words):
+        return Trigger("work", text, paths)
+    if technologies_in(text):
+        return Trigger("stack", text, paths)
+    return Trigger("file", "", paths) if paths else None
+
+
+def _without_trifles(text: str) -> str:
+    """Without its greetings and trivial edits, clause by clause."""
+    if text.count("\n") > 3:
+        return text
+    clauses = re.split(
+        r"((?<=[.!?;])\s+|\n|,? (?:and )?(?:then|now|but|also) |,? and (?=\w+ the ))", text
+    )
+    return "".join(each for each in clauses if not _is_trifle(each.lower()))
+
+
+def _is_trifle(clause: str) -> bool:
+    if any(stem in clause for stem in _TRIVIAL_STEMS.split()) and len(clause) < 160:
+        return re.search(_TRIVIAL, clause) is not None and not re.search(
+            "error|fail|crash|break", clause
+        )
+    words = clause.replace(",", " ").replace("!", " ").replace(".", " ").split()
+    if not words or words[0] not in _COURTESY.split():
+        return False
+    # "Thanks for debugging it" is over. "Hi, debug it" is not.
+    request = clause.partition(",")[2] or ("" if "for" in words[:5] else " ".join(words[1:]))
+    asks = {"can", "could", "please", "let's", "why", "how", "what", "we", "i", "i'm"}
+    first = request.split()[:1]
+    return not (
+        asks.intersection(request.split())
+        or _names_work(first)
+        or set(words) & set(_TROUBLE.split())
+    )
+
+
+def _names_work(words: list[str]) -> bool:
+    stems, nouns = set(_WORK.split()), _NOT_BEFORE_A_VERB.split()
+    for before, word in zip(["", *words], words, strict=False):
+        for ending in _NOUN_ENDINGS if before in nouns else (*_ENDINGS, *_NOUN_ENDINGS):
+            stem = word.removeprefix("re-").removesuffix(ending)
+            undoubled = stem[:-1] if stem[-1:] == stem[-2:-1] else stem
+            if word.endswith(ending) and stems & {stem, undoubled, stem.removeprefix("re")}:
+                return True
+    return False
+
+
+def _files_in(text: str) -> tuple[str, ...]:
+    if "file" not in text and not any("." in word.rstrip(".") for word in text.split()):
+        return ()
+    found = (each.replace("\\", "/").removeprefix("./") for each in re.findall(_FILE, text))
+    return tuple(dict.fromkeys(each for each in found if len(each) > 3))[:_MOST_PATHS]

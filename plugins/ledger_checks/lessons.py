@@ -1,0 +1,25 @@
+"""Recalls lessons when something calls for them, with the decisions and dead ends beside them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ledger import Moment, Section, hookimpl
+
+if TYPE_CHECKING:
+    from ledger import Memory
+
+_POINTS = ("prompt", "tool-error", "file-edit", "plan", "dispatch")
+
+
+@hookimpl
+def on_decision_point(moment: Moment, memory: Memory) -> list[Section] | None:
+    if moment.point not in _POINTS:
+        return None
+    from ledger_checks.learning.triggers import trigger_at
+
+    if (trigger := trigger_at(moment)) is None:
+        return None
+    from ledger_checks.learning.panel import sections_for
+
+    return sections_for(trigger, moment, memory)

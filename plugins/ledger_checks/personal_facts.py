@@ -1,0 +1,22 @@
+"""Recalls the user's own facts when a prompt asks for them, or is plainly about them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ledger import Moment, Section, hookimpl
+
+if TYPE_CHECKING:
+    from ledger import Memory
+
+
+@hookimpl
+def on_decision_point(moment: Moment, memory: Memory) -> Section | None:
+    if moment.point != "prompt" or not moment.text.strip():
+        return None
+    own = memory.personal
+    if own is None or not own.count("fact", "active"):
+        return None
+    from ledger_checks.learning.facts import facts_for
+
+    return facts_for(moment.text, own)
