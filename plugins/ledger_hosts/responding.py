@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -124,8 +124,11 @@ class _Responder:
             self._reply.context.append(guidance.for_subagent(self._settings))
 
     def briefing(self) -> None:
-        self._inform(self._check(self._call.text, "dispatch"))
-        if not self._call.text:
+        call = self._call
+        parent = partial(self._bookmarks.main_transcript, call.session)
+        brief = call.text or _ends_of(self._host.hidden_brief(parent, call.transcript))
+        self._inform(self._check(brief, "dispatch"))
+        if not call.text:
             self._reply.context.append(guidance.for_subagent(self._settings))
 
     def answer(self) -> None:

@@ -178,6 +178,14 @@ def test_a_project_that_was_never_initialised_hears_nothing_and_gains_no_file(ho
     assert sorted([*project.root.rglob("*"), *home.rglob("*")]) == before
 
 
+def test_a_fresh_clone_of_a_project_with_settings_is_told_to_run_init(host, project, home):
+    project.write(".ledger/config.toml", "")
+    chat = Chat(host, project.root, home)
+
+    assert "ledger init" in chat.start().message
+    assert not chat.prompt("Debug the trigger").raw
+
+
 @pytest.mark.parametrize("letter", ["語", "😀"])
 def test_context_is_cut_to_the_hosts_own_measure_and_says_so(chat, ledger, project, letter):
     project.write(".ledger/config.toml", "context_budget = 50000")

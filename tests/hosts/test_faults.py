@@ -228,6 +228,13 @@ def fuzz(chat, seed, rounds):
         assert "unavailable" not in message or "not a JSON object" in message, payload
 
 
+@claude_code
+@pytest.mark.parametrize("name", ["a" * 5000, "\0", "/", "\ud83d"])
+def test_a_transcript_that_cannot_exist_does_not_break_this_session_or_the_next(chat, name):
+    assert "unavailable" not in chat.send("SessionEnd", transcript_path=name).message
+    assert "Keep mention times fresh" in chat.start().context
+
+
 def test_mutated_payloads_and_transcripts_never_break_a_hook(chat, project, monkeypatch):
     monkeypatch.chdir(project.root)
     fuzz(chat, seed=1, rounds=250)

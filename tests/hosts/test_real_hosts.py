@@ -1,5 +1,7 @@
 """The real CLIs, judged by what their model was sent."""
 
+import re
+import subprocess
 import sys
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -7,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.hosts.chat import FINDING, SOUND, STALE, add_tasks
-from tests.hosts.rig import Agent
+from tests.hosts.rig import Agent, offline
 
 HELD = "Held. Settle each of these"
 LIVE_STATUS = "is done since 2026-07-12"
@@ -150,6 +152,31 @@ def test_a_sub_agent_is_grounded_and_its_report_is_checked(host, installed, ledg
     assert holds(session, "ERRAND") == [0, 1]
     [finding] = ledger.list("finding").records
     assert (finding.severity, finding.actor.role) == ("high", "agent")
+
+
+@pytest.mark.parametrize("host", ["codex"])
+def test_a_sub_agent_with_an_encrypted_brief_is_grounded_in_what_led_to_it(installed):
+    given = {"task_name": "review", "message": "ERRANDgAAAABq9c2VjcmV0", "fork_turns": "none"}
+    turns = [
+        {"tool": "spawn_agent", "namespace": "collaboration", "input": given},
+        {"tool": "wait_agent", "namespace": "collaboration", "input": {"timeout_ms": 200_000}},
+    ]
+
+    session = installed.run(
+        "Get id-131 reviewed.", model="gpt-6.3-astra", turns=turns, subagents={"ERRAND": []}
+    )
+
+    briefed = session.heard("ERRAND")[0]
+    assert f'"encrypted_content": "{given["message"]}"' in briefed
+    assert "id-131 (task, done since 2026-07-12" in briefed
+
+
+def test_the_host_knows_the_mcp_server(host, installed, project, home):
+    command = offline([installed.program, "mcp", "list"], home)
+
+    listed = subprocess.run(command, cwd=project.root, input="", capture_output=True, text=True)
+
+    assert re.search(r"ledger\b.*recall-ledger +mcp", listed.stdout + listed.stderr)
 
 
 def test_a_finding_outlives_a_killed_session(host, installed, ledger):

@@ -54,6 +54,10 @@ class Bookmarks:
         files = sorted(self._folder.glob("*.json"), key=modified, reverse=True)
         return [mark for file in files if (mark := self._read(file))]
 
+    def main_transcript(self, session: str | None) -> Path | None:
+        found = (each for each in self.all() if each.is_main and each.session == session)
+        return next((Path(each.path) for each in found), None)
+
     def saved_at(self, mark: Bookmark) -> float:
         return modified(self._file(mark.path))
 

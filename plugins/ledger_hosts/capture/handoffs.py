@@ -14,11 +14,12 @@ _ANNOUNCED = re.compile(
 _LEAVES_WORK = re.compile(
     r"\b(?:next (?:steps?|session|time|up)|left (?:to do|off)|still (?:to do|open|needs?|fail)"
     r"|remaining|what(?:['’]s| is) left|not (?:yet )?(?:done|finished)|pick (?:this |it )?up"
-    r"|in progress|blocked (?:on|by)|stopping here|wrapping up|tomorrow)|^\W*(?:next|to-?do)\W*:",
+    r"|in progress|blocked (?:on|by)|stopping here|wrapping up|tomorrow)|^\W{0,8}(?:next"
+    r"|to-?do)\W{0,4}:",
     re.IGNORECASE | re.MULTILINE,
 )
 _REPORTS_WORK = re.compile(
-    r"(?:^[\W\d]*|\b(?:I|we)(?:['’]ve| have)? (?:also )?|[.;] |\band )(?:added|built|changed"
+    r"(?:^[\W\d]{0,8}|\b(?:I|we)(?:['’]ve| have)? (?:also )?|[.;] |\band )(?:added|built|changed"
     r"|completed|created|finished|fixed|implemented|merged|migrated|moved|refactored|removed"
     r"|renamed"
     r"|replaced|rewrote|shipped|switched|updated|wrote)\b",

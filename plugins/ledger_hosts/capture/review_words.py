@@ -70,7 +70,7 @@ _WEAKNESSES = (
 )
 WEAKNESS = _pattern(rf"\b(?:{_WEAKNESSES})\b")
 ALLEGES = _pattern(
-    r"\b(?:(?:is|are|be|looks?|seems?|appears?) (?:\w+ )?(?:vulnerable|open) to (?!sugg|ideas)"
+    r"\b(?:(?:is|are|be|looks?|seems?|appears?) (?:\w+ )?vulnerable to "
     r"|(?:found|noticed|spotted|discovered|there(?:['’]s| is| may be| might be)|ha(?:s|ve)"
     r"|contains?"
     rf"|allows?|enables?|possible|potential|(?:this|that|it) is|looks like) (?:[\w-]+ ){{0,3}}"
@@ -90,8 +90,13 @@ SETTLED = _pattern(
     r"|(?:[(\[—–-] ?|\b(?:now|already) )(?:fixed|resolved|false positive"
     r"|not exploitable)\b[^.]{0,30}\W*$"
 )
-STATUS_SETTLED = _pattern(r"^\W*(?:status|verdict)\W+(?:fixed|resolved|false positive|dismissed)")
-COUNT = _pattern(r"\W*\d+(?:\W*$|\s*[,;|(]| (?:issues?|findings?|found)\b|\.?\d* ?(?:ms|s|%)\W*$)")
+STATUS_SETTLED = _pattern(
+    r"^\W{0,8}(?:status|verdict)\W{1,8}(?:fixed|resolved|false positive|dismissed)"
+)
+NO_TITLE = _pattern(
+    r"\w+ priority\W*$"
+    r"|\W*\d+(?:\W*$|\s*[,;|(]| (?:issues?|findings?|found)\b|\.?\d* ?(?:ms|s|%)\W*$)"
+)
 HEDGED = _pattern(
     r"\b(?:possibl[ey]|potential(?:ly)?|may be|might|maybe|suspect(?:ed)?|unconfirmed|unverified"
     r"|not (?:sure|confirmed|verified)|could be|needs? (?:verif|confirm))|\?\s*$"

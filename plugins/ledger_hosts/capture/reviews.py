@@ -13,11 +13,11 @@ from ledger_sources.prose.markers import find_marker, severity_in
 from ledger_sources.prose.obligations import sentences
 from ledger_sources.prose.reported import fingerprint, headline, says_nothing
 
-_BULLET = re.compile(r"(\s*)(?:[-*+•]|\d{1,3}[.)])\s+")
+_BULLET = re.compile(r"^\s*(?:[-*+•]|\d{1,3}[.)])\s+")
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*_].*\1:?(?:\s*[(\[—–-].*)?")
-_JSON_BLOCK = re.compile(r"(?s)```(?:json)?\s*(\{.*?\})\s*```")
+_JSON_BLOCK = re.compile(r"(?ms)^[ \t]*```\w*\s*(.*?)(?:^[ \t]*```|\Z)")
 _BOLD_LEVEL, _ITEM_LEVEL = 7, 8
-_LONGEST_LINE = 1000
+_LONGEST_LINE, _OPENING = 1000, 400
 
 
 @dataclass(slots=True)
@@ -45,7 +45,9 @@ def findings_in(text: str) -> list[Draft]:
     if found:
         return found
     document = outline(text)
-    is_review = words.REVIEW.search(text) is not None
+    # Elsewhere "CRITICAL" is more often emphasis than a rating.
+    framing = (text[:_OPENING], *(heading.title for heading in document.headings))
+    is_review = any(map(words.REVIEW.search, framing))
     rows = [row for table in document.tables for row in _rows(table)]
     found, tabled = (
         [draft for entry in entries if (draft := _finding(entry, is_review))]
@@ -67,7 +69,11 @@ def _finding(entry: _Entry, is_review: bool) -> Draft | None:
     title = entry.title or _described(entry.lines)
     if not entry.is_finding or entry.is_settled or says_nothing(title) or _is_marked(text):
         return None
-    if words.SETTLED.search(title) or words.STATUS_SETTLED.search(text) or words.COUNT.match(title):
+    if (
+        words.SETTLED.search(title)
+        or words.STATUS_SETTLED.search(text)
+        or words.NO_TITLE.match(title)
+    ):
         return None
     place = words.location_in(text)
     if not (
@@ -161,10 +167,9 @@ class _Segmenter:
         return entry.level >= _BOLD_LEVEL and any(x and x[0].lower() in names for x in labels)
 
     def _title(self, title: str, level: int) -> None:
-        current = self._entries[-1]
-        if current.level and level > current.level and words.ASPECT.fullmatch(plain(title)):
-            return
         self._groups = [each for each in self._groups if each[0] < level]
+        if words.ASPECT.fullmatch(plain(title)):
+            return
         if group := words.group_of(title):
             self._groups.append((level, group))
             self._entries.append(_Entry("", level))

@@ -80,7 +80,7 @@ def ruling_in(words: str, stance: Stance, entries: Sequence[Entry]) -> Ruling | 
     speaks_for_itself = has_substance and stance != "approved"
     title = words if speaks_for_itself else f"{stance.capitalize()}: {gist}"
     text = f"The agent proposed:\n{_block(passage)}\n\nThe owner {stance} it:\n{_block(words)}"
-    statement = f"{passage}\n\n{words}" if stance == "approved" else words
+    statement = words if stance == "rejected" else f"{passage}\n\n{words}"
     return Ruling(title_of(title), text, words, statement, plan if stance == "approved" else "")
 
 

@@ -1,13 +1,13 @@
 """Codex CLI."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ledger_hosts.calls import Call
 from ledger_hosts.dialects.host import Host, denial, for_event, path_at, settings_folder, stopping
-from ledger_hosts.loose_json import Json, object_at, objects_at, prose_at, text_at
-from ledger_hosts.transcripts import Entry, last_rows, owners_words
+from ledger_hosts.loose_json import Json, at, object_at, objects_at, parse_object, prose_at, text_at
+from ledger_hosts.transcripts import Entry, last_rows, owners_words, recent, rows
 
 _PATCHED_FILE = r"\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)"
 _PLAN_BLOCK = r"(?s)<proposed_plan>\s*(.*?)(?:</proposed_plan>|\Z)"
@@ -84,6 +84,25 @@ class Codex(Host):
             yield "owner", owners_words(prose_at(item, "content"))
         elif item.get("type") == "message" and item.get("role") == "assistant":
             yield "agent", re.sub(_PLAN_BLOCK, "", prose_at(item, "content"))
+
+    def hidden_brief(self, find_parent: Callable[[], Path | None], own: Path | None) -> str:
+        """Newer models encrypt the brief. Then its name and the talk that led to it stand in."""
+        start, _ = next(rows(own), ({}, 0))
+        task = text_at(start, "payload", "agent_path").rpartition("/")[2]
+        if not task:
+            return ""
+        parent = find_parent()
+        calls = (object_at(row, "payload") for row in last_rows(parent))
+        spawned = [
+            parse_object(text_at(each, "arguments").encode())
+            for each in calls
+            if each.get("name") == "spawn_agent"
+        ]
+        briefs = [text_at(each, "message") for each in spawned if at(each, "task_name") == task]
+        if briefs and " " in briefs[-1]:
+            return briefs[-1]
+        latest = dict(recent(parent, self.entries))
+        return "\n".join((task.replace("_", " "), latest.get("owner", ""), latest.get("agent", "")))
 
     def hooks_file(self, project: Path | None) -> Path:
         folder = project / ".codex" if project else settings_folder("CODEX_HOME", ".codex")

@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from ledger.model.framing import CLOSE, OPEN, one_line
@@ -50,6 +50,10 @@ class Host(ABC):
     def subagent_transcripts(self, transcript: Path, session: str) -> Iterable[Path]:
         """Those that no hook is told of."""
         return ()
+
+    def hidden_brief(self, find_parent: Callable[[], Path | None], own: Path | None) -> str:
+        """What can be known of a sub-agent's task when no hook is given its brief."""
+        return ""
 
     def size(self, text: str) -> int:
         return len(text.encode("utf-16-le", "replace")) // 2
