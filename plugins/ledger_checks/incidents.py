@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 _SHOWN = 3
 _TOLD = {"root_cause": "Cause", "fix": "Fix", "lesson": "Lesson"}
 _PASSAGE = 290
+# A short text may retell a symptom in other words. A long one matches too much by chance.
+_RETOLD = 400
+_VERY_CLOSE = 0.5
 
 
 @hookimpl
@@ -26,11 +29,16 @@ def on_decision_point(moment: Moment, memory: Memory) -> list[Section] | None:
 
     report = Report(moment.text)
     hits = [
-        Hit.of(each, score=score, passage=_account(each), why="its symptom matches")
+        Hit.of(each, score=score, why="its symptom matches")
         for each in incidents
         if (score := report.resemblance(each))
     ]
     hits.sort(key=lambda hit: -hit.score)
+    if not hits and len(moment.text) <= _RETOLD and any(map(report.overlaps, incidents)):
+        close = memory.related(moment.text, kind="incident", limit=_SHOWN).hits
+        hits = [hit for hit in close if hit.similarity >= _VERY_CLOSE and report.overlaps(hit)]
+    for hit in hits:
+        hit.passage = _account(hit) or hit.passage
     omitted = len(hits[_SHOWN:])
     section = Section(
         "Seen before", hits[:_SHOWN], priority=15, omitted=omitted, more="ledger symptoms"

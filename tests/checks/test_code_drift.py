@@ -64,6 +64,13 @@ def test_what_exists_will_be_made_or_is_no_path_is_left_alone(ledger, head, plan
     assert (verdict.notices, verdict.degraded) == ([], [])
 
 
+def test_a_text_too_long_to_check_says_so(ledger, head):
+    verdict = ledger.check("Edit src/gone.py. " + "round_vat " * 11_000, "dispatch")
+
+    assert codes(verdict) == ["missing-path"]
+    assert verdict.degraded == ["code drift was checked in the first 100,000 characters"]
+
+
 def test_paths_are_checked_outside_git_too(tmp_path):
     (tmp_path / "src").mkdir()
     (tmp_path / "src" / "tax.py").write_text("")

@@ -42,6 +42,7 @@ def test_shipped_work_is_recalled_through_the_code_it_names(
 
     assert recalled(ledger.check(plan, point)) == ["T-1"]
     assert recalled(ledger.check("Greet visitors in lib/pages/greeting.rb.", point)) == []
+    assert recalled(ledger.check("Allow guests to add/remove/see `Everything`.", point)) == []
 
 
 def test_a_task_is_recalled_through_the_commit_that_names_it(project, ledger):
@@ -62,7 +63,7 @@ def test_a_brief_has_the_task_the_rule_live_statuses_and_the_symbols(project, le
 
     verdict = project.json("brief", "T-2")
 
-    assert verdict["action"] == "pass"
+    assert verdict["notices"] == []
     assert {"T-2", "J-1", "T-3"} <= {hit["id"] for hit in verdict["recalled"]}
     for part in ("do not re-flag", '"round_vat", "billing/tax.py"', "done since 2026-02-01"):
         assert part in verdict["context"]

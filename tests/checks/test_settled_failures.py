@@ -37,6 +37,13 @@ def test_pasting_an_error_finds_its_incident(ledger, symptom, error, other_error
     assert ledger.check(other_error, point, "s2").context == ""
 
 
+def test_a_symptom_in_other_words_finds_its_incident(ledger):
+    fields = {"symptom": "After a crash mid-write, keyring.json is left empty"}
+    ledger.add("incident", "Keyring wiped", id="INC-1", fields=fields)
+
+    assert recalled(ledger.check("empty keyring after crash", "prompt")) == ["INC-1"]
+
+
 def test_the_symptom_index_lists_every_incident(project, ledger):
     ledger.add("incident", "Pump", fields={"symptom": "Water on the floor", "fix": "New seal"})
     ledger.add("incident", "Alarm never rang", status="moot")
@@ -93,6 +100,39 @@ def test_a_retired_name_is_held_unless_the_sentence_says_so(
         assert replacement in notice.message
     for plan in says_so:
         assert "retired-name" not in codes(ledger.check(plan)), plan
+
+
+@pytest.mark.parametrize(
+    ("name", "was", "again", "other"),
+    [
+        (
+            "gate.ts",
+            "blocked untrusted completions at runtime",
+            "Build a runtime check for untrusted completions.",
+            "Add completions to the shell.",
+        ),
+        (
+            "Nudger",
+            "emailed dormant customers weekly",
+            "We will add a weekly mail to dormant customers.",
+            "Do not add a weekly mail to dormant customers.",
+        ),
+        (
+            "auto_mist",
+            "misted seedling trays on a timer",
+            "1. Implement a timer for the seedling trays",
+            "Add labels to the seedling trays.",
+        ),
+    ],
+)
+def test_rebuilding_what_was_deleted_on_purpose_is_held(ledger, name, was, again, other):
+    text = f"{name}, which {was}, did more harm than good."
+    ledger.add("decision", "Simplify", id="DR-1", text=text, status="accepted", retires=name)
+
+    [notice] = notices(ledger.check(again), "retired-name")
+
+    assert (notice.id, notice.hold) == ("DR-1", True)
+    assert "retired-name" not in codes(ledger.check(other))
 
 
 @pytest.mark.parametrize("status", ["proposed", "rejected", "superseded"])

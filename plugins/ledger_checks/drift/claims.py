@@ -1,9 +1,13 @@
 """Which of the things that a text cites it takes to be in the repository."""
 
+from collections import Counter
+
 from ledger_checks.drift.references import Reference, references_in
 from ledger_checks.wording.clauses import read
 from ledger_checks.wording.existence import is_said_to_be_gone, is_taken_to_exist, will_be_made
 from ledger_checks.wording.sentences import Prose
+
+_MENTIONS_READ = 8
 
 
 def assumed_in(text: str, *, is_plan: bool = True) -> list[Reference]:
@@ -17,8 +21,12 @@ def assumed_in(text: str, *, is_plan: bool = True) -> list[Reference]:
     prose, spans = Prose(text), [each.span for each in references]
     assumed: dict[str, Reference] = {}
     excused: set[str] = set()
+    times_read = Counter[str]()
     for each in references:
         if prose.sentence_at(each.start).block.is_code:
+            continue
+        times_read[each.name] += 1
+        if times_read[each.name] > _MENTIONS_READ:
             continue
         # A link's address has no place in the sentence.
         reading = read(prose, each.span, spans)

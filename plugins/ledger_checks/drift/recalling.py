@@ -15,7 +15,8 @@ _AROUND = 140
 # Every project has these, and many of its records name them.
 _EVERYWHERE = re.compile(
     r"(?i)(?:readme|changelog|agents|claude|index|main|__init__|mod|lib|package|pyproject|cargo|"
-    r"setup|config|settings|utils|types|page|route)\.\w+"
+    r"setup|config|settings|utils|types|page|route|contributing|architecture|ci|release)\.\w+"
+    r"|\.github/workflows/|(?-i:[a-z]+)"
 )
 # Two checks ask at each decision point, which has a Memory of its own.
 _recalled: WeakKeyDictionary[Memory, list[Hit]] = WeakKeyDictionary()
@@ -31,7 +32,11 @@ def code_names(text: str) -> list[str]:
 
 def _is_code(reference: Reference) -> bool:
     if reference.kind == "path":
-        return reference.in_code or names_a_file(reference.name) or reference.name.count("/") > 1
+        name = reference.name
+        is_folder = (
+            name.count("/") > 1 and name[0] != "/" and (reference.in_code or name[-1] == "/")
+        )
+        return is_folder or names_a_file(name)
     return reference.kind == "symbol" and (reference.in_code or is_compound(reference.name))
 
 
@@ -85,7 +90,7 @@ def _passage(record: Record, name: str) -> str | None:
     fields = [each for value in record.fields.values() for each in _strings(value)]
     text = "\n".join([record.text, record.title, *fields])
     parts = name.split("/")
-    tails = ["/".join(parts[start:]) for start in range(1, len(parts))] if parts[-1] else []
+    tails = ["/".join(parts[start:]) for start in range(1, len(parts)) if names_a_file(name)]
     shorter = [
         rf"(?<![\w/.-]){re.escape(tail)}" for tail in tails if not _EVERYWHERE.fullmatch(tail)
     ]

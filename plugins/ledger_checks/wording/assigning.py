@@ -29,13 +29,14 @@ _STRETCHED = words("extend use reuse update amend grow")
 _TO_WHAT_END = re.compile(r"(?:'s (?:scope|\w+ criteria)|(?:to|so|with|by|for(?! reference))\b)")
 _WHOEVER = re.compile(
     r"\b(?:who(?:ever)? (?:takes|picks up|owns|does|implements|works on)|"
-    r"(?:agent|person|engineer|team|developer|someone) (?:working on|assigned to|on|doing))$"
+    r"(?:agent|person|engineer|team|developer|someone) (?:working on|assigned to|on|doing|take))$"
 )
 _ITS_DUTY = re.compile(r"'s (?:job|responsibility|remit|territory|problem|concern)\b")
 _PROMISES = re.compile(
     r"(?:will|ll|shall|should|must|can|(?:is|are) (?:going|meant|supposed|expected|about|set) to|"
     r"(?:is|are|has|have|needs?|ought) to|needs?|to(?= \w+ (?:the|a|an)\b)|"
-    r"is (?:where|responsible|the (?:\w+ )?(?:place|home|vehicle|ticket|task) (?:for|to)))\b ?(\w*)"
+    r"(?:is|remains) (?:where|responsible|"
+    r"the (?:\w+ )?(?:place|home|vehicle|ticket|task) (?:for|to)))\b ?(\w*)"
 )
 _VEHICLE = re.compile(r"(?:'s )?(?:(?:migration|work|pr|branch|task|ticket|owner|change)s?\b)?")
 # "The notes in X", "thanks to X": the preposition belongs to this word, not to the verb.
@@ -105,6 +106,8 @@ def _is_the_place(reading: Reading, lead: list[str], preposition: str) -> bool:
         and preposition not in (*_CHANNELS, "into")
     ):
         return False
+    if lead[-1:] == ["work"] and preposition == "on":
+        preposition = "in"
     has_lead = any(word.isalnum() and not is_adverb(word) for word in lead)
     governor = governor_of(lead) if has_lead else _elsewhere(reading)
     if governor is None or (governor.time == "present" and preposition == "part"):

@@ -42,7 +42,8 @@ _ASIDE = rf"(?: \( [^(){IT}{OTHER}]{{0,120}}\))?"
 _LISTED_BEFORE = re.compile(rf"(?:(?:both|either) )?(?:{OTHER}{_ASIDE} {_JOIN} )+$")
 _LISTED_AFTER = re.compile(rf"(?:{_JOIN} {OTHER}{_ASIDE}(?: |$))+")
 _CLAUSE_START = re.compile(
-    r"(?:^| )(?:[;:—(→]|, (?:and|but|so|then|while|or)|but|and then|whereas|because|although)(?= )"
+    r"(?:^| )(?:[;:—(→]|, (?:and|but|so|then|while|or)|but|and then|whereas|"
+    r"because(?! of)|although)(?= )"
 )
 _CLAUSE_END = re.compile(r"(?:^| )(?:;|, (?:and|but|so|then|while)|but|whereas)(?= )")
 _BRACKETS = re.compile(r" ?\( [^()]*\)")

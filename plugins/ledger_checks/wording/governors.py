@@ -24,17 +24,19 @@ _INTENDS = words(
 _PROPOSES = words("propose proposes suggest suggests recommend recommends consider by start")
 _AUXILIARIES = verbs.PAST_AUXILIARIES | verbs.PRESENT_BE | {"be"}
 _PAST_SIGNS = words("was were had did previously originally used")
+_BEFORE_A_NOUN = verbs.DETERMINERS - {"that"}
 _BROWSES = words("see look read")
 _RATHER = (["rather", "than"], ["instead", "of"])
 _OPENS_A_CLAUSE = re.compile(
-    r"(?:^|,|\b(?:and|then|that|so|while|since|as|think|assume|where|meanwhile|because))"
+    r"(?:^|,|\b(?:and|then|that|so|while|since|as|think|assumes?|sure|ensure|hope|where|meanwhile|"
+    r"because))"
     r"(?: ?\b(?:the|both|only|now|also))?$"
 )
 # Not every preposition can say where work goes: "add tests for X", "replace it with X".
 _VERBS_FOR = {
-    "for": words("leave left save reserve schedule plan slated earmarked queue park keep target"),
+    "for": words("leave left save reserve schedule plan slated earmarked queue park hold target"),
     "with": words(
-        "come ship land bundle batch go ride combine merge deliver coordinate continue start"
+        "come arrive ship land bundle batch go ride combine merge deliver coordinate continue start"
     ),
     "on": words("work piggyback ride tack continue focus start put land hang bolt go"),
     "as": words("file log track book record raise"),
@@ -167,7 +169,7 @@ def _time_of_participle(
         return "ahead" if word in _ASSIGNED_IF_PRESENT else "present"
     # "Add the updated trigger", "add updated_at": it describes the noun after it.
     describes = following.isalnum() and following not in verbs.DETERMINERS | verbs.PREPOSITIONS
-    if lead and (previous in {*verbs.DETERMINERS, "as"} or (describes and _opens_a_phrase(lead))):
+    if lead and (previous in _BEFORE_A_NOUN or (describes and _opens_a_phrase(lead))):
         return None
     return "past"
 

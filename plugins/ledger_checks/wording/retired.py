@@ -13,6 +13,7 @@ from ledger_checks.wording.clauses import Reading, read
 from ledger_checks.wording.existence import is_said_to_be_gone
 from ledger_checks.wording.facts import excerpt, named
 from ledger_checks.wording.governors import governor_of
+from ledger_checks.wording.rebuilding import rebuilt
 from ledger_checks.wording.sentences import prose_of
 from ledger_checks.wording.standing import says_withdrawn
 from ledger_checks.wording.verbs import words
@@ -45,10 +46,13 @@ class _Use:
 
 def retired_names(moment: Moment, memory: Memory, retiring: list[Record]) -> list[Notice | Section]:
     lowered = moment.text.lower()
+    cited = {each.citation.uid for each in memory.mentions}
     found: list[list[_Use]] = []
     for record in retiring:
         names = [name for name in record.retires if _may_be_in(name, lowered)]
         uses = [use for name in names if (use := _first_use(moment, memory, record, name))]
+        if not uses and record.uid not in cited and (found_again := rebuilt(record, moment.text)):
+            uses = [_Use(record, *found_again, is_certain=True)]
         if uses and not _is_overruled_by(moment.subject, record):
             found.append(sorted(uses, key=lambda use: not use.is_certain))
     certain = [uses for uses in found if uses[0].is_certain]

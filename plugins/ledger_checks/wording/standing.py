@@ -34,9 +34,10 @@ _WITHDRAWN = re.compile(
     r"\b(?<!not )(?:super[sc]ed\w+|supersession|deprecat\w+|obsolete\w*|overrul\w+|overturn\w*|"
     r"withdr[ae]wn?|retired|revoked|rescinded|repealed|outdated|out of date|defunct|no longer|"
     r"any ?more|rejected|rejection|declined|turned down|ruled out|decided against|voted down|"
-    r"vetoed|(?:not|never) (?:accepted|adopted|approved|in force|current|shipped)|abandoned|"
-    r"scrapped|discarded|sunset|historical(?:ly)?)\b"
+    r"vetoed|(?:not|never)(?: got| been)? (?:accepted|adopted|approved|in force|current|shipped)|"
+    r"abandoned|scrapped|discarded|sunset|historical(?:ly)?)\b"
 )
+_A_RECORD = r"(?:decision|adr|proposal|record|rule|policy|plan|approach|option|alternative|idea)s?"
 _ONCE = re.compile(r"\b(?:formerly|used to|originally|previously|at the time|back then|at first)\b")
 # These are as often about what a decision says as about the decision.
 _GONE = r"(?:replaced|overridden|reversed|reverted|dropped|dead|stale|void|amended|gone|old)"
@@ -48,14 +49,13 @@ _SET_ASIDE = re.compile(
     r"reject(?:s|ing)?|retir(?:e|es|ing)|unlike|instead of|rather than|contrary to|away from|"
     r"depart\w* from|ignor(?:e|es|ing)|disregard\w*|older than|successor (?:of|to)|"
     r"(?:not|never|stop|stopped) (?:be )?(?:follow|us|rely|apply|adopt|implement|cit|reviv)\w*"
-    r"(?: on)?)(?: :| the)?$"
+    rf"(?: on)?)(?: :| the| {_A_RECORD}(?: [(,])?)?$"
 )
 _DOES_NOT_APPLY = re.compile(r"(?:does|do|did) not (?:apply|hold|bind|stand|govern)")
 _ANOTHER_SUBJECT = re.compile(
     r"(?:(?:still|also|\w+ly) )?(?:requires|mandates|says|states|demands|specifies|forbids)\b"
 )
 # "Deprecated endpoints" and "tokens are revoked" say nothing of a decision.
-_A_RECORD = r"(?:decision|adr|proposal|record|rule|policy|plan|approach|option|alternative|idea)s?"
 _ABOUT_A_THING = re.compile(
     r"(?<!\bwe )(?<!\bwas )(?<!\bis )(?<!\bbeen )\b(?:deprecated|obsolete|outdated|rejected|"
     rf"retired|abandoned|declined|historical|revoked|discarded) (?!(?:{_A_RECORD}|design|one|by|in|"

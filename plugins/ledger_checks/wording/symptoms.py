@@ -38,7 +38,7 @@ _FEWEST_WORDS = 2
 _ENOUGH = 0.7
 
 
-def _telling_words(text: str) -> list[str]:
+def telling_words(text: str) -> list[str]:
     bare = _STOCK_PHRASES.sub(" ", _VARYING.sub(" ", text.lower()))
     return [word.removesuffix("s") for word in _WORD.findall(bare) if word not in _FILLER]
 
@@ -49,7 +49,7 @@ class Report:
     def __init__(self, text: str) -> None:
         if len(text) > 2 * _KEPT_AT_EACH_END:
             text = f"{text[:_KEPT_AT_EACH_END]}\n{text[-_KEPT_AT_EACH_END:]}"
-        told = _telling_words(text)
+        told = telling_words(text)
         self._words = set(told)
         self._pairs = set(pairwise(told))
         self._codes = set(_ERROR_CODE.findall(text))
@@ -63,8 +63,13 @@ class Report:
         quotes = [code or words for code, words in _QUOTED.findall(stated) if " " in code + words]
         return max(map(self._share_of, (stated, *quotes, incident.title)))
 
+    def overlaps(self, incident: Record) -> bool:
+        """It has several of the incident's words, other than those that any error has."""
+        told = telling_words(f"{incident.title} {incident.fields.get('symptom') or incident.text}")
+        return len(self._words.intersection(told)) > _FEWEST_WORDS
+
     def _share_of(self, phrase: str) -> float:
-        told = _telling_words(phrase)
+        told = telling_words(phrase)
         shared = self._words.intersection(told)
         if len(shared) < _FEWEST_WORDS:
             return 0.0

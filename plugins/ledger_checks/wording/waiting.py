@@ -30,7 +30,9 @@ _ARRIVAL = (
     r"(?:(?:is|are|has|have|gets?) (?:been |\w+ly )?(?:\w+ed|done|complete|ready|in|out|live|built)"
     r"|(?:land|ship|merge|close|complete|finish|wrap|arrive|run)(?:e?s)?|goes (?:in|out|live))\b"
 )
-_ARRIVES = re.compile(rf"(?:'s )?(?:\w+ ){{0,3}}?{_ARRIVAL}|[a-z]+[^s\W]s (?:the|a|an|its)\b")
+_ARRIVES = re.compile(
+    rf"(?:'s )?(?:\w+ ){{0,3}}?{_ARRIVAL}|[a-z]{{2,}}[^s\W]s(?: the\b| an?\b| its\b| ,|$)"
+)
 _ARRIVES_LATER = re.compile(
     rf"[^{OTHER}]{{0,30}}\b(?:once|when|after|until|as soon as) (?:it|that|they|both) {_ARRIVAL}"
 )
@@ -46,7 +48,7 @@ _STILL_OPEN = re.compile(
     r"(?:has|have) (?:not|yet to)(?: yet| been)* (?:land|ship|merg|start|finish|clos|complet)\w*|"
     r"(?:a|the|our) (?:\w+ )?(?:prerequisite|blocker|dependency|precondition)|blocks|gates|"
     r"to be \w+|on the critical path|unblocks|(?:comes?|goes|go|lands?) (?:first|before)|"
-    r"first(?= ,|$)|(?:required|needed)(?= before| first| for|$))\b"
+    r"first(?= ,|$)|(?<=.)(?:required|needed)(?= before| first| for|$))\b"
 )
 _IS_NEXT = re.compile(
     r"\b(?:next(?: up| step| task| one)?|remaining \w+|left|remains|then|after that|to do) "
