@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from ledger.search.closeness import WORTH_SHOWING, Closeness, inherent_weight, says_little
 from ledger.search.links import follow_links
 from ledger.search.neighbours import add_context
+from ledger.search.passages import CURATED
 from ledger.search.query import Question, Scope
 from ledger.search.ranking import Match, Ranked, Scorer, in_order, standing
 from ledger.search.timing import favour_named_dates, favour_recent
@@ -53,7 +54,7 @@ def best_matches(
 def close_matches(
     scorer: Scorer, scope: Scope, limit: int, reader: Reader | None, exclude: Collection[str]
 ) -> Ranked:
-    """Only those worth showing."""
+    """Only those worth showing. Half of the places are kept for curated records."""
     closeness = Closeness(scorer.corpus, scorer.question)
     scorer.boosts = {
         term: boost * inherent_weight(term)
@@ -75,7 +76,10 @@ def close_matches(
             if WORTH_SHOWING / 2 <= similarity < WORTH_SHOWING and match.passage.uid not in exclude:
                 match.similarity = WORTH_SHOWING
                 shown.append(match)
-    return in_order(shown), len(shown)
+    ordered = in_order(shown)
+    curated = [each for each in ordered if each.passage.kind in CURATED][: (limit + 1) // 2]
+    others = [each for each in ordered if each not in curated][: limit - len(curated)]
+    return in_order([*curated, *others]), len(shown)
 
 
 def _add_meaning(

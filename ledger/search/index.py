@@ -14,7 +14,7 @@ from ledger.search.passages import DRAFT, NOISE, TERMS, Passage
 from ledger.search.query import Scope
 from ledger.store.head import Head
 
-FORMAT = 5
+FORMAT = 6
 """Raise it whenever the schema or the terms change: an index of another format is made again."""
 
 CURSOR = "cursor"
@@ -50,6 +50,10 @@ def schema() -> Schema:
 
 def microseconds(stamp: str) -> int:
     return round(to_datetime(stamp).timestamp() * 1_000_000)
+
+
+def at_position(position: int) -> Query:
+    return Query.term_query(schema(), "position", position, "basic")
 
 
 def _any_of(field: str, values: Iterable[str | int]) -> Query:
@@ -136,7 +140,7 @@ class Snapshot:
         return self._found(self._within(query, scope), len(positions))
 
     def of_record(self, position: int) -> list[Passage]:
-        query = Query.term_query(schema(), "position", position, "basic")
+        query = at_position(position)
         count = self._searcher.doc_freq("position", position)
         return sorted(self._found(query, count), key=lambda each: each.part) if count else []
 

@@ -16,7 +16,7 @@ _NOISE_WEIGHT = 1e-6
 _CURATED_PLACES = 15
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Match:
     """A record, by its best passage."""
 

@@ -9,7 +9,7 @@ from tantivy import Document, Index, IndexWriter
 from ledger.files import private_folder
 from ledger.model.records import Record
 from ledger.progress import Progress
-from ledger.search.index import CURSOR, FIRST, Cursor, Snapshot, microseconds, schema
+from ledger.search.index import CURSOR, FIRST, Cursor, Snapshot, at_position, microseconds, schema
 from ledger.search.passages import DRAFT, NOISE, TERMS, Passage, passages_of
 from ledger.store.head import Head
 from ledger.store.reader import Reader
@@ -26,6 +26,7 @@ def advance(
     index = Index(schema(), str(private_folder(folder)))
     writer = index.writer(_HEAP_BYTES, 1)
     try:
+        writer.garbage_collect_files()  # A killed commit leaves a file whose name this one wants.
         batch = _Batch(writer, indexed)
         position, done = batch.start, 0
         total = reader.count_changed_after(position)
@@ -59,7 +60,8 @@ class _Batch:
             before = self._indexed.of_record(record.position)
             if before == passages:
                 return  # Only its status changed. A deleted copy would still count in frequencies.
-            self._writer.delete_documents_by_term("position", record.position)
+            # By term, the number would be taken as signed, and nothing would be deleted.
+            self._writer.delete_documents_by_query(at_position(record.position))
             self._count(before, -1)
         self._count(passages, 1)
         for passage in passages:

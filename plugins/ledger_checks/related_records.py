@@ -1,16 +1,12 @@
 """Recalls what a plan or a brief is about, and holds a plan that runs into something unread."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from ledger import hookimpl
+from ledger import Memory, hookimpl
 from ledger.errors import StoreUnavailable
 from ledger.model.kinds import UNKNOWN
 from ledger.model.records import Hit
 from ledger.model.verdicts import Contribution, Moment, Notice, Section
-
-if TYPE_CHECKING:
-    from ledger.gate.memory import Memory
 
 _POINTS = ("plan", "ratify", "dispatch")
 _SHOWN = 5
@@ -23,7 +19,7 @@ _WHILE_OPEN_KINDS = ("finding", "followup")
 
 
 @hookimpl
-def on_decision_point(moment: Moment, memory: "Memory") -> Iterator[Contribution]:
+def on_decision_point(moment: Moment, memory: Memory) -> Iterator[Contribution]:
     if moment.point not in _POINTS:
         return
     own = [moment.subject.uid] if moment.subject else []
@@ -36,11 +32,11 @@ def on_decision_point(moment: Moment, memory: "Memory") -> Iterator[Contribution
     first = [*unread, *[hit for hit in hits if _must_be_read(hit)][:1]]
     shown = [*{hit.uid: hit for hit in (*first, *hits)}.values()][:_SHOWN]
     if shown:
-        omitted = len(hits) - len(shown)
+        omitted = found.total - len(found.hits) + len(hits) - len(shown)
         yield Section("Recalled", shown, omitted=omitted, more="ledger recall WORDS")
 
 
-def _unread(hits: list[Hit], moment: Moment, memory: "Memory") -> list[Hit]:
+def _unread(hits: list[Hit], moment: Moment, memory: Memory) -> list[Hit]:
     """The closest few. Once those are read, the next closest do not take their place."""
     close = [hit for hit in hits if hit.similarity >= _VERY_CLOSE and _must_be_read(hit)]
     close.sort(key=lambda hit: -hit.similarity)
@@ -50,6 +46,7 @@ def _unread(hits: list[Hit], moment: Moment, memory: "Memory") -> list[Hit]:
         for hit in close[:_MOST_HOLDS]
         if cited.isdisjoint([hit.uid, *hit.successors])
         and not memory.was_shown(hit)
+        and not _is_from_this_conversation(hit, moment)
         and not hit.is_muted("unread-record")
     ]
 
@@ -60,7 +57,12 @@ def _must_be_read(hit: Hit) -> bool:
     return hit.kind in _STANDING_KINDS
 
 
-def _cited(moment: Moment, memory: "Memory") -> set[str]:
+def _is_from_this_conversation(hit: Hit, moment: Moment) -> bool:
+    """A sub-agent shares its session's id, but not its context."""
+    return bool(moment.session) and not moment.agent and hit.actor.session == moment.session
+
+
+def _cited(moment: Moment, memory: Memory) -> set[str]:
     """In the text, or in the links of the record that the text belongs to."""
     try:
         mentions = memory.mentions

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from ledger.model.events import Actor
 from tests.search.stories import OTHER_RECORDS, STORIES, UNRELATED
 
 LONG_AGO = "2024-03-01"
@@ -56,8 +57,8 @@ def unread(verdict):
     return [each.id for each in verdict.notices if each.code == "unread-record" and each.hold]
 
 
-# It shares only the word "microservices" and a service's name, which words alone cannot weigh.
-OUT_OF_REACH = {"Begin the move to microservices. Notifications go first, behind a message queue."}
+# A known miss: it shares two words with the decision's text, and none with its title.
+OUT_OF_REACH = {STORIES[6].clashing[0]}
 
 
 @pytest.mark.parametrize("story", STORIES, ids=lambda story: story.id)
@@ -142,6 +143,14 @@ def test_a_decision_that_is_cited_or_muted_does_not_hold(small):
     small.mute("DR-11", "unread-record")
     verdict = small.check(plan)
     assert (verdict.action, verdict.recalled[0].id) == ("pass", "DR-11")
+
+
+def test_an_agent_is_not_held_for_what_it_recorded_itself(small):
+    story = STORIES[0]
+    small.add("decision", story.title, text=story.text, actor=Actor("agent", session="s"))
+
+    assert not unread(small.check(story.clashing[0], session="s"))
+    assert unread(small.check(story.clashing[0], session="s", agent="planner"))
 
 
 def test_ratifying_is_held_by_another_decision_but_not_by_itself(small):
