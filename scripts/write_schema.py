@@ -10,6 +10,7 @@ from ledger.model import kinds
 from ledger.model.fields import FIELDS
 from ledger.model.sources import ImportReport
 from ledger.store.format import FORMAT_VERSION, schema_statements
+from ledger.store.postgres import PostgresBackend
 from ledger.store.sqlite import SqliteBackend
 
 FOLDER = Path(__file__).resolve().parents[1] / "schema"
@@ -57,6 +58,7 @@ def generated() -> dict[str, str]:
     return {
         **{name: json.dumps(each, indent=2) + "\n" for name, each in documents.items()},
         "sqlite.sql": _sql(schema_statements(SqliteBackend(FOLDER))),
+        "postgresql.sql": _sql(schema_statements(PostgresBackend("postgresql:///never-opened"))),
     }
 
 

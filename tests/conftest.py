@@ -8,7 +8,18 @@ from tests.support import Project
 pytest_plugins = ["tests.postgres"]
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
-_INHERITED = ("LEDGER_", "XDG_", "GIT_", "CLAUDE", "CODEX", "GEMINI", "ANTHROPIC", "OPENAI")
+_INHERITED = (
+    "LEDGER_",
+    "XDG_",
+    "GIT_",
+    "CLAUDE",
+    "CODEX",
+    "GEMINI",
+    "ANTHROPIC",
+    "OPENAI",
+    "AI_AGENT",
+    "CURSOR",
+)
 
 
 @pytest.fixture(autouse=True)

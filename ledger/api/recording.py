@@ -22,6 +22,7 @@ from ledger.model.verdicts import Verdict
 from ledger.store import lookup
 from ledger.store.inbox import Entry
 from ledger.store.keys import label_key
+from ledger.store.limits import check_sizes
 from ledger.store.reader import Reader
 
 # After this a record is safer in the inbox than in a process that someone may kill.
@@ -53,6 +54,7 @@ class Recording(Deciding):
 
         A retry with the same `key` adds nothing. `personal` puts it in the user's own ledger.
         """
+        check_sizes(title, text, fields, tags, reason)
         draft = Draft(
             kind,
             without_ledger_output(title),

@@ -11,6 +11,7 @@ from ledger.gate.memory import Memory, Shelf
 from ledger.gate.provenance import add_provenance
 from ledger.gate.render import Rendered, render
 from ledger.gate.sessions import Session
+from ledger.gate.unconfirmed import unconfirmed_mentions
 from ledger.model.records import Record
 from ledger.model.redaction import redact
 from ledger.model.verdicts import (
@@ -90,9 +91,10 @@ class _Hearing:
         moment = self._moment
         if moment.point == "session-start":
             self._tidy()
-        if self._reader:
-            self._mentions = sifting.sift_mentions(self._memory.mentions)
-        checked = run_checks(plugins, moment, self._memory, interrupt=self._terms.interrupt)
+        memory = self._memory
+        mentions = memory.mentions if self._reader else unconfirmed_mentions(moment.text, memory)
+        self._mentions = sifting.sift_mentions(mentions)
+        checked = run_checks(plugins, moment, memory, interrupt=self._terms.interrupt)
         self._found = [*known, *checked]
         self._degraded += [each.message for each in self._found if isinstance(each, Degraded)]
         self._reasons = sifting.sift_notices(self._found, moment, self._session, self._find)
@@ -121,7 +123,8 @@ class _Hearing:
         except StoreUnavailable as error:
             if self._moment.subject is not None:
                 raise
-            self._degraded.append(f"this check is not on the log: {error.cause}")
+            cause = f": {error.cause}" if self._reader else ""
+            self._degraded.append(f"this check is not on the log{cause}")
 
     def _tidy(self) -> None:
         self._degraded += self._shelf.search.check()

@@ -16,7 +16,7 @@ from ledger.store import statements, supersession, tables
 from ledger.store.backend import Connection
 from ledger.store.head import Head
 from ledger.store.keys import alias_keys, reference_key
-from ledger.store.limits import check_size
+from ledger.store.limits import check_size, check_sizes
 from ledger.store.projections import BATCH, Projector
 from ledger.store.reader import Reader
 
@@ -144,6 +144,7 @@ class Transaction:
         actor: Actor | None = None,
     ) -> Event:
         """Nothing reaches the log except through here, so this is where secrets are removed."""
+        check_sizes(data, body)
         recorded_at = times.now()
         header: Values = {
             "position": self.head.position + 1,
