@@ -1,7 +1,89 @@
-"""export, restore, backup and erase."""
+"""export and restore."""
 
-from ledger.api.base import LedgerBase
+from __future__ import annotations
+
+import math
+import os
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ledger.api.erasing import Erasing
+from ledger.errors import InvalidInput, StoreUnavailable
+from ledger.location import personal_folder
+from ledger.store.reader import Where
+
+if TYPE_CHECKING:
+    from ledger.upkeep.reports import Exported, Restored
+
+_STANDARD_STREAM = "-"
 
 
-class Preserving(LedgerBase):
-    pass
+class Preserving(Erasing):
+    def export(self, path: str | os.PathLike[str]) -> Exported:
+        """Write every event to a file, or to standard output for `-`. Writers need not stop."""
+        from ledger.upkeep import exporting
+        from ledger.upkeep.reports import Exported
+
+        file = _file(path)
+        own = (self._store.folder, *self._inbox.folders, personal_folder())
+        if file:
+            exporting.refuse_own_files(file, own)
+        self._store.reader  # noqa: B018
+        self.warnings += self._drain(math.inf)
+        if file:
+            head = exporting.export_to_file(self._store, file, self.progress)
+        else:
+            head = exporting.export_to_stream(self._store, sys.stdout.buffer, self.progress)
+        return Exported(str(file or _STANDARD_STREAM), head.position, head.hash)
+
+    def restore(self, path: str | os.PathLike[str]) -> Restored:
+        """Make this the ledger in an export or a snapshot, whole or not at all.
+
+        It must have no records yet. For a snapshot it may have those that files would bring back.
+        """
+        from ledger.upkeep.archive import Archive
+        from ledger.upkeep.restoring import restore
+        from ledger.upkeep.snapshots import Series
+        from ledger.upkeep.stored import Unsound
+
+        file = _file(path)
+        name = file or "standard input"
+        with ExitStack() as stack:
+            try:
+                source = file or os.dup(sys.stdin.fileno())
+                archive = Archive(stack.enter_context(open(source, "rb")))  # noqa: PTH123
+                replaced = restore(self._store, archive, self.progress)
+            except OSError as error:
+                raise InvalidInput(f"Cannot restore {name}: {error.strerror}.") from error
+            except Unsound as fault:
+                raise InvalidInput(
+                    f"Cannot restore {name}: {fault}.", "Nothing was changed."
+                ) from None
+        if replaced and replaced != archive.ledger_id:
+            Series.of(self.location, replaced).remove()
+        return self._after_restoring()
+
+    def _after_restoring(self) -> Restored:
+        from ledger.upkeep.erasing import clear_mirror_cache
+        from ledger.upkeep.reports import Restored
+
+        reader = self._store.reader
+        head = reader.log.head()
+        result = Restored(head.position, reader.count(Where()), head.hash)
+        try:
+            clear_mirror_cache(self._store)
+            self._search.rebuild(self.progress)
+        except (StoreUnavailable, OSError) as error:
+            result.warnings.append(f"The log is whole, but its caches were not made again: {error}")
+        self._take_snapshot(self.lock_timeout, math.inf)
+        return result
+
+
+def _file(path: str | os.PathLike[str]) -> Path | None:
+    """None for the standard stream."""
+    name = os.fspath(path)
+    if not name or "\0" in name:
+        raise InvalidInput(f"{name!r} is not a path.")
+    return None if path == _STANDARD_STREAM else Path(os.path.expanduser(name)).absolute()  # noqa: PTH111

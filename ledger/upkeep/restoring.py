@@ -1,0 +1,147 @@
+"""Puts stored events into an empty ledger, all or none."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from ledger.errors import InvalidInput, StoreError, StoreUnavailable
+from ledger.model.events import Actor
+from ledger.model.kinds import KINDS
+from ledger.model.records import Record
+from ledger.progress import Progress
+from ledger.store import Store, projections, statements, tables
+from ledger.store.backend import Connection
+from ledger.store.reader import Reader, Where
+from ledger.store.transaction import Transaction
+from ledger.upkeep.archive import Archive
+from ledger.upkeep.erasing import delete_text
+from ledger.upkeep.stored import Chain, Stored, Unsound
+
+_BATCH = 1000
+_BATCH_CHARACTERS = 8_000_000
+_COLUMNS = ("position", "id", "record", "version", "type")
+_ELSEWHERE = "With LEDGER_DIR set to a new folder, or LEDGER_URL to a new database, it goes there."
+
+
+def restore(store: Store, archive: Archive, progress: Progress) -> str | None:
+    """Returns the id of the ledger that gave way, if there was one."""
+    replaced = []
+
+    def allow(reader: Reader) -> None:
+        replaced.append(reader.log.ledger_id)
+        count = reader.count(Where())
+        if count and not (archive.is_snapshot and only_mirrors_files(reader)):
+            raise InvalidInput(
+                f"This ledger is not empty: it has {count:,} record(s). Nothing was changed.",
+                _ELSEWHERE,
+            )
+
+    def fill(connection: Connection) -> None:
+        chain = load(connection, archive.ledger_id, archive.events(), progress)
+        if not archive.is_snapshot:
+            chain.insist_on_text()
+        replay(connection, store.backend.dialect, progress)
+        erase_again(connection, chain.textless)
+
+    was_there = store.folder.exists()
+    try:
+        store.restore(archive.ledger_id, fill, allow)
+    except BaseException:
+        if not was_there:
+            _remove_unused(store.folder)
+        raise
+    return next(iter(replaced), None)
+
+
+def only_mirrors_files(reader: Reader) -> bool:
+    """Whether reading the project's files again would bring back every record."""
+    head, after = reader.log.head().position, 0
+    while page := reader.changed_between(after, head, _BATCH):
+        if not all(_comes_back(reader, record) for _, record in page):
+            return False
+        after = page[-1][0]
+    return True
+
+
+def load(
+    connection: Connection, ledger_id: str, events: Iterable[Stored], progress: Progress
+) -> Chain:
+    chain, size = Chain(), 0
+    versions: dict[str, tuple[str, int]] = {}
+    batch: list[tuple[Stored, dict[str, Any]]] = []
+    for event in events:
+        stated = chain.add(event)
+        if event.position == 1 and stated["data"].get("ledger_id") != ledger_id:
+            raise Unsound("its ledger's id differs from the one in event 1")
+        noun = stated["type"].partition(".")[0]
+        if versions.get(stated["record"], (noun, 0)) != (noun, stated["version"] - 1):
+            raise Unsound(f"event {event.position} does not follow its record's last event")
+        versions[stated["record"]] = noun, stated["version"]
+        batch.append((event, stated))
+        size += len(event.header) + len(event.body or "")
+        if len(batch) == _BATCH or size > _BATCH_CHARACTERS:
+            _insert(connection, batch)
+            progress("Restoring", event.position, None)
+            batch, size = [], 0
+    _insert(connection, batch)
+    return chain
+
+
+def replay(connection: Connection, dialect: str, progress: Progress) -> None:
+    """A hash shows that an event is unchanged, not that this program wrote it."""
+    progress("Replaying the log", 0, None)
+    try:
+        projections.replay(connection, dialect)
+    except StoreUnavailable:
+        raise
+    except (StoreError, ValueError, TypeError, LookupError, AttributeError) as error:
+        cause = error.cause if isinstance(error, StoreError) else repr(error)
+        raise Unsound(f"its events do not add up to records ({cause})") from error
+
+
+def erase_again(connection: Connection, uids: Iterable[str]) -> None:
+    """An old snapshot loses an erased record's text, though it ends before the erasure."""
+    transaction = Transaction(connection, Actor())
+    for uid in uids:
+        record = transaction.reader.get(uid)
+        if record is None or record.kind not in KINDS:
+            raise Unsound("an event that is no record's has lost its text")
+        delete_text(transaction, record)
+    transaction.settle()
+
+
+def _insert(connection: Connection, batch: list[tuple[Stored, dict[str, Any]]]) -> None:
+    events = [
+        (*(stated[name] for name in _COLUMNS), event.header, event.digest, event.hash)
+        for event, stated in batch
+    ]
+    bodies = [(each.position, each.salt, each.body) for each, _ in batch if each.body is not None]
+    try:
+        connection.execute_many(statements.insert(tables.EventRow), events)
+        connection.execute_many(statements.insert(tables.BodyRow), bodies)
+    except StoreUnavailable:
+        raise
+    except StoreError as error:
+        raise Unsound(f"the database refuses its events ({error.cause})") from error
+
+
+def _comes_back(reader: Reader, record: Record) -> bool:
+    if record.is_gate_draft:
+        return True
+    if record.missing_from_source or not record.source or record.source.path == "-":
+        return False
+    headers = reader.connection.execute("SELECT header FROM events WHERE record = ?", [record.uid])
+    return all(orjson.loads(header)["actor"]["role"] == "file" for (header,) in headers)
+
+
+def _remove_unused(folder: Path) -> None:
+    """Hooks take a folder with anything in it for a ledger."""
+    with suppress(OSError):
+        left = list(folder.iterdir())
+        if {path.name for path in left} <= {".gitignore", "write.lock"}:
+            for path in left:
+                path.unlink()
+            folder.rmdir()
