@@ -71,6 +71,14 @@ def test_a_text_too_long_to_check_says_so(ledger, head):
     assert verdict.degraded == ["code drift was checked in the first 100,000 characters"]
 
 
+def test_running_out_of_time_is_reported(ledger, head, monkeypatch):
+    monkeypatch.setattr("ledger_checks.drift.tree._LONGEST_WAIT", 0)
+
+    verdict = ledger.check("Edit src/gone.py.")
+
+    assert verdict.degraded == ["no time was left to check paths, commits, changed files, symbols"]
+
+
 def test_paths_are_checked_outside_git_too(tmp_path):
     (tmp_path / "src").mkdir()
     (tmp_path / "src" / "tax.py").write_text("")

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
@@ -29,11 +30,10 @@ class Tree:
         self.location = location
         self._root = location.root
         # The checks that come later need time too.
-        self._reserved = max(moment.remaining / 2, moment.remaining - _LONGEST_WAIT)
-        self._moment = moment
+        self._deadline = time.monotonic() + min(moment.remaining / 2, _LONGEST_WAIT)
 
     def seconds_left(self) -> float:
-        left = min(self._moment.remaining - self._reserved, _LONGEST_WAIT)
+        left = self._deadline - time.monotonic()
         if left <= 0:
             raise OutOfTimeError
         return left
