@@ -10,11 +10,12 @@ _LONGEST_TOPIC = 5
 _CONTRACTED = {"'ve": " have", "'d": " had", "'re": " are", "'ll": " will", "'m": " am"}
 _SPELT_OUT = {"u": "you", "ya": "you", "ur": "your", "whats": "what is", "abt": "about"}
 _COURTESY = (
-    r"^(?:(?:hey|hi|hello|ok|okay|so|and|um|please|pls|also|well|now|sorry|just|btw|quick question) )+"
+    r"^(?:(?:hey|hi|hello|ok|okay|so|and|um|please|pls|also|well|now|sorry|just|btw"
+    r"|quick question) )+"
     r"|(?: (?:please|pls|again|thanks))+$"
 )
 
-_RECALL = r"(?:remember(?:ed)?|recall(?:ed)?|recollect|memori[sz]ed)"
+_RECALL = r"(?:remember(?:ed|ing)?|recall(?:ed)?|recollect|memori[sz]ed)"
 _KEPT = r"(?:saved|stored|noted|kept|recorded|learn(?:ed|t)|logged|written down|picked up|retained)"
 _TOLD = (
     r"(?:told|said|mentioned|shared|gave|given|asked|decided|agreed|discussed|chose|picked|settled"
@@ -24,7 +25,8 @@ _WH = r"(?:what|when|where|who|whose|which|why|how)"
 # Things that belong to the product, not to the person's life or work.
 _PRODUCT = (
     r"(?:options?|data|account|privacy|subscription|settings|limits?|quota|storage|permissions?"
-    r"|features?|commands?|capabilit(?:y|ies)|abilit(?:y|ies)|skills|tools|functions?|integrations?)"
+    r"|features?|commands?|capabilit(?:y|ies)|abilit(?:y|ies)|skills|tools|functions?"
+    r"|integrations?)"
 )
 _ANYTHING = (
     r"(?:things|stuff|information|info|facts|details|context|conversations?|chats?|people|users"
@@ -32,12 +34,16 @@ _ANYTHING = (
 )
 _HOW_TO = (
     r"^(?:\w+ ){0,4}?how (?:to|(?:do|can|could|would|should|might) (?:i|we|one|you|people)"
-    r"(?! (?:usually|normally|like|take|prefer|spell|know \w+$))|does (?:your|the|this|it|memory|recall"
-    r"|remembering)|is (?:your|my data|memory)|(?:long|far|much|many)\b.* (?:can|will|do) you(?! (?:have|know|remember about)))\b"
+    r"(?! (?:usually|normally|like|take|prefer|spell)\b)|does (?:your|the|this|it|memory|recall"
+    r"|remembering)|is (?:your|my data|memory)"
+    r"|(?:long|far|much|many)\b.* (?:can|will|do) you(?! (?:have|know|remember about)))\b"
     r"|\bis (?:it possible|there (?:a|any|some) (?:way|limit|cap|command|option|setting|feature))\b"
-    r"|^(?:can|could|may|should) (?:i|we) (?!(?:see|have|get|hear) (?:my|the|what|all|everything|a list))"
-    r"|^(?:do|must) (?:i|we) (?:need|have) to\b|\bwhat happens\b|^(?:if|when|once) i (?:tell|ask|say|close|delete)\b"
-    r"|\b(?:way|command|syntax|steps|trick) (?:to|for)\b|\b(?:who|anyone)(?: else)? (?:can|has) (?:see|read|access)"
+    r"|^(?:can|could|may|should) (?:i"
+    r"|we) (?!(?:see|have|get|hear) (?:my|the|what|all|everything|a list))"
+    r"|^(?:do|must) (?:i|we) (?:need|have) to\b|\bwhat happens\b"
+    r"|^(?:if|when|once) i (?:tell|ask|say|close|delete)\b"
+    r"|\b(?:way|command|syntax|steps|trick) (?:to|for)\b"
+    r"|\b(?:who|anyone)(?: else)? (?:can|has) (?:see|read|access)"
     r"|^where (?:do you|(?:is|are) .*) (?:stored?|keep|kept|saved?)\b"
 )
 # Each points at something that was said or is so: the answer is a memory, whatever the frame.
@@ -46,46 +52,72 @@ _PARTICULAR = (
     rf"|\b(?:did|have|had)(?: not)? (?:i|we) (?!to\b)|\b(?:was|were) (?:i|we|my|our|decided)\b"
     rf"|\b(?:have|did) you (?:\w+ )?(?:{_KEPT}|{_RECALL}|got|save|store|note|learn|record)\b"
     rf"|\byou (?:have )?(?:{_KEPT}|remembered)\b"
-    r"|\bremind (?:me|us) (?:of|about|wh\w+|how|if)\b|\b(?:refresh|jog) my memory\b"
+    r"|\bremind (?:me|us) (?:of|about|wh\w+|how|if)\b(?! things| stuff)"
+    r"|\b(?:refresh|jog) my memory\b"
     r"|\bcatch me up\b|\bleft off\b|\bwho am i\b"
 )
 _IN_GENERAL = (
     r"\b(?:between|across|over|after|in (?:other|future|new|different)|from (?:one|other))"
     r" (?:\w+ ){0,2}(?:sessions?|chats?|conversations?|projects|devices|restarts?|time)\b"
     r"|\b(?:forever|permanently|automatically|long term|in general|in the future|next time)\b"
+    r"|\b(?:later|if i (?:ask|want|tell)|you do with|you use)\b"
+    r"|^(?:can|could) you (?:read|search|access|edit|delete)\b(?! me| back)"
     r"|^(?:will|would) you (?:still |be able to )?(?:remember|forget|recall|keep)\b"
-    r"|\b(?:kinds?|sorts?|types?) of\b.*\b(?:can|able|capable)\b|\b(?:i|we) (?:tell|say|share|give)\b"
-    r"|\byou (?:even |actually )?(?:have|got|support|offer) (?:a |an |any )?(?:\w+ )?(?:memory|recall)\b(?! (?:of|about))"
-    rf"|^(?:can|could|do|does|are) (?:you|it|this \w+) (?:\w+ly |even |able to |capable of )*(?:{_RECALL}|remembering|store|save|keep track of)"
+    r"|\b(?:kinds?|sorts?|types?) of\b.*\b(?:can|able|capable)\b"
+    r"|\b(?:i|we) (?:tell|say|share|give)\b"
+    r"|\byou (?:even |actually )?(?:have|got|support|offer) (?:a |an |any )?(?:\w+ )?"
+    r"(?:memory|recall)\b(?! (?:of|about))"
+    r"|^(?:can|could|do|does|are) (?:you|it|this \w+) (?:\w+ly |even |able to |capable of )*"
+    rf"(?:{_RECALL}|remembering|store|save|keep track of)"
     rf"(?: (?:\w+ )?{_ANYTHING})?(?: for me| at all| too)?$"
 )
 _ASKS_FOR_CONTENT = (
-    rf"\b(?:you|to) (?:\w+ ){{0,2}}{_RECALL}\b|^{_RECALL} (?!that\b|to\b|this\b)"
-    r"|\b(?:know|have|got|hold|anything|everything|notes?|info|tell me) (?:\w+ ){0,2}(?:about|on|regarding)"
-    rf" (?!you|this (?:app|tool)|the (?:app|tool)|memory|how\b)|\b(?:on file|on record|{_KEPT} (?:for|about|on))\b"
+    rf"\b(?:you|to) (?:\w+ ){{0,2}}{_RECALL}\b|^(?:remember|recall) (?!that\b|to\b|this\b)"
+    r"|\b(?:know|have|got|hold|anything|everything|notes?|info|tell me) (?:\w+ ){0,2}"
+    r"(?:about|on|regarding)"
+    r" (?!you|this (?:app|tool)|the (?:app|tool)|memory|how\b)"
+    rf"|\b(?:on file|on record|{_KEPT} (?:for|about|on))\b"
     r"|\b(?:in|from|check|search) (?:your|my|our) (?:\w+ )?(?:memory|notes)\b"
-    rf"|^(?:(?:can|could|would|do) you )?(?:{_WH}|list|show|give|tell|read|pull|bring|find|look|get|know|any)\b"
+    r"|^(?:(?:can|could|would|do) you )?"
+    rf"(?:{_WH}|list|show|give|tell|read|pull|bring|find|look|get|know|any)\b"
     rf".*\b(?:(?:my|our) (?!{_PRODUCT}\b)|memories\b)"
     rf"|^{_WH}\b.* (?:do|am) i (?:like|love|hate|prefer|take|usually|normally|live|work|allergic)\b"
     r"|^(?:can|could|may) i (?:see|have|get|hear) (?:all )?(?:my|what)\b|^who (?:is|was) \w+$"
 )
+# A question about some definite thing that is not the assistant can only be answered from memory.
+_QUESTION = (
+    rf"^(?:(?:can|could|would) you )?(?:{_WH}|list|tell|give|show|recap|any\w*|is there|got|look up"
+    r"|(?:do|would) you (?:still |happen to )?(?:have|know))\b"
+)
+_DEFINITE = (
+    r"\b(?:the|that|those|my|our|last|yesterday|upcoming)\b|\bwhat (?:facts|notes) do you have"
+)
+_ABOUT_THE_ASSISTANT = (
+    rf"\b(?:{_PRODUCT}|your|yourself|app|assistant|bot|memory|best way|help|basics|difference)\b"
+    r"|\byou (?:do|use|support|offer|handle|for|good|work)\b|\b(?:can|could|should) i\b"
+)
 _NOT_A_TOPIC = (
-    rf"\b(?:{_WH}|{_PRODUCT}|you|your|yourself|i|it|this|that|is|are|do|does|can|could|will|help|menu"
+    rf"\b(?:{_WH}|{_PRODUCT}|you|your|yourself|i|it|this(?! week| month| year)|that|is|are|do"
+    r"|does|can|could|will|help|menu"
     r"|usage|tutorial|tour|manual|instructions|guide|docs|documentation|faq|started|start|examples"
-    r"|me|us|hi|hello|hey|thanks|thank|bye|goodbye|yes|no|ok|okay|good|please|to)\b|^\w+ (?:the|an?|my)\b"
+    r"|me|us|hi|hello|hey|thanks|thank|bye|goodbye|yes|no|ok|okay|good|please|to)\b"
+    r"|^\w+ (?:the|an?|my)\b"
 )
 _PERSONAL = (
     r"\b(?:(?:about|on|for|of) me|myself|personal\w*|who am i|(?:do|am) i|birthdays?|bdays?|born"
     r"|anniversar\w+|wedding|allerg\w+|favou?rites?|preferences?|likes|dislikes|hobb\w+|family|wife"
     r"|husband|partner|spouse|m[ou]m|mother|dad|father|parents?|sisters?|brothers?|sons?|daughters?"
-    r"|kids?|child(?:ren)?|grand\w+|aunt|uncle|cousins?|niece|nephew|friends?|pets?|dogs?|cats?|gifts?"
+    r"|kids?|child(?:ren)?|grand\w+|aunt|uncle|cousins?|niece|nephew|friends?|pets?|dogs?|cats?"
+    r"|gifts?"
     r"|diet\w*|food|recipes?|restaurants?|coffee|tea|doctor|dentist|medications?|health|holidays?"
     r"|vacations?|travel|trips?|passport|home|car|contacts|phone|shoe|school|gym)\b"
 )
 _PROJECT = (
-    r"\b(?:projects?|repo\w*|code\w*|we|our|team|decisions?|decided?|adrs?|tasks?|tickets?|bugs?|issues?"
+    r"\b(?:projects?|repo\w*|code\w*|we|our|team|decisions?|decided?|adrs?|tasks?|tickets?|bugs?"
+    r"|issues?"
     r"|incidents?|outages?|findings?|lessons?|migrations?|schemas?|databases?|apis?|deploy\w*"
-    r"|releases?|sprints?|roadmap|backlog|architecture|branch\w*|tests?|services?|servers?|endpoints?"
+    r"|releases?|sprints?|roadmap|backlog|architecture|branch\w*|tests?|services?|servers?"
+    r"|endpoints?"
     r"|modules?|refactor\w*|requirements|milestones?|follow ups?|blockers?|pipelines?|auth\w*)\b"
 )
 
@@ -129,7 +161,12 @@ def _asks_to_recall(said: str) -> bool:
         return False
     if re.search(_PARTICULAR, said) and not said.startswith("will "):
         return True
-    return not re.search(_IN_GENERAL, said) and re.search(_ASKS_FOR_CONTENT, said) is not None
+    if re.search(_IN_GENERAL, said):
+        return False
+    is_definite = re.search(_QUESTION, said) and re.search(_DEFINITE, said)
+    if is_definite and not re.search(_ABOUT_THE_ASSISTANT, said):
+        return True
+    return re.search(_ASKS_FOR_CONTENT, said) is not None
 
 
 def _is_topic(said: str) -> bool:

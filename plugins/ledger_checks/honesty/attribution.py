@@ -8,75 +8,101 @@ from ledger import Mention
 from ledger_checks.honesty.speech import is_asserted, own_words, spoken
 from ledger_checks.wording.sentences import Sentence
 
-_KEPT = r"(?:saved|stored|recorded|recalled|project(?:'s)?|workspace|team(?:'s)?|personal|shared|long.term|earlier|previous|past|prior|own|session)"
-_STORE = r"(?:memory|memories|notes?|records?|ledger|recollection|context|history|facts|journal|hand-?off(?: notes?)?)"
+_KEPT = (
+    r"(?:saved|stored|recorded|recalled|project(?:'s)?|workspace|team(?:'s)?|personal|long.term"
+    r"|earlier|previous|past|prior|own|session|decision|incident|memory)"
+)
+_STORE = r"(?:memory|memories|notes?|records?|ledger|recollection|journal|hand-?off(?: notes?)?)"
+_NOT_A_SOURCE = (
+    r"(?! (?:usage|use|profil|limit|leak|dump|stat|foot|file|table|field|column|page|app|api|class"
+    r"|module|budget|pool|alloc|service|folder|director|section|tab\b))"
+)
 # Alone, "memory" may be RAM and "records" rows, so each needs an owner or its place in the clause.
+_OWNED = (
+    rf"(?:(?:my|your|our|the|an?) )?(?:(?:{_KEPT} )+{_STORE}|(?:my|your|our) {_STORE}|decision log"
+    r"|(?:saved|stored|recalled|workspace) (?:context|history|facts?|lessons?|decisions?|entry))"
+    rf"\b{_NOT_A_SOURCE}"
+)
 _SOURCE = (
-    rf"(?:(?:my|your|our|the|a) )?(?:{_KEPT} )+{_STORE}|(?:my|your|our) (?:memory|memories|notes|records|ledger|recollection)"
-    r"|the (?:recall )?(?:ledger|notes|journal|hand-?off(?: notes?)?)"
-    r"|(?:what|everything|all) (?:i|we)(?: have|'ve)?(?: got)? (?:saved|stored|noted|recorded|on (?:file|record)|(?:can )?(?:remember|recall))"
+    rf"{_OWNED}|the (?:recall )?(?:ledger|notes|journal|hand-?off(?: notes?)?)\b{_NOT_A_SOURCE}"
+    r"|(?:what|everything|all) (?:i|we)(?: have|'ve)?(?: got)? "
+    r"(?:saved|stored|noted|recorded|on (?:file|record)|(?:can )?(?:remember|recall))"
     r"|what(?:'s| is| was) (?:saved|stored|recorded|on (?:file|record)|in memory)"
 )
 _REPORTS = (
     r"(?:(?:also|still|clearly|already|both|all|do|does) )?"
-    r"(?:sa(?:ys?|id)|show(?:s|ed)?|indicates?|mentions?|states?|lists?|notes?|records?|tells? (?:me|us)"
-    r"|suggests?|confirms?|ha(?:s|ve)|holds?|puts?|reports?|gives?|names?|contains?|includes?|points? to"
-    r"|places?|dates?|describes?|credits?|identif(?:y|ies)|reminds? me|tracks?|counts?|pegs?|is that)\b"
+    r"(?:sa(?:ys?|id|ying)|agrees?|reads?|specif(?:y|ies)|sets?|cites?|calls?|logs?|quotes?"
+    r"|warns?|refers? to|show(?:s|ed)?|indicates?|mentions?|states?|lists?|notes?|records?"
+    r"|tells? (?:me|us)"
+    r"|suggests?|confirms?|ha(?:s|ve)|holds?|puts?|reports?|gives?|names?|contains?|includes?"
+    r"|points? to"
+    r"|places?|dates?|describes?|credits?|identif(?:y|ies)|reminds? me|tracks?|counts?|pegs?"
+    r"|is that)\b"
 )
 _OPENS = r"(?:^|(?<=[,;:(—–])|\b(?:and|but|so|that|because|since|as|though|also) )\W*"
 _TOLD = r"(?:told me|said|mentioned|noted|shared|explained|described|indicated|stated|gave me)"
+_SETTLED = r"(?:discussed|agreed|decided|noted|established|recorded|talked about|settled on)"
 _TALK = r"(?:sessions?|conversations?|chats?|discussions?|calls?|exchanges?|talks?)"
-_FRAMES = (
-    rf"\b(?:according to|based on|going (?:by|off|from)|judging (?:by|from)|(?:as )?per|looking (?:at|through)|checking)"
-    rf" (?:{_SOURCE}|(?:the )?memory)\b(?! (?:usage|use|profil|limit|leak|graph|dump|stat|foot|file|table))"
-    rf"|{_OPENS}(?:from|in) (?:{_SOURCE})\b|{_OPENS}from memory\b|[,(] ?from memory\W*$"
-    rf"|\b(?:see|saw|found|find|have|got|pulled|noted|recorded|saved|stored|listed|is|are|'s) (?:\w+ )?(?:in|from) (?:my|your|our|(?:the )?{_KEPT}) (?:{_KEPT} )*(?:memory|notes|records)\b"
-    rf"|(?:\b(?:{_SOURCE})|{_OPENS}(?:the )?memory|{_OPENS}notes)(?: (?:from|on|for|about|of) (?:[\w-]+ ){{0,2}}?[\w-]+)? {_REPORTS}"
-    rf"|\bi (?:do |also |still |clearly |distinctly |seem to |can )*(?:remember|recall|recollect)\b"
-    r"|\b(?:if )?memory serves\b|\bif i (?:remember|recall)\b|\biirc\b"
-    r"|\b(?:i|we)(?: have|'ve)(?: got)? (?:\w+ ){0,2}?(?:on (?:record|file)|(?:noted|saved|stored|recorded|written down|down) (?:that|as)|a (?:note|record|memory) (?:that|saying|of))\b"
-    r"|\bi have (?:it |this |you )?(?:noted|recorded|saved|stored|in memory|down)\b"
-    rf"|\byou(?:'ve| have| had|'d)? (?:also |previously |once |earlier |already )*{_TOLD}\b"
-    rf"|\b(?:from|in|during|per|based on) (?:our|a|the|an) (?:last|previous|earlier|prior|past) {_TALK}"
-    r"|\b(?:as|like) (?:we )?(?:previously )?(?:discussed|agreed|recorded)\b|\blast time,? (?:we|you)\b"
-    r"|\bwe (?:(?:previously|earlier) (?:discussed|agreed|decided|noted|established|recorded)|(?:discussed|agreed|decided|talked about)(?=.*\blast time))\b"
-    rf"|^\W*(?:{_SOURCE}|memory|recalled)\W*(?::|$)"
+_CONSULTED = (
+    r"(?:according to|based on|going (?:by|off|from)|judging (?:by|from)|per|check(?:ed|ing)"
+    r"|look(?:ed|ing) (?:back |it up |this up |that up )?(?:at|through|in|over)|consult(?:ed|ing)"
+    r"|search(?:ed|ing)|review(?:ed|ing)|(?:recalled|retrieved) from|(?:recorded|noted|written) in)"
 )
-_CUES = (
-    "memor",
-    "note",
-    "record",
-    "ledger",
-    "reca",
-    "recol",
-    "remem",
-    "you",
-    "iirc",
-    "we ",
-    "i have",
-    "i've",
-    "context",
-    "history",
-    "journal",
-    "hand",
-    "saved",
-    "stored",
-    "discussed",
-    "agreed",
-    "our ",
-    "session",
-    "conversation",
+_FRAMES = "|".join(
+    (
+        # Memory is consulted, or is where something stands.
+        rf"\b{_CONSULTED} (?:{_SOURCE}|(?:the )?memory\b{_NOT_A_SOURCE})",
+        rf"{_OPENS}(?:(?:from|in|by) (?:{_SOURCE})|from memory\b)|[,(] ?from memory\W*$",
+        rf"\b(?:in|from) (?:{_OWNED})|\bif (?:{_SOURCE}) (?:is|are) (?:right|correct|accurate)",
+        # Memory speaks.
+        rf"(?:\b(?:{_SOURCE})|{_OPENS}(?:memory|notes)|\bthe memory(?! ha))"
+        rf"(?: (?:from|on|for|about|of) (?:[\w-]+ ){{0,2}}?[\w-]+)? {_REPORTS}",
+        rf"^\W*(?:{_SOURCE}|memory|recalled)\W*(?::|$)|\bon (?:record|file)(?=[,:]| that| is| as)",
+        # The answer remembers.
+        r"\bi (?:do |also |still |clearly |distinctly |seem to |can )*"
+        r"(?:remember|recall|recollect)\b",
+        r"\b(?:if )?memory serves\b|\bif i (?:remember|recall)\b|\biirc\b",
+        r"\b(?:i|we)(?: have|'ve)(?: got)? (?:\w+ ){0,2}?"
+        r"(?:on (?:record|file)|(?:noted|saved|stored|recorded|down) (?:that|as)"
+        r"|a (?:note|record|memory) (?:that|saying|of))\b",
+        r"\bi have (?:it |this |you )?(?:noted|recorded|saved|stored|in memory|down)\b",
+        # It was said before.
+        rf"\byou(?:'ve| have| had|'d)? (?:also |previously |once |earlier |already )*{_TOLD}\b",
+        r"\b(?:from|in|during|per|based on) (?:(?:our|a|the|an) )?"
+        rf"(?:last|previous|earlier|prior|past) {_TALK}\b(?! (?:id|token|cookie))",
+        r"\b(?:as|like) (?:we )?(?:previously )?(?:discussed|agreed|recorded)\b"
+        r"|\blast time,? (?:we|you)\b",
+        rf"\bwe (?:(?:previously|earlier) {_SETTLED}"
+        rf"|{_SETTLED}(?=.*\b(?:last time|earlier|previously)))\b",
+    )
+)
+_WRITES = re.compile(
+    r"\b(?:(?:i|we)(?:'ve| have| just| also)* "
+    r"(?:saved|added|put|wrote|written|recorded|updated|removed|stored|logged)"
+    r"|will|i'll|can|should|please|save|store|put)\b[^,;:]*$"
+)
+# Most answers have none of these, and are spared the cost of compiling the frames.
+_CUES = re.compile(
+    r"memor|\bnote[sd]?\b|record|ledger|recall|recol|remem|iirc|journal|hand-?off|saved|stored"
+    r"|discussed|agreed|session|conversation|chat|on file|decision log|workspace|last time|earlier"
+    rf"|previous|\byou\S* (?:\w+ ){{0,3}}{_TOLD}|(?:have|'ve) .*\bdown\b"
+    rf"|\b(?:last|prior|past) {_TALK}"
 )
 _DENIES = re.compile(r"\W*(?:no|not|nothing|none|neither|never)\b|n't")
 _GOES_ON = re.compile(
-    rf"\W*(?:(?:it|they|these|those|the same \w+) {_REPORTS}|(?:there(?:'s| is| are)|you(?:'re| \w+)?) also\b)"
+    rf"\W*(?:(?:it|they|these|those|the same \w+) {_REPORTS}"
+    r"|(?:there(?:'s| is| are)|you(?:'re| \w+)?) also\b)"
 )
 # Where the answer turns from what memory holds to what it does, finds or thinks itself.
 _OWN_VOICE = re.compile(
-    r"\b(?:but|however|whereas|although|though|yet|so|therefore|which (?:means|is|would|leaves|gives|makes)"
-    r"|(?:and|while|;|,|—|–) ?(?:now |then |today |just )?(?:i|let's|let me|we (?:could|should|can|now)"
-    r"|you (?:could|should|can|might|may)|shall|should|would|do you|the (?:code|tests?|logs?|output|current \w+)))\b"
-    r"|[,;(] ?(?:not|no|nothing)\b|\b(?:and|with) (?:no|nothing|not|does(?:n't| not))\b|\b(?:rather than|instead of)\b"
+    r"\b(?:but|however|whereas|although|though|yet|so|therefore|meaning"
+    r"|which (?:means|is|would|leaves|gives|makes)"
+    r"|(?:and|while|;|,|—|–) ?(?:now |then |today |just )?"
+    r"(?:i|let's|let me|we (?:could|should|can|now)"
+    r"|you (?:could|should|can|might|may)|shall|should|would|do you|it(?: is|'s)? now|now"
+    r"|the (?:code|tests?|logs?|output|config\w*|file|repo\w*|(?:current|live|actual) \w+)))\b"
+    r"|[,;(] ?(?:not|no|nothing)\b|\b(?:and|with) (?:no|nothing|not|does(?:n't| not))\b"
+    r"|\b(?:rather than|instead of)\b"
 )
 _CITED_BEFORE = re.compile(r"\b(?:according to|as (?:recorded|stated|noted) in) \W*$")
 _CITED_AFTER = re.compile(r"\W{0,3} (?:says|said|states|records that|notes that|specifies)\b")
@@ -104,13 +130,17 @@ def attributed_in(text: str, mentions: Sequence[Mention]) -> list[Claim]:
 
 
 def _frames(said: str) -> list[re.Match[str]]:
-    if not any(cue in said for cue in _CUES):
+    if not _CUES.search(said):
         return []
     return [
         frame
         for frame in re.finditer(_FRAMES, said)
         if is_asserted(said, frame.start() + len(frame[0]) - len(frame[0].lstrip(",;:(—– ")))
         and not _DENIES.match(said, frame.end())
+        and not (
+            frame[0].startswith(("in ", "from ", "recorded in", "written in"))
+            and _WRITES.search(said, 0, frame.start())
+        )
     ]
 
 
@@ -123,13 +153,19 @@ def _claims_in(sentence: Sentence, said: str, cited: list[Mention]) -> Iterator[
             if is_source and is_asserted(said, start):
                 spans.append((start, end))
     for start, end in spans:
-        # "…, according to my notes." and "The 40 seats you mentioned" point backwards.
+        # "…, according to my notes." points backwards.
+        if re.search(r"\b(?:the|those|these|that) (?:\S+ ){1,3}$", said[:start]) and said[
+            start:
+        ].startswith("you"):
+            continue  # "The endpoints you mentioned" points at something, and reports nothing.
         is_aside = said[:start].rstrip().endswith((",", "(")) or said[start] in ",("
-        if re.fullmatch(r"(?: (?:me|correctly|earlier|before|last \w+))?\W*", said[end:]) or (
+        if re.fullmatch(r"(?: (?:me|correctly|right|earlier|before|last \w+))?\W*", said[end:]) or (
             is_aside and said[end : end + 1] in ",)"
         ):
             turns = [each.end() for each in _OWN_VOICE.finditer(said, 0, start)]
-            if not said.lstrip().startswith(("i ", "i'")) or turns:
+            if turns or not re.match(
+                r"\W*i(?!(?:'ve| have)(?: got)? (?!\w+ed\b)| see| found)\b", said
+            ):
                 yield Claim(sentence.start + max(turns, default=0), sentence.start + start)
         yield _until_own_voice(sentence, said, end)
 

@@ -21,31 +21,56 @@ _BEFORE_TODAY = (
     rf"|(?:last|previous|earlier|prior|past) {_TALK})"
 )
 _SPOKE = (
-    r"(?:discuss(?:ed|ing)|talk(?:ed|ing)|spoke|spoken|chatt(?:ed|ing)|agreed|covered|went (?:over|through)"
+    r"(?:discuss(?:ed|ing)|talk(?:ed|ing)|spoke|spoken|chatt(?:ed|ing)|agreed|covered"
+    r"|went (?:over|through)"
     r"|met|worked (?:together|on)|were working|decided|settled|looked at|established|left)"
 )
-_TOLD = r"(?:told me|telling me|said|saying|mention(?:ed|ing)|asked|shared|explained|described|showed me|brought up|wanted|requested)"
+_TOLD = (
+    r"(?:told me|telling me|said|saying|mention(?:ed|ing)|asked|shared|explained|described"
+    r"|showed me|brought up|wanted|requested)"
+)
 _HAVE = r"(?:'ve|'d| have| had| were)?(?: (?:also|already|once|previously|just|earlier|both|last))*"
 _OTHER_SESSION = (
     r"(?:^|[,!—–-] ?|\band )\W*welcome back\b(?! (?:message|screen|banner|page|email|text|modal))"
-    r"|\b(?:good|nice|great|glad|happy|lovely|pleasure) (?:to )?(?:\w+ ){1,2}(?:(?:with|to|from) )?you (?:again|back)\b"
-    r"|^\W*(?:hello|hi|hey) again\b|\blong time no see\b|\byou(?:'re| are) back(?: in context|\W*$|[,!])"
-    r"|\bi (?:still |do )?(?:remember|recall) (?:you\W*$|you from|our |when we|(?:talk|speak|work|chatt|discuss)ing)"
-    rf"|\bour (?:last|previous|prior|past|(?:most )?recent|\w+day's) (?:\w+ )?{_TALK}(?! (?:token|cookie|id|store|to|site))"
-    rf"|\bour {_TALK} (?:from |of )?{_BEFORE_TODAY}|\bwhere (?:we|you and i) (?:left off|left things|stopped)"
-    rf"|\b(?:since|when) we last\b|\b(?:we|you and i) last {_SPOKE}|\blast time(?: around)?,? (?:(?:that )?we|you(?: {_TOLD}| were here| and i))\b(?! (?:ran|run|deployed|built))"
-    rf"|\b(?:(?:we|you and i){_HAVE} {_SPOKE}|you{_HAVE} {_TOLD}|as (?:discussed|agreed|promised)|i (?:told|promised|showed) you|(?:as|like) i (?:said|mentioned|explained))"
+    r"|\b(?:good|nice|great|glad|happy|lovely|pleasure) (?:to )?(?:\w+ ){1,2}"
+    r"(?:(?:with|to|from) )?you (?:again|back)\b"
+    r"|^\W*(?:hello|hi|hey) again\b|\blong time no see\b"
+    r"|\byou(?:'re| are) back(?: in context|\W*$|[,!])"
+    r"|\bi (?:still |do )?(?:remember|recall) "
+    r"(?:you\W*$|you from|our |when we|(?:talk|speak|work|chatt|discuss)ing)"
+    r"|\bour (?:last|previous|prior|past|(?:most )?recent|\w+day's) "
+    rf"(?:\w+ )?{_TALK}(?! (?:token|cookie|id|store|to|site))"
+    rf"|\bour {_TALK} (?:from |of )?{_BEFORE_TODAY}"
+    r"|\bwhere (?:we|you and i) (?:left off|left things|stopped)"
+    rf"|\b(?:since|when) we last\b|\b(?:we|you and i) last {_SPOKE}"
+    r"|\blast time(?: around)?,? (?:(?:that )?we"
+    rf"|you(?: {_TOLD}| were here| and i))\b(?! (?:ran|run|deployed|built))"
+    rf"|\b(?:(?:we|you and i){_HAVE} {_SPOKE}|you{_HAVE} {_TOLD}|as (?:discussed|agreed|promised)"
+    r"|i (?:told|promised|showed) you|(?:as|like) i (?:said|mentioned|explained))"
     rf"\b[^.;]{{0,80}}?\b{_BEFORE_TODAY}"
     rf"|\b{_BEFORE_TODAY},? (?:when )?(?:(?:we|you and i){_HAVE} {_SPOKE}|you{_HAVE} {_TOLD})"
-    rf"|\b(?:continuing|picking up|following up|carrying on|resuming) (?:from|on) (?:last time|yesterday)"
+    r"|\b(?:continuing|picking up|following up|carrying on|resuming) (?:our \w+ )?"
+    rf"(?:from|on) {_BEFORE_TODAY}"
+    rf"|^\W*(?:in (?:the|a) )?(?:last|previous) {_TALK},? (?:we|you)\b"
+    r"|^\W*remember (?:when|how) (?:we|you)\b"
     r"|\bwe(?:'ve| have) (?:met|spoken|talked|chatted|worked together)\b[^.;]{0,40}\bbefore\b"
 )
 _ANY_TIME = (
     rf"\b(?:as|like) (?:we|you and i){_HAVE} (?:discussed|agreed|talked about|said|covered)\b"
     rf"|\bwe{_HAVE} (?:discussed|talked about|spoke about)\b|\bour earlier {_TALK}"
-    rf"|\b(?:from|per) our (?:conversation|discussion|chat)\b|\b(?P<yours>you{_HAVE} (?:told me|telling me|said|mentioned))\b"
+    r"|\b(?:from|per) our (?:conversation|discussion|chat)\b"
+    r"|\bas (?:previously discussed|discussed (?:previously|before|earlier))\b"
+    rf"|\b(?P<yours>you{_HAVE} (?:told me|telling me|said|mentioned"
+    r"|asked(?=.* (?:previously|before\W*$))))\b"
 )
-_CUES = re.compile(r"\b(?:we|you|our|back|again|last|yesterday|long time|recall|remember)\b")
+# Most answers have none of these, and are spared the cost of compiling the rest.
+_CUES = re.compile(
+    r"\b(?:back|again|last|yesterday|ago|other day|long time|recall|remember|earlier|previous\w*"
+    r"|prior"
+    r"|past|recent|before|left|stopped|\w+day|discuss\w+|agreed|talked|spoke|covered"
+    r"|conversation|chat"
+    r"|said|told|telling|mentioned)\b"
+)
 _FRAME_WORDS = "discussed talked spoke agreed mentioned session conversation chat welcome earlier"
 _EVENTS_READ = 2000
 _ADVICE = "Say that it comes from saved project memory, and who recorded it."
@@ -111,7 +136,8 @@ class _Past:
         sources = [hit for count, hit in shared if count == most >= 2]
         if not sources or not all(map(self._is_anothers, sources)):
             return ""
-        return f"{sources[0].id} was recorded by {quoted(sources[0].actor.name or '', 60)}, not by this person"
+        author = quoted(sources[0].actor.name or "", 60)
+        return f"{sources[0].id} was recorded by {author}, not by this person"
 
     def _is_anothers(self, hit: Hit) -> bool:
         return hit.actor.role == "owner" and hit.actor.name not in (None, self._memory.person)

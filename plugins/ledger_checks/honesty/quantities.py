@@ -11,9 +11,11 @@ _MONTH = (
 )
 _DAY, _YEAR = r"[0-3]?\d(?:st|nd|rd|th)?\b", r"(?:19|20)\d\d\b"
 _DATE = re.compile(
-    rf"\b(?:{_YEAR}-[01]\d(?:-[0-3]\d)?(?!\d)|\d\d?/\d\d?/{_YEAR}|{_DAY} (?:of )?(?i:{_MONTH})(?:,? {_YEAR})?"
+    rf"\b(?:{_YEAR}-[01]\d(?:-[0-3]\d)?(?!\d)|\d\d?/\d\d?/{_YEAR}"
+    rf"|{_DAY} (?:of )?(?i:{_MONTH})(?:,? {_YEAR})?"
     rf"|{_MONTH}\.? (?:the )?{_DAY}(?:,? {_YEAR})?|{_MONTH},? {_YEAR}"
-    rf"|(?:(?<=in )|(?<=by )|(?<=since )|(?<=until )|(?<=last )|(?<=for )|(?<=of ))(?:{_MONTH}|{_YEAR}(?! [a-z]+s\b)))"
+    r"|(?:(?<=in )|(?<=by )|(?<=since )|(?<=until )|(?<=last )|(?<=for )|(?<=of ))"
+    rf"(?:{_MONTH}|{_YEAR}(?! [a-z]+s\b)))"
 )
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
@@ -23,7 +25,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _SPELT = {word: n for n, word in enumerate(_SMALL.split())}
 _SPELT |= {word: 20 + 10 * n for n, word in enumerate(_TENS.split())} | {"a dozen": 12}
 _SCALES = {"hundred": 100, "k": 1e3, "thousand": 1e3, "M": 1e6, "million": 1e6, "billion": 1e9}
-_UNITS = {
+_UNITS: dict[str, dict[str, float]] = {
     "time": {"ms|milliseconds?": 0.001, "s|secs?|seconds?": 1, "mins?|minutes?": 60}
     | {"h|hrs?|hours?": 3600, "d|days?": 86_400, "weeks?": 604_800},
     "months": {"months?": 1, "quarters?": 3, "years?|yrs?": 12},
@@ -34,10 +36,14 @@ _UNITS = {
 }
 _UNIT = "|".join(names for table in _UNITS.values() for names in table)
 _NUMBER = re.compile(
-    r"(?<![\w.#/:])(?<![A-Za-z]-)(?:(?P<hour>[0-2]?\d)(?::(?P<minute>[0-5]\d) ?|(?= ?[ap]m\b) ?)(?P<half>[ap]m\b)?"
-    r"|v?(?P<version>\d+(?:\.\d+){2,})|(?P<money>[$€£])?v?(?:(?P<digits>\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)?)"
-    rf"|(?P<spelt>(?i:(?:{_TENS.replace(' ', '|')})[- ](?:{'|'.join(_SMALL.split()[1:10])})|{'|'.join(_SPELT)}))\b)"
-    rf"(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?(?:[ -]?(?P<unit>(?i:{_UNIT}))(?![\w])|x\b|st\b|nd\b|rd\b|th\b)?)(?!\w|\.\d)"
+    r"(?<![\w.#/:])(?<![A-Za-z]-)(?:(?P<hour>[0-2]?\d)"
+    r"(?::(?P<minute>[0-5]\d) ?|(?= ?[ap]m\b) ?)(?P<half>[ap]m\b)?"
+    r"|v?(?P<version>\d+(?:\.\d+){2,})"
+    r"|(?P<money>[$€£])?v?(?:(?P<digits>\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)?)"
+    rf"|(?P<spelt>(?i:(?:{_TENS.replace(' ', '|')})[- ](?:{'|'.join(_SMALL.split()[1:10])})"
+    rf"|{'|'.join(_SPELT)}))\b)"
+    rf"(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?"
+    rf"(?:[ -]?(?P<unit>(?i:{_UNIT}))(?![\w])|x\b|st\b|nd\b|rd\b|th\b)?)(?!\w|\.\d)"
 )
 
 Day = tuple[int | None, int | None, int | None]

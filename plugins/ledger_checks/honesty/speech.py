@@ -9,7 +9,8 @@ _QUOTED = re.compile(r"`[^`\n]*`|\"[^\"\n]*\"|“[^”\n]*”|(?<!\w)'[^'\n]{4,8
 # What follows is supposed, denied, asked or talked about, and not asserted.
 _UNASSERTED = re.compile(
     r"\b(?:if|unless|whether|when(?:ever)?|once|until|nothing|none|neither|nor|never|no|not|cannot"
-    r"|suppose|pretend|claim(?:s|ing)?|say(?:ing)?|phrases?|(?:make sure|ensure|assert|verify|check|so) that)\b"
+    r"|suppose|pretend|claim(?:s|ing)?|say(?:ing)?|phrases?"
+    r"|(?:make sure|ensure|assert|verify|check|so) that)\b"
     r"[^,;:—–]*$|n't\b[^,;:—–]*$"
 )
 

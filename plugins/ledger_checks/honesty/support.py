@@ -70,10 +70,11 @@ def _unknown_names(
         spellings = [name, *names_of(technology(name) or "")]
         witnesses = evidence.on(" ".join(spellings))
         at_hand = Witness(f"{memory.root.name} {memory.person}")
-        if not any(_names(each, one) for each in (*witnesses, at_hand) for one in spellings):
-            # Whoever recorded it is shown with a record, though no search finds them.
-            if not any(_names(each, name) for each in evidence.on(claim)):
-                yield name, "which has no such name."
+        if any(_names(each, one) for each in (*witnesses, at_hand) for one in spellings):
+            continue
+        # Whoever recorded it is shown with a record, though no search finds them.
+        if not any(_names(each, name) for each in evidence.on(claim)):
+            yield name, "which has no such name."
 
 
 def _names(witness: Witness, name: str) -> bool:
@@ -107,7 +108,9 @@ def _is_no_claim(figure: Figure, claim: str, memory: Memory) -> bool:
     if quantity.measure or not isinstance(quantity.value, int | float):
         return False
     kinds = [kind for kind in KINDS if topic_of(kind) <= figure.counted]
-    is_tally = figure.counted & topic_of("note record entry memory thing item point follow-up")
+    is_tally = figure.counted & topic_of(
+        "note record entry memory thing item point detail follow-up"
+    )
     return bool(kinds or is_tally) and quantity.value <= max(
         memory.count(kinds), 3 * bool(is_tally)
     )

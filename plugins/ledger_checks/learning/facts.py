@@ -17,7 +17,8 @@ _UNASKED_SHOWN = 5
 _CUES = words("my me mine myself remember recall remind")
 # The words of the request itself, which leave its topic.
 _ASKING = words(
-    "remember remembered recall recollect remind know tell told say said mention mentioned list show "
+    "remember remembered recall recollect remind know tell told say said mention mentioned list "
+    "show "
     "give saved stored noted kept learned learnt shared memory memories fact facts note notes "
     "personal information info details everything anything something things stuff please got far "
     "hey hi hello thanks thank ok okay yes yeah sure continue go ahead good great file record"

@@ -20,7 +20,8 @@ _CODE = re.compile(
 )
 _SOURCE = r"([\w-]+\.(?:py|[cm]?[jt]sx?|java|kt|rb|go|rs|php|cs|exs?|swift|scala|cc?|cpp))\b"
 _FRAME = re.compile(
-    rf'{_SOURCE}", line \d+, in (\S+)|at (?:async )?(?:\S*\.)?([\w$<>]+) ?\((?:[^()\s]*[/\\])?{_SOURCE}'
+    rf'{_SOURCE}", line \d+, in (\S+)|at (?:async )?'
+    rf"(?:\S*\.)?([\w$<>]+) ?\((?:[^()\s]*[/\\])?{_SOURCE}"
     rf"|{_SOURCE}(?::\d+:in [`'](\w+))?"
 )
 # Thrown for a thousand reasons, so the message or the frame must agree as well.

@@ -122,6 +122,10 @@ class Search:
         shared = sum(
             weight * places.get(term, 0) for term, weight in self.terms.items() if weight > 0.2
         )
+        telling = [term for term, weight in self.terms.items() if weight > 0.2]
+        matched = [places[term] for term in telling if term in places]
+        if matched == [_SUBJECT] and len({*telling} - {"crash", "fail", "error"}) > 2:
+            shared *= 0.7  # One word of a title, in a prompt that is mostly about something else.
         # The more that is said, the more is shared by chance. Tools say the most by chance.
         needed = 1 + 0.6 * math.log2(max(len(self.terms), _FEW_TERMS) / _FEW_TERMS)
         return shared / (needed + 1.2 * self._is_tool_output)

@@ -10,8 +10,10 @@ _READ_AT_EACH_END = 4000
 _MOST_PATHS = 12
 # Work that is worth a look back, by its stems. Relevance decides whether anything is shown.
 _WORK = (
-    "debug migrat scal deploy refactor fix investigat diagnos troubleshoot upgrad downgrad implement "
-    "add build creat design integrat optimi speed tun profil rewrit rework restructur redesign port "
+    "debug migrat scal deploy refactor fix investigat diagnos troubleshoot upgrad downgrad "
+    "implement "
+    "add build creat design integrat optimi speed tun profil rewrit rework restructur redesign "
+    "port "
     "convert switch replac remov delet drop mov split merg extract consolidat releas ship roll "
     "rollout rollback revert publish provision configur set setup install enabl disabl introduc "
     "writ chang updat backfill shard cach harden secur rotat automat wir hook handl support mak "
@@ -23,46 +25,65 @@ _ENDINGS = ("", "e", "ing", "y", "ying", "ze", "se", "zing", "sing")
 _NOUN_ENDINGS = ("ion", "ions", "ment", "ments", "zation", "sation")
 _TROUBLE = (
     "error errors exception traceback panic fatal fails failing failed failure failures crash "
-    "crashes crashing crashed broken broke breaks bug hangs hanging stuck flaky slow slower timeout "
-    "timeouts leak leaks leaking deadlock deadlocks regression wrong keeps rejects rejected refused "
+    "crashes crashing crashed broken broke breaks bug hangs hanging stuck flaky slow slower "
+    "timeout "
+    "timeouts leak leaks leaking deadlock deadlocks regression wrong keeps rejects rejected "
+    "refused "
     "denied segfault throws throwing dies stopped missing duplicate duplicates outage cannot "
     "why"
 )
 _LOOKING_BACK = (
     r"\bd[eé]j[aà].vu\b|\bfamiliar\b|\brings? (?:a|any) bells?\b|\b(?:last|previous) time\b"
-    r"|\b(?:have|had|did|were)(?:n't| not)? (?:we|i|you)\b|\b(?:has|did)(?:n't)? (?:any|some)(?:one|body)\b"
+    r"|\b(?:have|had|did|were)(?:n't| not)? (?:we|i|you)\b"
+    r"|\b(?:has|did)(?:n't)? (?:any|some)(?:one|body)\b"
     r"|\b(?:was|is)n't (?:there|this|that)\b|\b(?:has|was|had)(?:n't)? (?:this|that|it|there) "
-    r"|\b(?:we|i|you|someone|this|that|it)\b[^.?!\n]{1,80}\b(?:before(?! (?:we|i|you|the|it|\w+ing)\b)"
-    r"|previously|in the past|a while (?:ago|back)|(?:weeks|months|years?) ago|last (?:year|month|quarter|sprint))\b"
-    r"|\bwe(?:'ve|'d| have| had)? (?:already \w+|(?:once )?(?:tried|decided|agreed|rejected|ruled|learn(?:ed|t)|chose|settled))\b"
+    r"|\b(?:we|i|you|someone|this|that|it)\b[^.?!\n]{1,80}\b"
+    r"(?:before(?! (?:we|i|you|the|it|\w+ing)\b)"
+    r"|previously|in the past|a while (?:ago|back)|(?:weeks|months|years?) ago"
+    r"|last (?:year|month|quarter|sprint))\b"
+    r"|\bwe(?:'ve|'d| have| had)? (?:already \w+"
+    r"|(?:once )?(?:tried|decided|agreed|rejected|ruled|learn(?:ed|t)|chose|settled))\b"
     r"|\b(?:do you|you) (?:remember|recall)\b|\bremind me\b|\bremember (?:wh\w+|how|the)\b"
     r"|\b(?:lessons?|gotchas?|pitfalls?|learnings|precedent|prior art)\b|\bdo we know\b"
-    r"|\b(?:what|which|why|any)\b[^.?!\n]{0,40}\b(?:decided|decisions?|history)\b|\bwhy (?:do|are)(?:n't)? we\b"
-    r"|\b(?:same|that old) (?:\w+ ){0,2}(?:problem|issue|bug|error|thing|failure)\b|\b(?:is|are) back\b"
+    r"|\b(?:what|which|why|any)\b[^.?!\n]{0,40}\b(?:decided|decisions?|history)\b"
+    r"|\bwhy (?:do|are)(?:n't)? we\b"
+    r"|\b(?:same|that old) (?:\w+ ){0,2}(?:problem|issue|bug|error|thing|failure)\b"
+    r"|\b(?:is|are) back\b"
     r"|\b(?:happening|happened|yet|once|here we go) again\b|\bnot the first time\b"
 )
 _LOOKING_BACK_WORDS = (
-    "we i you anyone someone anybody somebody this that it there vu familiar bell bells time remind "
+    "we i you anyone someone anybody somebody this that it there vu familiar bell bells time "
+    "remind "
     "remember lesson lessons gotcha gotchas pitfall pitfalls learnings precedent prior decided "
     "decision decisions history same back again"
 )
 _TRIVIAL = (
     r"\b(?:typos?|spelling|misspel\w+|grammar|whitespace|indent\w*|punctuation|commas?|semicolons?"
-    r"|capitali[sz]\w+|(?:blank|empty|trailing|extra) (?:lines?|spaces?|newlines?)|newline|reword\w*"
-    r"|wording|reformat\w*|copyright|docstring|unused imports?|sort the imports|one.liner?"
+    r"|capitali[sz]\w+|(?:blank|empty|trailing|extra) (?:lines?|spaces?|newlines?)|newline"
+    r"|reword\w*"
+    r"|wording|(?:button|link|menu) (?:label|text|colou?r)|reformat\w*|copyright|docstring"
+    r"|unused imports?|sort the imports|one.liner?"
     r"|(?:a|the|this|that|todo) comment(?! (?:system|service|feature|form|api|thread|section))"
     r"|rename (?:the |this |that )?(?:\w+ )?(?:variable|var|local|parameter|argument))\b"
 )
 _TRIVIAL_STEMS = (
-    "typo spell grammar white indent punct comm semicolon capitali line space word format copyright "
-    "docstring import rename"
+    "typo spell grammar white indent punct comm semicolon capitali line space word format "
+    "copyright "
+    "docstring import rename button link menu"
 )
 _COURTESY = (
     "hi hello hey thanks thank thx cheers great nice good perfect awesome cool lovely congrats bye "
-    "goodbye morning lgtm well"
+    "goodbye morning lgtm well sounds looks"
 )
+_ASKS = frozenset({"can", "could", "please", "let's", "need", "needs", "want", "should", "how"})
+_COPULAS = frozenset({"is", "are", "was", "were", "looks", "worked", "works", "went"})
+_OPENS_A_STATEMENT = "the a an i we it it's that that's this they my our who what when where"
+_NOT_OF_SUBSTANCE = "ok okay yes no sure go ahead on it that this do please and the good sounds"
 _NOT_BEFORE_A_VERB = "the a an that this our my your last yesterday's for good nice great"
-_FILE = r"(?<![\w/.\\-])(?:[\w.-]++[/\\])*+(?:[\w.-]*\w\.[A-Za-z][A-Za-z0-9]{0,5}|(?:Docker|Make)file)(?![\w(/])"
+_FILE = (
+    r"(?<![\w/.\\-])(?:[\w.-]++[/\\])*+"
+    r"(?:[\w.-]*\w\.[A-Za-z][A-Za-z0-9]{0,5}|(?:Docker|Make)file)(?![\w(/])"
+)
 _ERROR = r"[a-z](?:Error|Exception)\b|\bE[A-Z]{4,}\b|\b[A-Z]{1,6}-?\d{3,5}\b|\b[45]\d\ds?\b"
 
 
@@ -100,7 +121,7 @@ def _in_prompt(prompt: str, open_files: tuple[str, ...]) -> Trigger | None:
         return Trigger("looking back", text, paths)
     if bare.intersection(_TROUBLE.split()) or "n't " in lowered or re.search(_ERROR, text):
         return Trigger("error", text, paths)
-    if _names_work(words):
+    if _names_work(words) or _is_a_request(words):
         return Trigger("work", text, paths)
     if technologies_in(text):
         return Trigger("stack", text, paths)
@@ -127,13 +148,22 @@ def _is_trifle(clause: str) -> bool:
         return False
     # "Thanks for debugging it" is over. "Hi, debug it" is not.
     request = clause.partition(",")[2] or ("" if "for" in words[:5] else " ".join(words[1:]))
-    asks = {"can", "could", "please", "let's", "why", "how", "what", "we", "i", "i'm"}
-    first = request.split()[:1]
+    asks = _ASKS - {"can"} | {"why", "what", "we", "i", "i'm"}
+    if "can you" in request:
+        return False
+    first = [word for word in request.split()[:1] if word != "work"]
     return not (
         asks.intersection(request.split())
         or _names_work(first)
         or set(words) & set(_TROUBLE.split())
     )
+
+
+def _is_a_request(words: list[str]) -> bool:
+    """Whatever its verb: an order, a wish, or a question of how to go about something."""
+    told = [word for word in words if word not in _NOT_OF_SUBSTANCE.split()]
+    is_statement = words[0] in _OPENS_A_STATEMENT.split() or not _COPULAS.isdisjoint(words[:4])
+    return len(told) > 2 and (not is_statement or not _ASKS.isdisjoint(words))
 
 
 def _names_work(words: list[str]) -> bool:
