@@ -77,7 +77,7 @@ class Store:
     @property
     def reader(self) -> Reader:
         with self._opening:
-            if self._reader is None or not self.backend.is_current():
+            if self._reader is None or not self.backend.is_current(self._reader.connection):
                 self._reader = self._open()
             return self._reader
 
@@ -222,7 +222,9 @@ class Store:
 
     def _insist_on(self, recorded: Head | None, reader: Reader) -> None:
         if recorded and recorded.is_lost_from(reader.log):
-            raise damaged(self.backend.name, f"it has lost event {recorded.position}")
+            is_same = recorded.ledger_id == reader.log.ledger_id
+            swap = "" if is_same else ", and holds another ledger than the one last seen here"
+            raise damaged(self.backend.name, f"it has lost event {recorded.position}{swap}")
 
     def _record_head(self, head: Head) -> None:
         self._last_seen = head

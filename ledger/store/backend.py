@@ -1,10 +1,14 @@
 """What the store needs of a database. A backend raises only the errors of `ledger.errors`."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Protocol
 
 from ledger.errors import StoreDamaged, StoreUnavailable
+
+_CLOSE_SECONDS = 2.0
+_LONGEST_WAIT = 86_400.0
 
 
 class Connection(Protocol):
@@ -39,8 +43,8 @@ class Backend(Protocol):
 
     def reading(self) -> Connection: ...
 
-    def is_current(self) -> bool:
-        """False once `reading` has lost its server, or its file has been replaced."""
+    def is_current(self, held: Connection | None = None) -> bool:
+        """False once `reading` has lost its server or its file, or is no longer `held`."""
 
     def writing(
         self, timeout: float, committed: Callable[[], None] | None = None
@@ -60,6 +64,22 @@ class Backend(Protocol):
         """What is wrong below the level of rows, such as a broken index or a missing guard."""
 
     def close(self) -> None: ...
+
+
+@contextmanager
+def turn_to_close(turn: "threading.RLock") -> Iterator[bool]:
+    """False if another thread is using the connection, and may be waiting for this one."""
+    is_free = turn.acquire(timeout=_CLOSE_SECONDS)
+    try:
+        yield is_free
+    finally:
+        if is_free:
+            turn.release()
+
+
+def bounded(timeout: float) -> float:
+    """Neither a thread's lock nor a server takes a negative or an endless time-out."""
+    return min(max(timeout, 0), _LONGEST_WAIT)
 
 
 def damaged(name: object, cause: object) -> StoreDamaged:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ledger.errors import StoreUnavailable
 from ledger.files import open_private
-from ledger.store.backend import locked
+from ledger.store.backend import bounded, locked
 
 Release = Callable[[], None]
 
@@ -61,7 +61,7 @@ class WriteLock:
     @contextmanager
     def held(self, timeout: float) -> Iterator[None]:
         deadline = time.monotonic() + timeout
-        if not self._among_threads.acquire(timeout=max(min(timeout, threading.TIMEOUT_MAX), 0)):
+        if not self._among_threads.acquire(timeout=bounded(timeout)):
             raise locked(self._path.parent, timeout)
         try:
             # Otherwise a busy writer takes the lock again before any waiter has looked.

@@ -113,10 +113,12 @@ class SqliteBackend:
             self._reader = self._open_reader()
         return self._reader
 
-    def is_current(self) -> bool:
+    def is_current(self, held: Connection | None = None) -> bool:
         found = _stat(self.path)
         same_file = found is not None and found.st_ino == self._inode
-        return same_file and not (self._frozen and _stat(self._wal))
+        return (
+            held in (None, self._reader) and same_file and not (self._frozen and _stat(self._wal))
+        )
 
     @contextmanager
     def writing(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ledger.errors import InvalidInput, LedgerError, StoreError, StoreUnavailable
-from ledger.store.backend import damaged
+from ledger.store.backend import damaged, turn_to_close
 
 _BUSY_SECONDS = 2.0
 _OUT_OF_REACH = {
@@ -74,9 +74,10 @@ class SqliteConnection:
         return self.transaction("BEGIN")
 
     def close(self) -> None:
-        with self._turn:
-            self._closed = True
-            self._driver.close()
+        with turn_to_close(self._turn) as is_free:
+            if is_free:  # Otherwise it closes when its last user drops it.
+                self._closed = True
+                self._driver.close()
 
     @property
     def _in_transaction(self) -> bool:

@@ -141,6 +141,10 @@ def test_values_over_the_limits_are_refused_and_those_at_them_are_kept(any_ledge
         any_ledger.add("fact", "Deep", fields={"value": nested})
     with pytest.raises(errors.InvalidInput, match="over the limit of 4,000,000"):
         any_ledger.add("fact", "Long", text="x" * (limits.MAX_EVENT_CHARACTERS + 1))
+    endless = []
+    endless.append(endless)
+    with pytest.raises(errors.InvalidInput):
+        any_ledger.add("fact", "Endless", fields={"value": endless})
     assert titles(any_ledger) == []
     longest = "x" * (limits.MAX_EVENT_CHARACTERS - 1000)
     assert any_ledger.add("fact", "Long", text=longest).text == longest

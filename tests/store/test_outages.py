@@ -20,7 +20,6 @@ PLAN = "Add the mentions trigger for updated_at as part of job-1."
 def indexed(team):
     team.add("task", "Add the mentions trigger for updated_at", id="job-1", status="done")
     team.add("decision", "Every updated_at is set by a mentions trigger", status="accepted")
-    team.sync()
     assert team.check(PLAN, session="before").action == "hold"
     return team
 
@@ -48,6 +47,7 @@ def test_with_the_server_down_checks_answer_from_the_index_and_hold_nothing(
                 }
                 if point == "plan":
                     assert verdict.recalled and "unknown" in verdict.context
+                    assert [each.id for each in verdict.citations] == ["job-1"]
 
 
 def test_with_the_server_down_a_real_hook_answers_and_says_so(indexed, postgres, project):
@@ -99,6 +99,26 @@ def test_a_restart_between_two_calls_goes_unnoticed(team, postgres):
     postgres.stop()
     postgres.start()
     assert team.add("task", "After").stored == "recorded"
+
+
+def test_a_machine_that_keeps_no_head_file_reconnects_too(team, postgres, project):
+    for head in project.store.glob("head*"):
+        head.unlink()
+    postgres.stop()
+    postgres.start()
+    assert team.exists
+    assert titles(team) == []
+
+
+def test_a_server_put_back_to_an_older_backup_is_noticed(team, team_url, postgres, project):
+    name = team_url.rpartition("/")[2]
+    team.close()
+    backup = postgres.new_database(f"TEMPLATE {name}").rpartition("/")[2]
+    lost = team.add("task", "After the backup").position
+    postgres.drop_database(team_url)
+    postgres.sql(postgres.url("postgres"), f"ALTER DATABASE {backup} RENAME TO {name}")
+    with pytest.raises(errors.StoreDamaged, match=f"lost event {lost}"):
+        team.add("task", "In its place")
 
 
 @pytest.mark.parametrize("moment", ["before", "after"])

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING
 
 from ledger.errors import StoreError, StoreUnavailable
-from ledger.store.backend import Connection, locked, missing_guards
+from ledger.store.backend import Connection, bounded, locked, missing_guards
 from ledger.store.head import SERVER_HEAD_PREFIX
 from ledger.store.postgres import guards
 from ledger.store.postgres.address import parse_address
@@ -86,10 +86,10 @@ class PostgresBackend:
             self._reader = self._connect(instead_of=self._reader)
         return self._reader
 
-    def is_current(self) -> bool:
+    def is_current(self, held: Connection | None = None) -> bool:
         reader, started = self._reader, time.monotonic()
         if reader is None or reader.is_alive():
-            return reader is not None
+            return reader is not None and held in (None, reader)
         if time.monotonic() - started > 1:
             self._pause(f"Cannot reach {self.name}: it did not answer in time.", started)
         return False
@@ -151,7 +151,7 @@ class PostgresBackend:
     @contextmanager
     def _locked(self, timeout: float, key: str) -> Iterator[Connection]:
         deadline = time.monotonic() + timeout
-        if not self._among_threads.acquire(timeout=timeout):
+        if not self._among_threads.acquire(timeout=bounded(timeout)):
             raise locked(self.name, timeout)
         with ExitStack() as stack:
             stack.callback(self._among_threads.release)
@@ -201,4 +201,4 @@ class PostgresBackend:
 
 def _milliseconds(seconds: float) -> int:
     """At least one: to the server, zero means for ever."""
-    return max(1, int(seconds * 1000))
+    return max(1, int(bounded(seconds) * 1000))

@@ -17,13 +17,13 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import ExecStatus, TransactionStatus
 
 from ledger.errors import InvalidInput, LedgerError, StoreError, StoreUnavailable
-from ledger.store.backend import damaged
+from ledger.store.backend import damaged, turn_to_close
 from ledger.store.postgres.address import Address, malformed
 
 Driver = psycopg.Connection[tuple[Any, ...]]
 
 _CONNECT_SECONDS = 2
-_TRUSTED_SECONDS = 0.5
+_TRUSTED_SECONDS = 0.02
 """A connection that has been idle for longer has to answer before it is relied on."""
 _DEFAULTS = {
     "fallback_application_name": "recall-ledger",
@@ -32,9 +32,11 @@ _DEFAULTS = {
     "keepalives_count": "3",
     "tcp_user_timeout": "20000",
 }
+# Every look-up has an index, and a scan planned on a small table would be kept as it grows.
 # Acknowledged means durable, whatever the server's default is.
 _SESSION = (
-    "SET lock_timeout = '2s'; SELECT set_config('synchronous_commit', 'on', false) "
+    "SET lock_timeout = '2s'; SET enable_seqscan = off; SET jit = off; "
+    "SELECT set_config('synchronous_commit', 'on', false) "
     "WHERE current_setting('synchronous_commit') = 'off'"
 )
 # Prefixes of SQLSTATE codes: read-only or timed-out transaction, no privilege.
@@ -72,7 +74,7 @@ class PostgresConnection:
                 cursor.executemany(_numbered(sql), listed)
 
     @contextmanager
-    def transaction(self, begin: str) -> Iterator[None]:
+    def transaction(self, begin: str, *, commit: bool = True) -> Iterator[None]:
         with self._turn:
             if self._status in (TransactionStatus.INTRANS, TransactionStatus.INERROR):
                 yield
@@ -80,12 +82,13 @@ class PostgresConnection:
             try:
                 self.execute(begin)
                 yield
-                self._commit()
+                if commit:
+                    self._commit()
             finally:
                 self._roll_back()
 
     def snapshot(self) -> AbstractContextManager[None]:
-        return self.transaction("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        return self.transaction("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", commit=False)
 
     def is_alive(self) -> bool:
         if not self._turn.acquire(blocking=False):
@@ -107,8 +110,8 @@ class PostgresConnection:
             list(self._driver.notifies(timeout=timeout, stop_after=1))
 
     def close(self) -> None:
-        if not self._driver.closed:
-            with self._turn:
+        with turn_to_close(self._turn) as is_free:
+            if is_free:  # Otherwise it closes when its last user drops it.
                 self._driver.close()
 
     @property
