@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from ledger.api.base import LedgerBase
+from ledger.api.snapshotting import Snapshotting
 from ledger.errors import InvalidInput
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Report = TypeVar("Report", bound="ImportReport")
 
 
-class Mirroring(LedgerBase):
+class Mirroring(Snapshotting):
     """A relative path is taken from the current folder if that is in the project, else its root."""
 
     def init(self) -> Discovery:
@@ -28,7 +28,9 @@ class Mirroring(LedgerBase):
         from ledger.mirror.importing import initialise
 
         self._store.create()
-        return self._indexed(initialise(self._mirror, self.progress))
+        report = self._indexed(initialise(self._mirror, self.progress))
+        report.warnings += self._offer_of_snapshot()
+        return report
 
     def import_(self, *paths: str | os.PathLike[str]) -> ImportReport:
         """Import files or folders, and mirror them from now on. `-` reads standard input once."""

@@ -48,6 +48,8 @@ class Mirror:
         reader = self.store.reader
         places = Places(self.location, self.config, reader, is_shared=self.store.is_team)
         cache = Cache.load(self.store.folder, self.location.root, reader.log)
+        if not cache.seen and self.location.root != self.location.main_root:
+            cache.start_from(Cache.load(self.store.folder, self.location.main_root, reader.log))
         return places, cache, changes_since(cache, places)
 
     def placed(self, record: Record) -> Record:

@@ -30,7 +30,7 @@ class Effects:
         before = step.record
         try:
             if before is None:
-                after = transaction.create(step.values, uid=step.uid)
+                after = transaction.create(step.values, uid=step.uid, data=step.data)
             else:
                 after = transaction.change(
                     before, step.values, verb=step.verb, at=step.at, data=step.data

@@ -59,6 +59,11 @@ class FileWins:
     def on_vanished(self, record: Record) -> Ruling | None:
         return None if self._is_of_another_machine(record) else self._as_default()
 
+    @property
+    def is_old_news(self) -> bool:
+        """Whether the whole file is only what some earlier commit left here."""
+        return False
+
     def has_seen(self, record: Record) -> bool:
         return True
 
@@ -165,10 +170,16 @@ class DefaultBranch(_InGit):
         self.is_waiting = True
         return None
 
+    def _is_own_edit(self, statement: Statement | None) -> bool:
+        committed = statement and self._at(self._checkout.base, statement)
+        return statement is not None and (not committed or committed[0] != statement.content)
+
     def _is_up_to_date(self, record: Record, statement: Statement | None) -> bool:
         origin = record.origin
         ancestry = self._checkout.ancestry(self._checkout.refs.head, origin.get("commit"))
-        if ancestry is Ancestry.OLDER:
+        if ancestry is Ancestry.OLDER or (
+            self._checkout.has_gone_back and not self._is_own_edit(statement)
+        ):
             return False
         if not self._is_foreign(record) or not origin.get("commit"):
             return True
@@ -192,6 +203,10 @@ class SideBranch(_InGit):
     """What the branch has itself changed counts, and is labelled. It reopens nothing."""
 
     is_first_import = False
+
+    @property
+    def is_old_news(self) -> bool:
+        return self._is_as_at_base
 
     def on_new(self, statement: Statement) -> Ruling | None:
         checkout = self._checkout

@@ -95,6 +95,12 @@ class Cache:
                 return cls(path, log, **state)
         return cls(path, log)
 
+    def start_from(self, other: "Cache") -> None:
+        """A new worktree need not parse the files that it has in common with the main one."""
+        for path, entry in other.entries():
+            self.remember(path, replace(entry, stamp=0))
+        self.seen = {"settings": other.seen.get("settings")}
+
     def entry(self, path: str) -> Entry | None:
         return Entry(*self.files[path]) if path in self.files else None
 

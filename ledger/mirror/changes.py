@@ -28,8 +28,7 @@ def changes_since(cache: Cache, places: Places) -> Changes:
         return Changes()
     prefix = f"{places.location.root}{os.sep}"
     changes = Changes(rescan=cache.seen.get("places") != places.checksum)
-    for path, row in cache.files.items():
-        stamp = stamp_at(_on_disk(prefix, path))
+    for (path, row), stamp in zip(cache.files.items(), _stamps(prefix, cache.files), strict=True):
         if stamp is None:
             changes.rescan = True
         elif stamp != row[0] and not (row[0] is None and _is_as_read(cache, prefix, path)):
@@ -73,6 +72,19 @@ def digest_of(path: str | Path) -> str:
 
     with open(path, "rb") as stream:  # noqa: PTH123
         return hashlib.file_digest(stream, "sha256").hexdigest()[:32]
+
+
+def _stamps(prefix: str, paths: Collection[str]) -> list[int | None]:
+    """Most of a hook's time here goes on this, so the system is spared the way to the root."""
+    if os.stat not in os.supports_dir_fd:
+        return [stamp_at(_on_disk(prefix, path)) for path in paths]
+    root = os.open(prefix, os.O_RDONLY)
+    try:
+        return [stamp_of(os.stat(path, dir_fd=root)) for path in paths]
+    except OSError:
+        return [stamp_at(_on_disk(prefix, path)) for path in paths]
+    finally:
+        os.close(root)
 
 
 def _on_disk(prefix: str, path: str) -> str:

@@ -3,11 +3,12 @@
 import hashlib
 import os
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import UTC, datetime
 from enum import Enum
 from functools import cached_property
 
-from ledger.git import run_git
+from ledger.git import GitTimeout, run_git
 from ledger.mirror.budget import Budget
 from ledger.mirror.places import Places
 from ledger.model.times import timestamp
@@ -27,13 +28,14 @@ class Ancestry(Enum):
 
 
 class Checkout:
-    def __init__(self, places: Places, budget: Budget) -> None:
+    def __init__(self, places: Places, budget: Budget, last_read: str | None) -> None:
         self.refs = places.refs
         self.clone = places.clone
         self.is_shared = places.is_shared
         self._is_linked_worktree = places.location.git_dir != places.location.common_git_dir
         self._root = places.location.root
         self._budget = budget
+        self._last_read = last_read
         self._paths: Collection[str] = ()
         self._answers: dict[tuple[str, ...], bytes | None] = {}
         self._trees: dict[str, dict[str, str]] = {}
@@ -66,6 +68,18 @@ class Checkout:
             return Ancestry.CONTAINS
         shared = self._ask("merge-base", commit, other) if commit and other.isalnum() else ""
         return {other: Ancestry.CONTAINS, commit: Ancestry.OLDER}.get(shared, Ancestry.APART)
+
+    @property
+    def has_gone_back(self) -> bool:
+        """Whether it has been reset to before the default branch's commit that it last read."""
+        return self.ancestry(self.refs.head, self._last_read) is Ancestry.OLDER
+
+    @property
+    def furthest_read(self) -> str | None:
+        with suppress(GitTimeout):
+            if self.refs.side_branch is None and not self.has_gone_back:
+                return self.refs.head
+        return self._last_read
 
     @cached_property
     def base(self) -> str | None:

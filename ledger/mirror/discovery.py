@@ -46,7 +46,8 @@ def list_sources(places: Places, formats: Formats, budget: Budget) -> Listing:
         places.found_anyway = found - {path for path in found if places.was_forgotten(path)}
         parents = {PurePosixPath(path).parent for path in found} | {PurePosixPath()}
         folders.update(str(each) for parent in parents for each in (parent, *parent.parents))
-        folders.update(_spare_folders(root, folders))
+        spare = _spare_folders(root, folders)
+        folders.update(each for each in spare if root / each != places.location.store)
     for place in places.roots:
         if reason := places.refusal(place):
             listing.skipped.append(Skipped(place, reason))
@@ -59,7 +60,9 @@ def list_sources(places: Places, formats: Formats, budget: Budget) -> Listing:
     for path in sorted(found, key=_natural_order):
         if not _is_utf8(path):
             listing.skipped.append(Skipped(ascii(path)[1:-1], "Its name is not valid UTF-8."))
-        elif not places.is_forgotten(path):
+        elif places.is_forgotten(path):
+            listing.skipped.append(Skipped(path, "It was forgotten. `ledger import` reads it."))
+        else:
             listing.files.append(path)
     suffixes = suffixes_of_interest(places, formats)
     listing.folders = {

@@ -126,7 +126,7 @@ class Files:
     def _note_place(self, path: str) -> None:
         session = self._session
         for place in [each for each in self.new_places if lies_in(path, each)]:
-            if path not in session.places.found_anyway:
+            if not (path in session.places.found_anyway and session.has_records(path)):
                 registry.note_place(session.writer.transaction, session.keys, place, mirrored=True)
                 self.new_places.remove(place)
 

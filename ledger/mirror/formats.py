@@ -1,7 +1,7 @@
 """The installed file formats: where they look, and which of them reads a file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
@@ -17,10 +17,28 @@ if TYPE_CHECKING:
 _FAIRLY_SURE = 40
 
 
+class _Patterns:
+    """Most paths lack every word of the patterns, which is far quicker to see than a mismatch."""
+
+    def __init__(self, patterns: Sequence[str]) -> None:
+        self._patterns = patterns
+        plain = (re.split(r"\[.*?\]|\\.|[*?/!]", pattern) for pattern in patterns)
+        self._words = {max(parts, key=_telling) for parts in plain}
+
+    def match(self, path: str) -> bool:
+        return any(map(path.__contains__, self._words)) and self._spec.match_file(path)
+
+    @cached_property
+    def _spec(self) -> "GitIgnoreSpec":
+        from pathspec import GitIgnoreSpec
+
+        return GitIgnoreSpec.from_lines(self._patterns)
+
+
 class Formats:
     def __init__(self, plugins: Plugins) -> None:
         self._plugins = plugins
-        self._specs: dict[str, GitIgnoreSpec] = {}
+        self._patterns: dict[str, _Patterns] = {}
         self.problems: list[str] = []
 
     @cached_property
@@ -61,17 +79,20 @@ class Formats:
             return 0
 
     def _matches(self, candidate: SourceFormat, path: str) -> bool:
-        if candidate.name not in self._specs:
-            from pathspec import GitIgnoreSpec
-
-            self._specs[candidate.name] = GitIgnoreSpec.from_lines(candidate.patterns)
-        return self._specs[candidate.name].match_file(path.lower())
+        if candidate.name not in self._patterns:
+            self._patterns[candidate.name] = _Patterns(candidate.patterns)
+        return self._patterns[candidate.name].match(path.lower())
 
     def _is_format(self, candidate: object) -> bool:
         names = ("name", "patterns", "detect", "parse")
         if lacking := [name for name in names if not hasattr(candidate, name)]:
             self.problems.append(f"the format {candidate!r} has no `{lacking[0]}`")
         return not lacking
+
+
+def _telling(word: str) -> tuple[bool, int]:
+    """A suffix says less than a name, however long it is."""
+    return not re.fullmatch(r"\.?|\.(?:md|markdown|mdx|adoc|rst|txt|jsonl?)", word), len(word)
 
 
 def parsed(reader: SourceFormat, file: SourceFile) -> Iterator[Parsed]:

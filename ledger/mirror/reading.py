@@ -14,7 +14,7 @@ from ledger.mirror.statements import Keys, Statement, Stater
 from ledger.model.drafts import Draft
 from ledger.model.sources import Scan, SourceFile, SourceFormat, SourceWarning
 
-BATCH = 25_000
+BATCH = 10_000
 _WARNINGS_PER_FILE = 50
 
 

@@ -58,6 +58,7 @@ class Reconciler:
         self._session = session
         self._is_mirrored = is_mirrored
         self._had_records = session.has_records(reading.path)
+        self._is_new_source = is_new_source
         self._is_first_import = is_new_source and not self._had_records
         self._matched: set[str] = set()
         self.authority = (
@@ -77,8 +78,9 @@ class Reconciler:
             if reading.is_huge:
                 session.writer.commit()
                 session.progress(f"Reading {reading.path}", self.records, None)
-        for scan in reading.scans:
-            self._report(scan)
+        if reading.scans and (self._is_new_source or not self.authority.is_old_news):
+            for scan in reading.scans:
+                self._report(scan)
         self.may_have_lost_some &= not reading.may_lack_records
         session.effects.notices += reading.warnings
         if held := self.authority.held_back:

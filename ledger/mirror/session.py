@@ -56,7 +56,7 @@ class Session:
         self.writer = Writer(
             mirror.store, Actor("file", branch=places.location.branch), self.budget
         )
-        self.checkout = Checkout(places, self.budget)
+        self.checkout = Checkout(places, self.budget, None if force else cache.seen.get("commit"))
         self.neighbours = Neighbours(self.open, self.is_gone)
         self.effects = Effects(mirror.store.reader.log.head().position)
         self.report = self.effects.report

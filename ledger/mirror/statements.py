@@ -12,6 +12,7 @@ import orjson
 from ledger.model.drafts import Draft
 from ledger.model.ids import id_key
 from ledger.model.records import Record
+from ledger.model.times import timestamp
 
 TICKED = "ticked"
 # How many files can use one key before a record's uid has to depend on its file's name.
@@ -93,6 +94,7 @@ class Stater:
     def state(self, draft: Draft) -> Statement:
         """Raises `InvalidInput`."""
         attributes = draft.attributes()
+        draft.updated_at = draft.updated_at and timestamp(draft.updated_at)
         content = self._keys.digest(attributes, draft.parent_key)
         statement = Statement(draft, attributes, self._key(draft, attributes), content)
         if not statement.is_reported and self._count(statement.key):

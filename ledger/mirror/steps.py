@@ -69,7 +69,10 @@ class Planner:
             if statement.uid in handled:
                 continue
             handled.add(statement.uid)
-            parent_uid = self._parent_uid(statement, named.get(statement.draft.parent_key or ""))
+            parent = named.get(statement.draft.parent_key or "")
+            if _is_part_of_erased(statement, parent):
+                continue
+            parent_uid = self._parent_uid(statement, parent)
             if statement.draft.mirrored:
                 step = self._mirrored(statement, parent_uid, listed.get(statement.draft.key or ""))
             else:
@@ -199,7 +202,9 @@ class Planner:
 
     def _new(self, statement: Statement, values: Values) -> Step:
         values["created_at"] = values["created_at"] or self.written_at(statement)
-        return Step(statement.uid, values, line=statement.draft.line)
+        stated = statement.draft.updated_at
+        data = {"updated_at": min(times.timestamp(stated), times.now())} if stated else None
+        return Step(statement.uid, values, line=statement.draft.line, data=data)
 
     def _whereabouts(self, statement: Statement, parent_uid: str | None) -> Values:
         return {
@@ -217,6 +222,12 @@ class Planner:
             "key": None if statement.uid == "r" + statement.key else statement.key,
             "like": None if self.is_huge else statement.likenesses(self.keys),
         }
+
+
+def _is_part_of_erased(statement: Statement, parent: Statement | None) -> bool:
+    """A new follow-up is a copy of words from its note, so none is taken from an erased one."""
+    is_new = statement.record is None and not statement.draft.mirrored
+    return is_new and bool(parent and parent.record and parent.record.erased)
 
 
 def _weight(mention: Statement) -> tuple[bool, str]:

@@ -174,7 +174,7 @@ class Sync:
         is_waiting = any(entry.waiting for _, entry in cache.entries())
         is_waiting |= not self.session.neighbours.absent.issubset(cache.absent)
         cache.seen |= {"places": places.checksum, "settings": places.settings_checksum}
-        cache.seen["waiting"] = is_waiting
+        cache.seen |= {"waiting": is_waiting, "commit": self.session.checkout.furthest_read}
         if has_followed_git and not self.files.behind:
             cache.seen["git"] = git_state(places, is_waiting)
         cache.is_modified = True

@@ -12,6 +12,7 @@ from ledger.config import load_config
 from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.git import GitTimeout
 from ledger.mirror import Mirror
+from ledger.mirror.cache import Cache
 from ledger.mirror.changes import Changes
 from ledger.mirror.session import Session
 from ledger.mirror.syncing import Request, Sync
@@ -91,7 +92,7 @@ class Watcher:
                 changes = Changes(changes.files, rescan=True)
                 self._rescanned_at = time.monotonic()
             if changes:
-                request = Request(thorough=not self._has_synced)
+                request = Request() if self._has_synced else _first_request(cache)
                 report = Sync(Session(mirror, places, cache), request).run(changes)
                 report.warnings += [*places.problems, *cache.problems()]
                 self._report(report)
@@ -119,6 +120,13 @@ class Watcher:
         total.skipped += report.skipped
         total.warnings += report.warnings
         self._on_sync(report)
+
+
+def _first_request(cache: Cache) -> Request:
+    """Reads one file of each format, so that no save has to wait for a parser to load."""
+    by_size = sorted(cache.entries(), key=lambda each: each[1].size)
+    largest = {entry.format: path for path, entry in by_size}
+    return Request(set(largest.values()).__contains__, thorough=True)
 
 
 @contextmanager

@@ -78,6 +78,17 @@ def test_an_older_checkout_wins_when_forced_or_once_it_has_moved_on(repository):
     assert state(repository, "bd-a1") == ("open", None)
 
 
+def test_nor_does_a_reset_undo_what_was_read_before_it_was_committed(repository):
+    repository.write(BEADS, beads(a1="closed", a2="open"))
+    assert state(repository, "bd-a1") == ("done", None)
+    repository.commit()
+    assert state(repository, "bd-a1") == ("done", None)
+    repository.git("reset", "-q", "--hard", "HEAD~1")
+    repository.write(BEADS, beads(a1="open", a2="in_progress"))
+    assert state(repository, "bd-a1") == ("done", None)
+    assert state(repository, "bd-a2") == ("in_progress", None)
+
+
 def test_the_default_branch_can_reopen(repository):
     close_on_main(repository)
     repository.write(BEADS, beads(a1="open"))

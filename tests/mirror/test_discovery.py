@@ -38,7 +38,7 @@ def test_init_finds_what_the_project_has_and_says_what_it_skipped(folder):
 def test_init_writes_nothing_into_the_working_tree(project):
     project.write(BEADS, beads(a1="open"))
     project.commit()
-    assert "1 records in 1 file" in project.run("init").stdout
+    assert "1 record in 1 file" in project.run("init").stdout
     assert project.git("status", "--porcelain", "--ignored") == ""
 
 
@@ -52,6 +52,20 @@ def test_an_ignored_source_is_read_only_when_named(folder):
         ledger.import_("private/DEVLOG.md")
         folder.write("private/DEVLOG.md", journal(entry("2026-03-01", "Secret", "Still not.")))
         assert sorted(each.text for each in notes(ledger)) == ["For all.", "Still not."]
+
+
+def test_a_file_that_discovery_passed_over_is_mirrored_once_named(project, ledger):
+    project.write("journal/README.md", entry("2026-03-01", "One", "First."))
+    assert ledger.init().added == 0
+    ledger.import_("journal/README.md")
+    project.write("journal/README.md", entry("2026-03-01", "One", "Second."))
+    assert [each.text for each in notes(ledger)] == ["Second."]
+
+
+def test_naming_what_was_found_anyway_adds_no_event(project, ledger):
+    project.write("docs/adr/0001-queues.md", adr(1, "Use queues"))
+    ledger.init()
+    assert ledger.import_("docs/adr").events == 0
 
 
 def test_init_points_at_what_git_ignores(project, ledger):

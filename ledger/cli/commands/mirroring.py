@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from ledger import Ledger
+from ledger.cli.commands.preserving import offer_snapshot
 from ledger.mirror.reports import Discovery, Sources, Trusted
 from ledger.model.sources import ImportReport
 from ledger.terminal import SET_UP, JsonFlag, emit, examples, opened, plain, say, styled, warn
@@ -18,6 +19,8 @@ _SKIPS_SHOWN = 20
 
 def init(as_json: JsonFlag = False) -> None:
     """Create the ledger, find the project's trackers, decisions and journals, and import them."""
+    if not as_json:
+        offer_snapshot()
     with opened(show_progress=True) as ledger:
         result = ledger.init()
     emit(result, as_json, _show_discovery)
@@ -60,7 +63,7 @@ def watch(
         result = ledger.watch(
             None if as_json else lambda report: _show_news(ledger, report), poll=poll, stop=stop
         )
-    emit(result, as_json, lambda total: say(f"Stopped, after {total.events:,} events."))
+    emit(result, as_json, lambda total: say(f"Stopped, after {_count(total.events, 'event')}."))
 
 
 def trust(as_json: JsonFlag = False) -> None:
@@ -87,7 +90,7 @@ def forget(
     emit(
         result,
         as_json,
-        lambda r: say(f"{plain(path)} is no longer mirrored. {r.changed:,} records stay."),
+        lambda _: say(f"{plain(path)} is no longer mirrored. Its records stay."),
     )
 
 
@@ -103,6 +106,10 @@ def _stop_gently(stop: threading.Event) -> None:
     threading.Thread(target=stop.set).start()
 
 
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def _show_report(report: ImportReport) -> None:
     for each in report.skipped[:_SKIPS_SHOWN]:
         say(styled("skipped", "yellow"), plain(each.path), styled(each.reason, dim=True))
@@ -111,7 +118,7 @@ def _show_report(report: ImportReport) -> None:
     for warning in report.warnings:
         warn(warning)
     counts = f"{report.added:,} added, {report.changed:,} changed, {report.unchanged:,} unchanged"
-    say(styled(counts, bold=True), styled(f"({report.events:,} events)", dim=True))
+    say(styled(counts, bold=True), styled(f"({_count(report.events, 'event')})", dim=True))
 
 
 def _show_news(ledger: Ledger, report: ImportReport) -> None:
@@ -123,8 +130,8 @@ def _show_news(ledger: Ledger, report: ImportReport) -> None:
 def _show_discovery(result: Discovery) -> None:
     say("The ledger is in", styled(result.store, bold=True))
     for found in result.found:
-        files = f"{found.files:,} file{'s' * (found.files != 1)}"
-        say(styled(f"  {found.format:<18}", "cyan"), f"{found.records:>7,} records in {files}")
+        counts = f"{_count(found.records, 'record')} in {_count(found.files, 'file')}"
+        say(styled(f"  {found.format:<18}", "cyan"), counts)
     if not result.found:
         say("No tracker, decision record or journal was found. `ledger import PATH` adds one.")
     _show_report(result)
@@ -140,7 +147,7 @@ def _show_trusted(result: Trusted) -> None:
 
 def _show_sources(result: Sources) -> None:
     for source in result.sources:
-        about = source.problem or f"{source.format}, {source.records:,} records"
+        about = source.problem or f"{source.format}, {_count(source.records, 'record')}"
         say(plain(source.path), styled(about, "yellow" if source.problem else None, dim=True))
     if not result.sources:
         say("No sources. `ledger init` finds them, and `ledger import PATH` adds one.")
