@@ -11,17 +11,20 @@ _TITLE = (
     r"(?:plan|proposal|roadmap|(?:proposed|recommended|suggested) (?:approach|changes|design|steps)"
     r"|implementation (?:steps|strategy|order))"
     r"(?:[*_ ]*(?:$|[:—–(]|- )| (?:for|to|of) .{0,100}(?<![.!?])$)"
+    r"|\A#{1,6} +(?:approach|spec)\b"
 )
 _ANNOUNCED = (
     r"(?i)\b(?:here(?:'s|’s| is) (?:[\w-]+ ){1,3}(?:plan|approach|proposal)"
     r"|here(?:'s|’s| is) (?:how|what) (?:I|we)(?:['’](?:ll|d)| will| would| plan| propose)"
     r"|(?:my|the|our) (?:\w+ )?plan (?:is|would be)(?: to\b| as follows|:)"
-    r"|I (?:plan|intend) to|I propose)"
+    r"|I (?:plan|intend) to|I propose|(?:I|we)(?:['’]ll|['’]d| will| would):"
+    r"|step 1\W.{1,300}\bstep 2\W)"
 )
 _STEP = (
     r"(?im)^[ \t]{0,3}(?:#{1,6} +)?(?:\*\*)?"
     r"(?:\d{1,2}[.)]|[-*+] \[ \]|(?:step|phase) \d+\W)[ *]*(.+)"
 )
+_STEPS_LABEL = r"(?im)^[#* ]{0,8}(?:next )?steps[*: ]{0,4}$"
 _BULLET = r"(?m)^[ \t]{0,3}[-*+] +\**(.+)"
 _TO_DO = (
     r"(?i)(?:(?:first|then|next|finally|afterwards),? )?(?:(?:I|we)(?:['’]ll| will) \w+|add"
@@ -35,7 +38,7 @@ _TO_DO = (
 )
 _INTENT = r"(?i)\b(?:I|we)(?:['’]ll| will| am going to|['’](?:m|re) going to) (?!be\b|wait|let\b)"
 _SEQUENCE = r"(?i)\b(?:first|then|next|after that|finally)\b"
-_DONE = r"(?i)(?:\w+ed|built|ran|wrote|made|done)\b|[✅✔✓]"
+_DONE = r"(?i)(?:(?!embed)\w{2,}[^\We]ed|built|ran|wrote|made|done)\b|[✅✔✓]"
 _SEARCHED = 100_000
 
 
@@ -57,6 +60,8 @@ def is_plan_shaped(answer: str) -> bool:
         return False
     if re.search(_TITLE, text) or re.search(_ANNOUNCED, text) or "<proposed_plan>" in text:
         return True
+    if re.search(_STEPS_LABEL, text):
+        return len(steps) >= 2 or sum(bool(re.match(_TO_DO, each)) for each in items) >= 2
     to_do = sum(bool(re.match(_TO_DO, each)) for each in steps)
     if to_do >= 2 and to_do * 2 >= len(steps):
         return True

@@ -6,7 +6,7 @@ import pytest
 
 from tests.hosts.chat import FINDING, SOUND, Chat, add_tasks
 
-PROPOSAL = "I looked at the load. I recommend we keep sessions in Redis, with a one-hour expiry."
+PROPOSAL = "I looked at the load. I recommend we keep sessions in Redis, for an hour. Agreed?"
 HANDOFF = "The trigger is in place.\n\nNext steps:\n- Backfill the archive rows"
 
 claude_code = pytest.mark.parametrize("host", ["claude-code"])
@@ -26,6 +26,8 @@ def next_session(chat, home):
         ("yes", "approved"),
         ("No, we are not adding Redis. Sessions stay in Postgres.", "rejected"),
         ("Sounds good, but make the expiry a day.", "corrected"),
+        ("Use Memcached, not Redis.", "corrected"),
+        ("Redis, please", "answered"),
     ],
 )
 def test_the_owners_words_are_kept_with_the_proposal(chat, ledger, words, stance):
@@ -63,6 +65,7 @@ def test_approving_a_proposal_that_leans_on_a_dead_decision_warns_both(chat, led
         (PROPOSAL, "continue"),
         (PROPOSAL, "No idea. What does the load look like?"),
         (PROPOSAL, "Yes but why Redis?"),
+        (PROPOSAL, "Let's fix the login page"),
         (PROPOSAL, "Now fix the login page"),
         (PROPOSAL, "<task-notification>Yes, go ahead</task-notification>"),
         ("All done. Shall I commit this?", "yes"),

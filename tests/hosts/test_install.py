@@ -115,6 +115,16 @@ def test_comments_and_layout_survive(text):
     assert path.read_bytes().decode() == text
 
 
+@pytest.mark.parametrize("text", [CODEX_CONFIG.rstrip(), CODEX_CONFIG.replace("\n", "\r\n")])
+def test_so_do_the_line_ends_of_codexs_config(text):
+    path = put(host_named("codex").servers_file(None), text)
+
+    assert install("codex").mcp
+    uninstall("codex")
+
+    assert path.read_bytes().decode() == text
+
+
 def test_hooks_that_the_person_added_beside_ours_stay():
     install("claude-code")
     path = host_named("claude-code").hooks_file(None)

@@ -158,9 +158,25 @@ def test_each_layout_gives_the_same_findings(chat, ledger, layout):
 
 
 @pytest.mark.parametrize(
+    ("report", "severity"),
+    [
+        ("SECURITY: Signatures are not verified", "medium"),
+        ("Severity: HIGH — Signatures are not verified", "high"),
+        ("**Security finding (critical):** Signatures are not verified", "critical"),
+    ],
+)
+def test_one_line_is_enough(chat, ledger, report, severity):
+    [found] = findings(chat, ledger, report)
+
+    assert (found.title, found.severity) == ("Signatures are not verified", severity)
+    assert found.status == "open"
+
+
+@pytest.mark.parametrize(
     "report",
     [
         "While reading I noticed that the upload handler is vulnerable to path traversal.",
+        "## Security issues\n\n- The login route has no rate limit",
         "There may be an IDOR in the invoice download route.",
         "### [High] Possible race in the refund worker\nSee jobs/refund.py:9.",
         "### Race in the refund worker\n- Severity: High\n- Confidence: low",
@@ -180,6 +196,7 @@ def test_an_uncertain_finding_is_a_candidate_and_is_not_delivered(chat, ledger, 
         "## High-level design\n- Split the audit module\n\n## Low latency\n- Cache the review page",
         "Latency:\n- Low: 12 ms\n- High: 90 ms",
         "**CRITICAL**: Always migrate first.\n\n## Testing (Critical)\nDo it.",
+        "Two findings are open:\n- **High**: FND-1, SQL injection in api/search.py:42",
         "| Task | Priority |\n|---|---|\n| Write the docs | High |",
         "## High priority\n- Write the docs\n\n## Low priority\n- Rename the module",
         "### [High] SQL injection in search (fixed)\napi/search.py:42 now binds it.",

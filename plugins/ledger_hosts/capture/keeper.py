@@ -76,11 +76,12 @@ class Keeper:
         return [found for each in self._call.choices.items() if (found := ruling_on(*each))]
 
     def keep_ruling(self, ruling: "Ruling") -> None:
-        if ruling.plan:
-            self.keep_plan(ruling.plan, by_owner=True)
+        # The words first: they can wait in the inbox, and a plan cannot.
         if ruling.quote:
             draft = Draft("decision", ruling.title, ruling.text, fields={"quote": ruling.quote})
             self._keep(draft, self._owner)
+        if ruling.plan:
+            self.keep_plan(ruling.plan, by_owner=True)
 
     def keep_plan(self, text: str, by_owner: bool) -> "Written | None":
         return self._keep_plan(text, self._owner if by_owner else self._agent)
@@ -90,7 +91,8 @@ class Keeper:
         if is_answer and handoffs.is_announced(text):
             self._keep_handoff(text, self._agent)
         elif is_plan:
-            self._keep_reported(text, Reading.MARKED, self._agent)
+            # Its checklist is the work itself, not something left over.
+            self._keep_reported(text.replace("[ ] ", ""), Reading.STATED, self._agent)
         else:
             self._keep_reported(text, Reading.STATED if is_answer else Reading.GUESSED, self._agent)
 

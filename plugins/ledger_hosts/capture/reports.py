@@ -4,7 +4,7 @@ import re
 from enum import Enum
 
 from ledger import Draft
-from ledger.model.framing import without_ledger_output
+from ledger.model.framing import printable, without_ledger_output
 
 # Most messages report nothing, and must not pay for the Markdown parser.
 _MARKER = r"(?i)(?:finding|follow.?up|todo|action item|lessons?(?: learn\w+)?)[*_ \\]*[:：\[(]"
@@ -20,13 +20,13 @@ _WEAKNESS = (
 class Reading(Enum):
     """How much of a text to take as owed. An agent's "I still need to" is usually done next."""
 
-    MARKED = "a remark on the way, or a plan: only what is marked, and findings"
+    MARKED = "a remark on the way: only what is marked, and findings"
     STATED = "an answer: also work that is plainly left"
     GUESSED = "a sub-agent's report or a hand-off: also candidates"
 
 
 def reported_in(text: str, reading: Reading) -> list[Draft]:
-    text = without_ledger_output(text.replace("\r\n", "\n"))
+    text = without_ledger_output(printable(text.replace("\r\n", "\n")))
     found = _marked(text) if re.search(_MARKER, text) else []
     if reading is not Reading.MARKED:
         found += _owed(text, ("open", "candidate") if reading is Reading.GUESSED else ("open",))

@@ -25,8 +25,14 @@ _LEADING = _pattern(
 )
 _BOLD = _pattern(rf"[^\w*]{{0,6}}{_NUMBER}\*\*\W{{0,3}}{_LEVEL}\*\*\s+")
 _TRAILING = _pattern(
-    rf"\s(?:[\[(](?:severity:? )?{_LEVEL}(?:[,;][^()\[\]]{{0,40}})?[\])](?=\s*(?:$|[:.—–-]))"
+    rf"\s(?:[\[(](?:severity:? )?{_LEVEL}(?:[,;][^()\[\]]{{0,40}})?[\])](?=\s*(?:$|[:.—–-]|(?:in"
+    r"|at)\b))"
     rf"|[—–-] \W{{0,3}}{_LEVEL.replace('<severity>', '<bare>')}\W{{0,3}}$)"
+)
+_SHOUTED = re.compile(r"(?P<severity>HIGH|MEDIUM|LOW|CRITICAL)(?P<bare>) +(?![A-Z]{4,}\b)")
+_ALERT = re.compile(
+    r"\W{0,4}(?:SECURITY|(?i:security (?:issue|bug|flaw|hole|finding|vulnerability)|vulnerability))"
+    r" ?[:—–] +"
 )
 _CODED = re.compile(r"\W{0,3}([CHML])-\d{1,3}\]?[\s:.—–-]+")
 _CODES = {"C": "critical", "H": "high", "M": "medium", "L": "low"}
@@ -40,6 +46,9 @@ _SETTLED_GROUP = _pattern(
     r"\W*(?:(?:already|previously|issues|findings|what (?:I|was)) )*(?:fixed|resolved|remediated"
     r"|addressed|dismissed|false positives?|ruled out|non-issues|not (?:an issue|vulnerable)"
     r"|fixes(?: applied| made)?)(?: (?:issues|findings|in this \w+))?(?: ?\(\d+\))?\W*"
+)
+_UNRATED_GROUP = _pattern(
+    r"\W*(?:security (?:review )?(?:findings|issues|concerns)|vulnerabilities)(?: found)?\W*"
 )
 _FILE = r"(?<![\w/.:@-])((?:/?[\w.@-]{1,80}/){0,20}[\w.-]{1,80}\.[A-Za-z]{1,8})"
 _PLACE = re.compile(rf"{_FILE}(?::L?|#L|`?,? \(?(?:at )?lines?:? )(\d{{1,7}})\b")
@@ -93,13 +102,14 @@ SETTLED = _pattern(
 STATUS_SETTLED = _pattern(
     r"^\W{0,8}(?:status|verdict)\W{1,8}(?:fixed|resolved|false positive|dismissed)"
 )
+# A count, a heading, or a finding that the ledger has already and the agent is reading back.
 NO_TITLE = _pattern(
-    r"\w+ priority\W*$"
+    r"\w+ priority\W*$|\W*FND-\d"
     r"|\W*\d+(?:\W*$|\s*[,;|(]| (?:issues?|findings?|found)\b|\.?\d* ?(?:ms|s|%)\W*$)"
 )
 HEDGED = _pattern(
     r"\b(?:possibl[ey]|potential(?:ly)?|may be|might|maybe|suspect(?:ed)?|unconfirmed|unverified"
-    r"|not (?:sure|confirmed|verified)|could be|needs? (?:verif|confirm))|\?\s*$"
+    r"|not (?:sure|confirmed)|could be|needs? (?:verif|confirm))|\?\s*$"
 )
 LOW_CONFIDENCE = _pattern(
     r"confidence(?: score)?\W{1,8}(?:low|0\.[0-6]|[1-6] ?/ ?10|[1-6]\d ?%)|\blow confidence"
@@ -108,7 +118,7 @@ LOW_CONFIDENCE = _pattern(
 
 
 def tagged(line: str) -> tuple[str | None, str, bool]:
-    """The severity that a title is tagged with, the rest of it, and whether it is numbered."""
+    """A title's severity, the rest of it, and whether it calls itself a finding."""
     if bold := _BOLD.match(line):
         return severity_in(bold["severity"]), plain(line[bold.end() :]).lstrip(":—–- "), False
     title = plain(line)
@@ -117,17 +127,21 @@ def tagged(line: str) -> tuple[str | None, str, bool]:
     severity = None
     if coded := _CODED.match(title):
         severity, title = _CODES[coded[1]], title[coded.end() :]
-    if tag := _LEADING.match(title) or _TRAILING.search(title):
+    if tag := _LEADING.match(title) or _SHOUTED.match(title) or _TRAILING.search(title):
         severity = severity_in(tag["severity"] or tag["bare"])
         title = title[: tag.start()] + title[tag.end() :]
-    return severity, re.sub(r"^\d{1,3}[.)] +", "", title).strip(), bool(numbered or coded)
+    alert = _ALERT.match(title)
+    title = title[alert.end() :] if alert else title
+    return severity, re.sub(r"^\d{1,3}[.)] +", "", title).strip(), bool(numbered or coded or alert)
 
 
 def group_of(title: str) -> str | None:
-    """The severity of a heading such as "High-risk issues", or `settled` for "Fixed"."""
+    """The severity of a heading such as "High-risk issues", `unrated`, or `settled`."""
     title = plain(title[:120])
     if _SETTLED_GROUP.fullmatch(title):
         return "settled"
+    if _UNRATED_GROUP.fullmatch(title):
+        return "unrated"
     return found["severity"] if (found := _GROUP.fullmatch(title)) else None
 
 

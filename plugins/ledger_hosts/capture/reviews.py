@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ledger import Draft
 from ledger_hosts.capture import review_words as words
@@ -27,16 +28,18 @@ class _Entry:
     title: str
     level: int
     severity: str | None = None
-    is_numbered: bool = False
+    is_declared: bool = False
     """As in "Vuln 2", which makes it a finding even with no severity."""
     is_rated: bool = False
     """It has a line that gives its severity."""
     is_settled: bool = False
+    is_listed: bool = False
+    """It stands under a heading such as "Security issues", which alone makes it a candidate."""
     lines: list[str] = field(default_factory=list)
 
     @property
     def is_finding(self) -> bool:
-        return bool(self.severity or self.is_numbered)
+        return bool(self.severity or self.is_declared or self.is_listed)
 
 
 def findings_in(text: str) -> list[Draft]:
@@ -77,11 +80,12 @@ def _finding(entry: _Entry, is_review: bool) -> Draft | None:
         return None
     place = words.location_in(text)
     if not (
-        is_review or entry.is_rated or entry.is_numbered or place or words.WEAKNESS.search(text)
+        is_review or entry.is_rated or entry.is_declared or place or words.WEAKNESS.search(text)
     ):
         return None
     is_unsure = words.HEDGED.search(title) or words.LOW_CONFIDENCE.search(text)
-    return _draft(title, text, entry.severity, "candidate" if is_unsure else "open")
+    is_sure = (entry.severity or entry.is_declared) and not is_unsure
+    return _draft(title, text, entry.severity, "open" if is_sure else "candidate")
 
 
 def _draft(title: str, text: str, severity: str | None, status: str) -> Draft:
@@ -137,6 +141,8 @@ class _Segmenter:
             if current.is_rated or (not current.level and current.lines):
                 self._open("", _ITEM_LEVEL)
             self._rate(rating)
+            entry = self._entries[-1]
+            entry.title = entry.title or rating.string[rating.end() :].lstrip(" ]).,:—–-")
         elif label and label[1] and words.TITLE_LABEL.fullmatch(label[0]) and not is_nested:
             if label[0].lower() in ("title", "finding", "issue", "vulnerability") and (
                 self._is_complete(current) or not current.is_finding
@@ -177,11 +183,11 @@ class _Segmenter:
             self._open(title, level)
 
     def _open(self, text: str, level: int) -> None:
-        severity, title, is_numbered = words.tagged(text)
+        severity, title, is_declared = words.tagged(text)
         groups = [group for _, group in self._groups]
         inherited = severity_in(groups[-1]) if groups else None
-        entry = _Entry(title, level, severity or inherited, is_numbered)
-        entry.is_settled = "settled" in groups
+        entry = _Entry(title, level, severity or inherited, is_declared)
+        entry.is_settled, entry.is_listed = "settled" in groups, groups[-1:] == ["unrated"]
         self._entries.append(entry)
         self._rate(words.RATING.search(plain(text)))
 
@@ -238,7 +244,9 @@ def _in_passing(document: Outline) -> Iterator[Draft]:
     for paragraph in document.paragraphs:
         if paragraph.quoted or any(map(find_marker, paragraph.text.split("\n"))):
             continue
-        for sentence in sentences(paragraph.text):
+        for earlier, sentence in pairwise(["", *sentences(paragraph.text)]):
             said = sentence[:_LONGEST_LINE]
             if words.ALLEGES.search(said) and not words.DISCLAIMS.search(said):
-                yield _draft(sentence, sentence, None, "candidate")
+                points_back = said.startswith(("This ", "That ", "It "))
+                text = f"{earlier} {sentence}".strip() if points_back else sentence
+                yield _draft(text, text, None, "candidate")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ledger.model.framing import without_ledger_output
+from ledger.model.framing import quoted, without_ledger_output
 from ledger.model.redaction import redact
 from ledger_hosts.capture.stances import Stance
 from ledger_hosts.capture.titles import gist_of, title_of
@@ -12,7 +12,8 @@ from ledger_hosts.plans import is_plan_shaped
 from ledger_hosts.transcripts import Entry
 
 _PROPOSES = re.compile(
-    r"\b(?:(?:I|we)(?:['’]d| would)? (?:strongly )?(?:propose|recommend|suggest)|propos(?:al|ed"
+    r"\b(?:(?:best|better|simplest|right) (?:approach|option|way|design) (?:is|would be)"
+    r"|(?:I|we)(?:['’]d| would)? (?:strongly )?(?:propose|recommend|suggest)|propos(?:al|ed"
     r"|ing)"
     r"|(?:my|the) (?:recommendation|suggestion|preference)|recommend(?:ed|ation)\b|I['’]d (?:go"
     r"|use)"
@@ -30,15 +31,18 @@ _ASKS_CONSENT = re.compile(
 )
 # Leave to carry on is no decision about the project.
 _CHORE = re.compile(
-    r"\W*(?:(?:to|that|we|I|you|now|also|just|go ahead and|next)\W+)*(?:$|(?:re-?)?run|commit|push"
-    r"|continu|proceed|go (?:on|ahead)|keep going|carry on|start|begin|show|explain|look|check|read"
-    r"|open|try|retry|dig|investigat|summari[sz]|walk|stop|wait|take a look|help|anything|lint"
-    r"|see\b"
-    r"|(?:do|fix|apply|make|implement|address) (?:it|that|this|so|th[eo]se|them|the (?:change|fix))"
-    r"|(?:add|write|update) (?:a |the |some )?(?:tests?|docs|comments?)|create a (?:pr|pull"
-    r"|commit))",
+    r"\W*(?:(?:to|that|we|I|you|now|also|just|go ahead and|next)\W+)*(?:$|commit|push|continu"
+    r"|proceed"
+    r"|go (?:on|ahead)|keep going|carry on|show|explain|look|check|read\b|retry|dig|investigat"
+    r"|summari[sz]|walk|take a look|help|anything|lint|see\b"
+    r"|(?:(?:re-?)?run(?:ning)?|start|begin|open|try|stop|wait|do|fix|apply|make|implement|address"
+    r"|add|write|update|create)(?: (?:on|with|the|a|some|full|all|unit))*"
+    r"(?:\W*$| (?:it|that|this|so|th[eo]se|them|now|again|here|changes?|fix(?:es)?|tests?|suite"
+    r"|build"
+    r"|linter|docs|comments?|pr|pull|commit|implement\w+)\b))",
     re.IGNORECASE,
 )
+_FILLER = frozenset(("the", "a", "let's", "use", "please", "we", "it", "to", "and", "for", "i"))
 _DECLARED = re.compile(
     r"\W*(?:(?:decision|decided|approved|rejected|ratified)\s*[:—–-]"
     r"|I (?:approve|reject)|(?:I|we)(?:['’]ve| have)? decided)",
@@ -47,7 +51,7 @@ _DECLARED = re.compile(
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 _BUTTON = "Implement the plan."
 _LONGEST_RULING, _LONGEST_PROPOSAL = 4000, 1500
-_WORDS_OF_SUBSTANCE = 5
+_WORDS_OF_SUBSTANCE, _ASKED_WITHIN = 5, 200
 
 
 @dataclass(slots=True, frozen=True)
@@ -70,6 +74,8 @@ def ruling_in(words: str, stance: Stance, entries: Sequence[Entry]) -> Ruling | 
     plan = said if kind == "plan" or is_plan_shaped(said) else ""
     if words == _BUTTON:
         return Ruling(plan=plan) if plan else None
+    if stance == "answered" and not _picks_up(words, said):
+        return None
     has_substance = len(words.split()) >= _WORDS_OF_SUBSTANCE
     proposal = _proposal(said, bool(plan), has_substance and stance != "approved")
     if not proposal:
@@ -79,6 +85,8 @@ def ruling_in(words: str, stance: Stance, entries: Sequence[Entry]) -> Ruling | 
     # "No, keep Postgres" is the decision itself, while "Yes" only points at one.
     speaks_for_itself = has_substance and stance != "approved"
     title = words if speaks_for_itself else f"{stance.capitalize()}: {gist}"
+    if stance == "answered" and not has_substance:
+        title = f"Answered {quoted(words)}: {gist}"
     text = f"The agent proposed:\n{_block(passage)}\n\nThe owner {stance} it:\n{_block(words)}"
     statement = words if stance == "rejected" else f"{passage}\n\n{words}"
     return Ruling(title_of(title), text, words, statement, plan if stance == "approved" else "")
@@ -92,6 +100,14 @@ def ruling_on(question: str, answer: str) -> Ruling | None:
         return None
     text = f"The agent asked:\n{_block(question)}\n\nThe owner answered:\n{_block(answer)}"
     return Ruling(f"{title_of(question)} {title_of(answer)}", text, answer, f"{question}\n{answer}")
+
+
+def _picks_up(words: str, said: str) -> bool:
+    """Whether the owner names something from a message that ended by asking them."""
+    ending = said[-_LONGEST_PROPOSAL:]
+    theirs, asked = (set(re.findall(r"[\w']+", each.lower())) for each in (words, ending))
+    named = (theirs - _FILLER or theirs) & asked
+    return "?" in ending[-_ASKED_WITHIN:] and bool(named) and not _CHORE.match(words)
 
 
 def _last_turn(entries: Sequence[Entry], words: str) -> tuple[str, str]:

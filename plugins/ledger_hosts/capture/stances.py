@@ -3,7 +3,8 @@
 import re
 from typing import Literal
 
-Stance = Literal["approved", "rejected", "corrected"]
+Stance = Literal["approved", "rejected", "corrected", "answered"]
+"""`answered` is only a guess: it counts if it picks up what the agent has just asked."""
 
 _APPROVALS = (
     *("yes", "yep", "yeah", "yup", "sure", "agreed", "i agree", "approved", "approve", "i approve"),
@@ -13,24 +14,29 @@ _APPROVALS = (
     *("makes sense", "that makes sense", "that's fine", "fine by me", "good idea", "good plan"),
     *("good call", "great idea", "i like", "option", "implement the plan", "decision", "decided"),
     *("we decided", "we've decided", "i've decided", "that sounds good", "that looks good"),
+    *("exactly", "that's right", "that's correct", "absolutely", "make it so", "please do"),
 )
 _REJECTIONS = (
     *("no", "nope", "nah", "rejected", "reject", "i reject", "denied", "i disagree", "don't"),
     *("do not", "never", "let's not", "not that", "absolutely not", "definitely not", "scrap"),
     *("drop that", "forget that", "bad idea", "i don't want", "we don't want", "i don't like"),
     *("we won't", "we will not", "we're not", "we are not", "i'd rather not", "please don't"),
+    *("i don't think so", "we tried that", "that won't work", "we can't", "we shouldn't"),
 )
 _CORRECTIONS = (
     *("actually", "instead", "rather", "i'd rather", "i'd prefer", "i prefer", "correction"),
     *("not quite", "that's wrong", "that is wrong", "wrong", "that's not", "almost", "close but"),
+    *("keep the", "keep it", "keep using", "let's keep", "stick with", "let's stick", "stay with"),
 )
+_CHOICES = ("use", "please use", "let's", "we'll", "we should", "pick", "choose", "i'd go")
+_WHOLE_APPROVALS = ("", "go", "correct", "proceed", "do so")
 _NO_STANCE = (
     *("no idea", "no problem", "no worries", "no rush", "no need", "no such", "no one", "no tests"),
     *("never mind", "don't forget", "do not forget", "don't worry", "don't know", "don't stop"),
 )
 _SOFTENERS = ("ok", "okay", "alright", "right", "great", "good", "fine", "perfect", "hmm", "well")
 _AMENDS = ("but", "except", "instead", "however", "rather than")
-_OPENING = 240
+_OPENING, _WORDS_OF_A_CHOICE = 240, 3
 
 
 def stance_of(prompt: str) -> Stance | None:
@@ -38,15 +44,21 @@ def stance_of(prompt: str) -> Stance | None:
     words = re.findall(r"[\w']+", opening)
     if re.split(r"(?<=[.!?])\s", opening)[0].endswith("?"):
         return None
+    if opening.startswith(("👍", "+1")) or words == ["correct"]:
+        return "approved"
     said = " ".join(words) + " "
     stance = _opening_stance(said)
     if not stance and words and words[0] in (*_SOFTENERS, "thanks"):
         rest = said.partition(" ")[2]
-        agrees = words[0] in ("ok", "okay", "fine") and (not rest or _opens(rest, _AMENDS))
-        stance = "approved" if agrees else _opening_stance(rest)
+        agrees = rest.strip() in _WHOLE_APPROVALS or _opens(rest, _AMENDS)
+        is_ok = agrees and words[0] in ("ok", "okay", "fine")
+        stance = "approved" if is_ok else _opening_stance(rest)
     if stance == "approved" and any(f" {each} " in said for each in _AMENDS):
         return "corrected"
-    return stance or ("corrected" if " instead " in said else None)
+    if not stance and (" instead " in said or (_opens(said, _CHOICES) and ", not " in opening)):
+        return "corrected"
+    is_choice = 0 < len(words) <= _WORDS_OF_A_CHOICE or _opens(said, _CHOICES)
+    return stance or ("answered" if is_choice else None)
 
 
 def _opening_stance(said: str) -> Stance | None:

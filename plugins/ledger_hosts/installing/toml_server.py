@@ -32,13 +32,16 @@ def with_server(text: str, entry: Json) -> str:
             f"{text[: table.start()]}{header}\n{launch}{_LAUNCH.sub('', body)}{text[table.end() :]}"
         )
     else:
-        gap = "" if not text else newline if text.endswith("\n") else newline * 2
-        changed = f"{text}{gap}[mcp_servers.{SERVER}]{newline}{launch}"
+        added = f"[mcp_servers.{SERVER}]{newline}{launch}"
+        if text and not text.endswith("\n"):
+            added = newline + added.removesuffix(newline)
+        changed = f"{text}{newline}{added}" if text else added
     return _checked(text, changed, object_at(tomllib.loads(text), "mcp_servers", SERVER) | entry)
 
 
 def without_server(text: str) -> str:
-    return _checked(text, _TABLES.sub("", text), None)
+    changed = _TABLES.sub("", text)
+    return _checked(text, changed if text.endswith("\n") else changed.rstrip("\r\n"), None)
 
 
 def _checked(before: str, after: str, wanted: Json | None) -> str:
