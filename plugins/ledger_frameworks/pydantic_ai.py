@@ -1,0 +1,99 @@
+"""A capability for Pydantic AI."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from copy import copy
+from typing import Any, Self
+
+from ledger_frameworks._extras import needs_extra
+from ledger_frameworks._turn import Project, Turn, joined, log, new_session
+
+with needs_extra("pydantic-ai"):
+    from pydantic_ai import AgentRunResult, RunContext, ToolDefinition
+    from pydantic_ai.capabilities import AbstractCapability
+    from pydantic_ai.messages import ToolCallPart, UserPromptPart
+    from pydantic_ai.output import OutputContext
+
+__all__ = ["LedgerCapability"]
+
+
+class LedgerCapability(AbstractCapability[Any]):
+    """Injects recall, grounds briefs, and sends a held answer back once.
+
+    `briefs` maps each tool that delegates to the argument that holds its brief.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str] = ".",
+        *,
+        briefs: Mapping[str, str] | None = None,
+        plugins: Iterable[object] = (),
+    ) -> None:
+        self._turn = Turn(Project.at(path, "pydantic-ai", plugins), new_session())
+        self._briefs = dict(briefs or {})
+        self._recall: str | None = None
+        self._can_hold = True
+        self._unsent = ""
+
+    async def for_run(self, ctx: RunContext[Any]) -> Self:
+        own = copy(self)
+        own._turn = Turn(self._turn.project, ctx.conversation_id or new_session())
+        return own
+
+    def get_instructions(self) -> Callable[[RunContext[Any]], Awaitable[str]]:
+        return self._instructions
+
+    async def before_tool_execute(
+        self,
+        ctx: RunContext[Any],
+        *,
+        call: ToolCallPart,
+        tool_def: ToolDefinition,
+        args: dict[str, Any],
+    ) -> dict[str, Any]:
+        if call.tool_name not in self._briefs:
+            return args
+        name = self._briefs[call.tool_name]
+        return await asyncio.to_thread(self._turn.with_grounding, args, name)
+
+    async def after_output_process(
+        self, ctx: RunContext[Any], *, output_context: OutputContext, output: Any
+    ) -> Any:
+        if ctx.partial_output:
+            return output
+        objection = await asyncio.to_thread(
+            self._turn.objection, output, _prompts(ctx), can_hold=self._can_hold
+        )
+        if objection:
+            self._can_hold, self._unsent = False, objection
+            # ModelRetry would spend the agent's own retries, and fail a run that has none left.
+            ctx.enqueue(objection)
+        return output
+
+    async def after_run(
+        self, ctx: RunContext[Any], *, result: AgentRunResult[Any]
+    ) -> AgentRunResult[Any]:
+        if self._unsent:
+            log.warning("a streamed answer cannot be sent back:\n%s", self._unsent)
+        return result
+
+    async def _instructions(self, ctx: RunContext[Any]) -> str:
+        self._unsent = ""  # The model is being asked again.
+        if self._recall is None:
+            self._recall = await asyncio.to_thread(self._turn.recall, _prompts(ctx))
+        return self._recall
+
+
+def _prompts(ctx: RunContext[Any]) -> list[str]:
+    parts = (part for message in ctx.messages for part in message.parts)
+    contents = [part.content for part in parts if isinstance(part, UserPromptPart)]
+    if ctx.prompt is not None and ctx.prompt not in contents[-1:]:
+        contents.append(ctx.prompt)
+    return [each if isinstance(each, str) else joined(*map(_text, each)) for each in contents]
+
+
+def _text(part: object) -> str:
+    content = getattr(part, "content", part)
+    return content if isinstance(content, str) else ""

@@ -1,0 +1,1 @@
+"""The MCP server. Only `command` may be imported without the `mcp` extra."""
