@@ -59,7 +59,7 @@ _PARTICULAR = (
 _IN_GENERAL = (
     r"\b(?:between|across|over|after|in (?:other|future|new|different)|from (?:one|other))"
     r" (?:\w+ ){0,2}(?:sessions?|chats?|conversations?|projects|devices|restarts?|time)\b"
-    r"|\b(?:forever|permanently|automatically|long term|in general|in the future|next time)\b"
+    r"|\b(?:forever|permanently|automatic\w*|long term|in general|in the future|next time)\b"
     r"|\b(?:later|if i (?:ask|want|tell)|you do with|you use)\b"
     r"|^(?:can|could) you (?:read|search|access|edit|delete)\b(?! me| back)"
     r"|^(?:will|would) you (?:still |be able to )?(?:remember|forget|recall|keep)\b"
@@ -86,15 +86,27 @@ _ASKS_FOR_CONTENT = (
 )
 # A question about some definite thing that is not the assistant can only be answered from memory.
 _QUESTION = (
-    rf"^(?:(?:can|could|would) you )?(?:{_WH}|list|tell|give|show|recap|any\w*|is there|got|look up"
+    r"^(?:(?:can|could|would) you |are you able to |i (?:need|want|would like) (?:to know )?)?"
+    rf"(?:{_WH}|list|tell|give|show|recap|any\w*|is|are|does|did"
+    r"|got|look up|find|fetch|dig|summari[sz]e|(?:run|take|talk|fill) me"
     r"|(?:do|would) you (?:still |happen to )?(?:have|know))\b"
+    r"|\b(?:i forg[eo]t|forgotten|blanking|slipped my mind|i (?:can|do) not (?:remember|recall))\b"
 )
 _DEFINITE = (
-    r"\b(?:the|that|those|my|our|last|yesterday|upcoming)\b|\bwhat (?:facts|notes) do you have"
+    r"\b(?:the|that|those|my|our|last|next|yesterday|upcoming|so far|any idea)\b"
+    r"|\b(?:facts|notes|everything|anything|all|what) (?:do |that )?you (?:have|know)\b"
+)
+_MECHANISM = (
+    r"\b(?:protect|secur|privat|encrypt|safe\b|eras|delet|wip|export|sync|backed up|expire|train"
+    r"|besides|apart from|other than|accura|reliab)"
+    r"|\b(?:share|shared|sell|sold|send|sent)\b.* (?:with|to) (?!me|you)"
+    r"|\b(?:make|get|teach|train|tell|ask|want) you (?:to )?(?:remember|forget|save|store)\b"
 )
 _ABOUT_THE_ASSISTANT = (
     rf"\b(?:{_PRODUCT}|your|yourself|app|assistant|bot|memory|best way|help|basics|difference)\b"
-    r"|\byou (?:do|use|support|offer|handle|for|good|work)\b|\b(?:can|could|should) i\b"
+    r"|\byou (?:do|use|support|offer|handle|for|good|work"
+    r"|able to(?! tell| give| show| list| find)|capable)\b|^(?:is|does) (?:this|it)\b"
+    r"|\b(?:can|could|should) i\b"
 )
 _NOT_A_TOPIC = (
     rf"\b(?:{_WH}|{_PRODUCT}|you|your|yourself|i|it|this(?! week| month| year)|that|is|are|do"
@@ -161,9 +173,10 @@ def _asks_to_recall(said: str) -> bool:
         return False
     if re.search(_PARTICULAR, said) and not said.startswith("will "):
         return True
-    if re.search(_IN_GENERAL, said):
+    is_about_content = re.search(rf"\b(?:{_RECALL}|know) about (?!me\b)", said)
+    if re.search(_IN_GENERAL, said) or (re.search(_MECHANISM, said) and not is_about_content):
         return False
-    is_definite = re.search(_QUESTION, said) and re.search(_DEFINITE, said)
+    is_definite = re.search(_QUESTION, said) and re.search(f"{_DEFINITE}|{_PERSONAL}", said)
     if is_definite and not re.search(_ABOUT_THE_ASSISTANT, said):
         return True
     return re.search(_ASKS_FOR_CONTENT, said) is not None

@@ -10,7 +10,7 @@ from ledger_checks.wording.sentences import Sentence
 
 _KEPT = (
     r"(?:saved|stored|recorded|recalled|project(?:'s)?|workspace|team(?:'s)?|personal|long.term"
-    r"|earlier|previous|past|prior|own|session|decision|incident|memory)"
+    r"|earlier|previous|told|last i |past|prior|own|session|decision|incident|memory)"
 )
 _STORE = r"(?:memory|memories|notes?|records?|ledger|recollection|journal|hand-?off(?: notes?)?)"
 _NOT_A_SOURCE = (
@@ -20,7 +20,9 @@ _NOT_A_SOURCE = (
 # Alone, "memory" may be RAM and "records" rows, so each needs an owner or its place in the clause.
 _OWNED = (
     rf"(?:(?:my|your|our|the|an?) )?(?:(?:{_KEPT} )+{_STORE}|(?:my|your|our) {_STORE}|decision log"
-    r"|(?:saved|stored|recalled|workspace) (?:context|history|facts?|lessons?|decisions?|entry))"
+    r"|(?:saved|stored|recalled|workspace) "
+    r"(?:context|history|facts?|lessons?|decisions?|incidents?|tasks?|plans?|findings?|entry"
+    r"|entries|information|data))"
     rf"\b{_NOT_A_SOURCE}"
 )
 _SOURCE = (
@@ -58,7 +60,12 @@ _FRAMES = "|".join(
         rf"(?:\b(?:{_SOURCE})|{_OPENS}(?:memory|notes)|\bthe memory(?! ha))"
         rf"(?: (?:from|on|for|about|of) (?:[\w-]+ ){{0,2}}?[\w-]+)? {_REPORTS}",
         rf"^\W*(?:{_SOURCE}|memory|recalled)\W*(?::|$)|\bon (?:record|file)(?=[,:]| that| is| as)",
+        rf"\bin memory {_REPORTS}|\b(?:as far as|to the best of) (?:my|the) "
+        r"(?:memory|notes|records|recollection)(?: go(?:es)?)?",
         # The answer remembers.
+        r"\blast i (?:noted|heard|knew|recorded|saved)\b|\bi (?:was|have been|'ve been) told\b"
+        r"|\bi(?:'d| had)? (?:previously |earlier )?(?:noted|recorded|wrote down) "
+        r"(?:earlier|previously|before|last \w+)\b",
         r"\bi (?:do |also |still |clearly |distinctly |seem to |can )*"
         r"(?:remember|recall|recollect)\b",
         r"\b(?:if )?memory serves\b|\bif i (?:remember|recall)\b|\biirc\b",
@@ -95,7 +102,8 @@ _GOES_ON = re.compile(
 )
 # Where the answer turns from what memory holds to what it does, finds or thinks itself.
 _OWN_VOICE = re.compile(
-    r"\b(?:but|however|whereas|although|though|yet|so|therefore|meaning"
+    r"; (?:the|this|my|our|today|in fact)\b"
+    r"|\b(?:but|however|whereas|although|though|yet|so|therefore|meaning"
     r"|which (?:means|is|would|leaves|gives|makes)"
     r"|(?:and|while|;|,|—|–) ?(?:now |then |today |just )?"
     r"(?:i|let's|let me|we (?:could|should|can|now)"
@@ -104,6 +112,7 @@ _OWN_VOICE = re.compile(
     r"|[,;(] ?(?:not|no|nothing)\b|\b(?:and|with) (?:no|nothing|not|does(?:n't| not))\b"
     r"|\b(?:rather than|instead of)\b"
 )
+_READS_ON = re.compile(r"(?:,| and) i (?:can |also )?(?:see|saw|find|found|have|know|gather)\b")
 _CITED_BEFORE = re.compile(r"\b(?:according to|as (?:recorded|stated|noted) in) \W*$")
 _CITED_AFTER = re.compile(r"\W{0,3} (?:says|said|states|records that|notes that|specifies)\b")
 
@@ -171,7 +180,8 @@ def _claims_in(sentence: Sentence, said: str, cited: list[Mention]) -> Iterator[
 
 
 def _until_own_voice(sentence: Sentence, said: str, start: int) -> Claim:
-    turn = _OWN_VOICE.search(said, start)
+    reading = _READS_ON.match(said, start)
+    turn = _OWN_VOICE.search(said, reading.end() if reading else start)
     if not start and re.match(r"\W*(?:i|let's|let me|next|now)\b", said):
         return Claim(sentence.start, sentence.start)
     return Claim(sentence.start + start, sentence.start + turn.start() if turn else sentence.end)

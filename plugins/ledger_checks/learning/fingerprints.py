@@ -81,8 +81,8 @@ class Fingerprint:
             return bool(names) and self._has_frame(stated)
         if not names or names - _COMMONPLACE:
             return bool(names)
-        details = stated._details()
-        return len(details & self._details()) * 2 > len(details) or not details
+        details = stated.details()
+        return len(details & self.details()) * 2 > len(details) or not details
 
     def _has_frame(self, stated: "Fingerprint") -> bool:
         """Someone who notes one frame picks their own code's, which need not be the top one."""
@@ -92,8 +92,9 @@ class Fingerprint:
             file == name and (function == ours or "" in (function, ours)) for name, ours in frames
         )
 
-    def _details(self) -> set[str]:
-        bare = re.sub(r"\b0x\w+|\S*/\S*|\d+", " ", _CLASS.sub(" ", _CODE.sub(" ", self.message)))
+    def details(self) -> set[str]:
+        told = re.sub(r"(?m)^[\w.]+\.\w+:", " ", self.message)
+        bare = re.sub(r"\b0x\w+|\S*/\S*|\d+", " ", _CLASS.sub(" ", _CODE.sub(" ", told)))
         return weighted_terms(bare).keys() - weighted_terms(_STOCK).keys()
 
 
@@ -117,4 +118,7 @@ class Failure:
         return bool(stated) and self.resembles(record)
 
     def resembles(self, record: Record) -> bool:
-        return self._report.resemblance(record) > 0
+        """It has the record's message, though perhaps under another class or from elsewhere."""
+        stated = Fingerprint.of(str(record.fields.get("error", ""))).details()
+        has_message = len(stated) > 1 and stated <= self.fingerprint.details()
+        return has_message or self._report.resemblance(record) > 0

@@ -22,8 +22,8 @@ SAME_ERROR, SIMILAR_ERROR, SAME_FILE = 5.0, 4.0, 3.0
 
 _CANDIDATES = 20
 _FEW_TERMS, _MANY_TERMS = 6, 40
-_TAG, _SUBJECT, _BODY = 2.0, 1.0, 0.4
-_BODY_READ = 3000
+_TAG, _SUBJECT, _BODY = 2.0, 1.0, 0.6
+_BODY_READ, _ERROR_READ = 3000, 120
 # They say that recall is wanted, and nothing of what about.
 _ASKING = (
     "tried familiar déjà vu ring bell remember recall remind lesson gotcha pitfall learn learned "
@@ -44,6 +44,9 @@ class Search:
         if is_tool_output and self._failure:
             fingerprint = self._failure.fingerprint
             self._text = " ".join([fingerprint.message, *sum(fingerprint.frames[:1], ())])
+        self._text = re.sub(
+            r"(?i)\bre-?(?=deploy|index|migrat|scal|build|writ|run)", "", self._text
+        )
         asking = weighted_terms(_ASKING)
         self.terms = {t: w for t, w in weighted_terms(self._text).items() if t not in asking}
         self._technologies = technologies_in(self._text)
@@ -107,6 +110,7 @@ class Search:
         subject = (
             f"{record.title} {record.fields.get('applies_when', '')} {' '.join(record.retires)}"
         )
+        subject += f" {record.fields.get('error', '')}"[:_ERROR_READ] * (not self._is_tool_output)
         subject += f" {record.id}" * (record.kind == "lesson" and not record.id[-1:].isdigit())
         body = (
             f"{record.text[:_BODY_READ]} {record.reason or ''} {record.fields.get('symptom', '')}"

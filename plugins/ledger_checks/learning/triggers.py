@@ -1,6 +1,7 @@
 """Whether a moment calls for recall. This runs on every prompt, so it reads no record."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from ledger import Moment
@@ -30,7 +31,8 @@ _TROUBLE = (
     "timeouts leak leaks leaking deadlock deadlocks regression wrong keeps rejects rejected "
     "refused "
     "denied segfault throws throwing dies stopped missing duplicate duplicates outage cannot "
-    "why"
+    "why expire expired expires expiring late lost losing down twice spam corrupt corrupted stale "
+    "drift drifts incorrect invalid never problem problems issue issues trouble complaints weird"
 )
 _LOOKING_BACK = (
     r"\bd[eé]j[aà].vu\b|\bfamiliar\b|\brings? (?:a|any) bells?\b|\b(?:last|previous) time\b"
@@ -162,6 +164,12 @@ def _is_trifle(clause: str) -> bool:
 def _is_a_request(words: list[str]) -> bool:
     """Whatever its verb: an order, a wish, or a question of how to go about something."""
     told = [word for word in words if word not in _NOT_OF_SUBSTANCE.split()]
+    # "It is dropping rows" reports something that is going on, and wants it looked into.
+    if any(
+        one in _COPULAS and next_.endswith("ing") and next_ != "working"
+        for one, next_ in pairwise(words)
+    ):
+        return True
     is_statement = words[0] in _OPENS_A_STATEMENT.split() or not _COPULAS.isdisjoint(words[:4])
     return len(told) > 2 and (not is_statement or not _ASKS.isdisjoint(words))
 
