@@ -1,4 +1,4 @@
-"""export and restore."""
+"""export, restore and salvage."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ledger.location import personal_folder
 from ledger.store.reader import Where
 
 if TYPE_CHECKING:
-    from ledger.upkeep.reports import Exported, Restored
+    from ledger.upkeep.reports import Exported, Restored, Salvaged
 
 _STANDARD_STREAM = "-"
 
@@ -64,6 +64,26 @@ class Preserving(Erasing):
         if replaced and replaced != archive.ledger_id:
             Series.of(self.location, replaced).remove()
         return self._after_restoring()
+
+    def salvage(self, *exports: str | os.PathLike[str]) -> Salvaged:
+        """Make a sound ledger from a damaged one, its snapshots, and any exports that are given.
+
+        The damaged store is kept. A sound one is left alone, and a server's is only read.
+        """
+        from ledger.upkeep.examining import needs_only_rebuilding, verified
+        from ledger.upkeep.reports import Salvaged
+        from ledger.upkeep.salvaging import salvage
+
+        files = [_file(path) or Path(_STANDARD_STREAM) for path in exports]
+        self.progress("Verifying the log", 0, None)
+        found = verified(self._store)
+        if needs_only_rebuilding(found):
+            self.warnings += found.problems
+            return Salvaged(found.events, found.head)
+        result = salvage(self._store, self.location, files, self.progress)
+        if not self._store.is_team:
+            self.warnings += self._after_restoring().warnings
+        return result
 
     def _after_restoring(self) -> Restored:
         from ledger.upkeep.erasing import clear_mirror_cache

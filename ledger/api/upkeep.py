@@ -1,16 +1,17 @@
-"""verify and rebuild."""
+"""verify, rebuild and doctor."""
 
 from typing import TYPE_CHECKING
 
-from ledger.api.base import LedgerBase
 from ledger.api.results import Rebuilt
+from ledger.api.snapshotting import Snapshotting
 from ledger.store.reader import Where
 
 if TYPE_CHECKING:
     from ledger.store.verify import Verification
+    from ledger.upkeep.reports import Diagnosis
 
 
-class Upkeep(LedgerBase):
+class Upkeep(Snapshotting):
     def verify(self) -> "Verification":
         """Check the hash chain, and that the current state follows from it. Changes nothing."""
         self.progress("Verifying the log", 0, None)
@@ -22,3 +23,12 @@ class Upkeep(LedgerBase):
         events = self._store.replay()
         self._search.rebuild(self.progress)
         return Rebuilt(events, self._store.reader.count(Where()))
+
+    def doctor(self) -> "Diagnosis":
+        """Look for faults of every kind, and name a safe fix for each.
+
+        Like any read it takes in changed sources. It also brings the snapshot up to date.
+        """
+        from ledger.api.diagnosing import Examination
+
+        return Examination(self).run()

@@ -39,6 +39,10 @@ class Generation:
         """None if its end is unreadable."""
         return self._end()[0]
 
+    def is_unused(self) -> bool:
+        head = self.head()
+        return head is not None and not head.position
+
     def is_part_of(self, reader: Reader) -> bool:
         head = self.head()
         return head is not None and (not head.position or reader.log.holds(head))

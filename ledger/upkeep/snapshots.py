@@ -56,8 +56,14 @@ class Series:
 
     @classmethod
     def of(cls, location: Location, ledger_id: str) -> "Series":
-        store = hashlib.sha256(os.fsencode(location.store)).hexdigest()[:8]
-        return cls(snapshots_folder() / f"{ledger_id}-{store}")
+        return cls(snapshots_folder() / f"{ledger_id}-{_store_key(location)}")
+
+    @classmethod
+    def latest_id(cls, location: Location) -> str | None:
+        """Of the ledger that this store last took a snapshot of."""
+        files = snapshots_folder().glob(f"*-{_store_key(location)}/*.jsonl")
+        latest = max(files, key=lambda path: path.stat().st_mtime, default=None)
+        return cls(latest.parent).ledger_id if latest else None
 
     @classmethod
     def all(cls, ledger_id: str = "*") -> list["Series"]:
@@ -168,6 +174,10 @@ def worth_restoring(location: Location, ledger_ids: Collection[str]) -> Snapshot
     )
     # In an empty project, `init` makes two events.
     return next(own, None) or next((each for each in fullest.values() if each.events > 2), None)
+
+
+def _store_key(location: Location) -> str:
+    return hashlib.sha256(os.fsencode(location.store)).hexdigest()[:8]
 
 
 def _length(generation: Generation) -> int:

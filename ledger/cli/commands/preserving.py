@@ -1,4 +1,4 @@
-"""export, restore, snapshots and erase."""
+"""export, restore, snapshots, salvage and erase."""
 
 import sys
 from typing import Annotated
@@ -19,7 +19,7 @@ from ledger.terminal import (
     styled,
     warn,
 )
-from ledger.upkeep.reports import Erased, Restored, Snapshots
+from ledger.upkeep.reports import Erased, Restored, Salvaged, Snapshots
 
 GlobalFlag = Annotated[
     bool, typer.Option("--global", help="The personal ledger, instead of the project's.")
@@ -58,6 +58,19 @@ def snapshots(as_json: JsonFlag = False) -> None:
     with opened() as ledger:
         result = ledger.snapshots()
     emit(result, as_json, _show_snapshots)
+
+
+def salvage(
+    exports: Annotated[
+        list[str] | None, typer.Argument(help="Exports to fill gaps from, besides the snapshots.")
+    ] = None,
+    personal: GlobalFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Make a sound ledger from what is readable of a damaged one, which is kept."""
+    with opened(show_progress=True) as ledger:
+        result = chosen(ledger, personal).salvage(*exports or ())
+    emit(result, as_json, _show_salvaged)
 
 
 def erase(
@@ -112,6 +125,20 @@ def _show_snapshots(result: Snapshots) -> None:
         say("This project has no snapshot on this machine.")
 
 
+def _show_salvaged(result: Salvaged) -> None:
+    if result.original is None:
+        say(f"The log of {result.events:,} events is sound, so nothing was changed.")
+        return
+    say(f"Salvaged {result.events:,} events, {result.from_copies:,} of them from copies.")
+    for loss in result.lost:
+        say(styled("loss:", "yellow", bold=True), plain(loss))
+    if not result.lost:
+        say(f"Nothing was lost: the head is still {result.head[:16]}.")
+    say("The original is kept in", plain(result.original))
+    if result.export:
+        say(f"With LEDGER_URL naming a new database, run `ledger restore {plain(result.export)}`.")
+
+
 def _show_erased(result: Erased) -> None:
     done = f"the text of {result.events:,} event(s)" if result.events else "it was erased before"
     say(styled(f"Erased {result.id}:", bold=True), f"{done}.")
@@ -133,6 +160,7 @@ def register(app: typer.Typer) -> None:
         (export, "ledger export backup.jsonl", "ledger export - | gzip > backup.jsonl.gz"),
         (restore, "ledger restore backup.jsonl", "gunzip < backup.jsonl.gz | ledger restore -"),
         (snapshots, "ledger snapshots"),
+        (salvage, "ledger salvage", "ledger salvage backup.jsonl"),
         (erase, "ledger erase F-12 --yes"),
     ):
         app.command(rich_help_panel=UPKEEP, epilog=examples(*shown))(command)

@@ -1,23 +1,39 @@
-"""verify and rebuild."""
+"""verify, rebuild and doctor."""
 
 import typer
 
+from ledger.cli.commands.preserving import GlobalFlag, chosen
 from ledger.store.verify import Verification
 from ledger.terminal import UPKEEP, JsonFlag, emit, examples, opened, plain, say, styled
+from ledger.upkeep.reports import Diagnosis
 
 
-def verify(as_json: JsonFlag = False) -> None:
+def verify(personal: GlobalFlag = False, as_json: JsonFlag = False) -> None:
     """Check that no event was changed or lost. Exits 1 on a fault."""
     with opened(show_progress=True) as ledger:
-        result = ledger.verify()
+        result = chosen(ledger, personal).verify()
     emit(result, as_json, _show_verification, failed=not result.ok)
 
 
-def rebuild(as_json: JsonFlag = False) -> None:
+def rebuild(personal: GlobalFlag = False, as_json: JsonFlag = False) -> None:
     """Make the current state and the search index again from the log."""
     with opened(show_progress=True) as ledger:
-        result = ledger.rebuild()
+        result = chosen(ledger, personal).rebuild()
     emit(result, as_json, lambda r: say(f"Rebuilt {r.records:,} records from {r.events:,} events."))
+
+
+def doctor(as_json: JsonFlag = False) -> None:
+    """Check the log, index, sources, backlogs, hooks, plugins and snapshots. Exits 1 on a fault."""
+    with opened(show_progress=True) as ledger:
+        result = ledger.doctor()
+    emit(result, as_json, _show_diagnosis, failed=not result.ok)
+
+
+def _show_diagnosis(result: Diagnosis) -> None:
+    for note in result.notes:
+        say(styled("ok:", "green", bold=True), plain(note))
+    for problem in result.problems:
+        say(styled("fault:", "red", bold=True), plain(problem))
 
 
 def _show_verification(result: Verification) -> None:
@@ -30,3 +46,4 @@ def _show_verification(result: Verification) -> None:
 def register(app: typer.Typer) -> None:
     app.command(rich_help_panel=UPKEEP, epilog=examples("ledger verify --json"))(verify)
     app.command(rich_help_panel=UPKEEP, epilog=examples("ledger rebuild"))(rebuild)
+    app.command(rich_help_panel=UPKEEP, epilog=examples("ledger doctor"))(doctor)

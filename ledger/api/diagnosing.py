@@ -1,0 +1,168 @@
+"""`doctor`: asks every part how it is. No part's failure stops the others."""
+
+import math
+import re
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from ledger.errors import LedgerError
+from ledger.mirror.managing import list_sources
+from ledger.plugins import CHECKS
+from ledger.queue.leases import groups
+from ledger.queue.settings import QueueSettings
+from ledger.queue.status import read_status
+from ledger.upkeep import examining
+from ledger.upkeep.reports import Diagnosis
+
+if TYPE_CHECKING:
+    from ledger.api.upkeep import Upkeep
+
+_HOUR, _DAY = 3600, 86_400
+_LONGEST_IN_INBOX = _HOUR
+_LONGEST_IN_QUEUE = 7 * _DAY
+_MOST_UNINDEXED = 2000
+_PLUGIN_FIX = "Upgrade it, or name it in `disabled_plugins` in .ledger/config.toml."
+
+
+class Examination:
+    def __init__(self, ledger: "Upkeep") -> None:
+        self._ledger = ledger
+        self._store = ledger._store
+        self._report = Diagnosis(False, 0)
+        self._problems, self._notes = self._report.problems, self._report.notes
+
+    def run(self) -> Diagnosis:
+        self._ledger.progress("Verifying the log", 0, None)
+        parts: list[Callable[[], None]] = [self._inbox, self._plugins, self._permissions]
+        if is_sound := examining.examine_log(self._store, self._report):
+            parts += [self._erasures, self._sources, self._index, self._queue, self._snapshots]
+        for part in (*parts, self._personal):
+            name = part.__name__.lstrip("_")
+            self._ledger.progress(f"Examining: {name}", 0, None)
+            try:
+                part()
+            except (LedgerError, OSError) as error:
+                self._problems.append(
+                    f"Not examined ({name}): {error} Correct that, and run `ledger doctor` again."
+                )
+        if is_sound:
+            self._report.events = self._store.reader.log.head().position
+        self._report.ok = not self._problems
+        return self._report
+
+    def _permissions(self) -> None:
+        examining.examine_permissions(self._store, self._report)
+
+    def _erasures(self) -> None:
+        examining.examine_erasures(self._store, self._report)
+
+    def _snapshots(self) -> None:
+        ledger = self._ledger
+        if ledger._personal is not ledger:
+            ledger._take_snapshot(ledger.lock_timeout, math.inf)
+            examining.examine_snapshots(self._store, ledger.location, ledger.config, self._report)
+
+    def _sources(self) -> None:
+        mirror = self._ledger._mirror
+        for behind in mirror.catch_up(math.inf):
+            fix = "" if "`ledger " in behind else " Correct that, and run `ledger sync`."
+            self._problems.append(f"{behind.rstrip('.')}.{fix}")
+        sources = list_sources(mirror).sources
+        for source in sources:
+            if source.problem and not (mirror.location.root / source.path).exists():
+                self._problems.append(
+                    f"The source {source.path} is missing. Put it back, or run "
+                    f"`ledger forget {source.path}`, which keeps its records."
+                )
+        if read := sum(source.problem is None for source in sources):
+            self._notes.append(f"{read:,} source file(s) are mirrored.")
+
+    def _index(self) -> None:
+        search = self._ledger._search
+        faults = search.check()
+        self._problems += [f"{fault} Run `ledger rebuild` to do it now." for fault in faults]
+        lag = 0 if faults else search.lag()
+        if lag > _MOST_UNINDEXED:
+            self._problems.append(f"The search index is {lag:,} records behind. Run `ledger sync`.")
+        elif not faults:
+            self._notes.append(f"The search index is intact, and {lag:,} record(s) behind.")
+
+    def _inbox(self) -> None:
+        inbox, ages = self._ledger._inbox, []
+        for path in inbox.waiting():
+            try:
+                inbox.read(path)
+                ages.append(time.time() - path.stat().st_mtime)
+            except FileNotFoundError:
+                continue  # Another process took it.
+            except (ValueError, OSError) as error:
+                self._problems.append(
+                    f"{path} cannot leave the inbox: {error}. Read it, and move it elsewhere."
+                )
+        if not ages:
+            self._notes.append("No record waits in the inbox.")
+            return
+        state = f"{len(ages):,} record(s) wait in the inbox, the oldest for {_span(max(ages))}."
+        if max(ages) > _LONGEST_IN_INBOX:
+            self._problems.append(f"{state} Run `ledger sync` where the store can be written.")
+        else:
+            self._notes.append(state)
+
+    def _queue(self) -> None:
+        reader = self._store.reader
+        settings = self._ledger.config.section("findings", QueueSettings)
+        consuming = set(groups(reader))
+        for group in read_status(reader, settings.max_attempts).groups:
+            name, age = group.group, group.oldest_age_seconds
+            state = f"{group.depth:,} finding(s) wait for the group {name}"
+            state += "." if age is None else f", the oldest for {_span(age)}."
+            # Where nobody consumes, an open finding is work to do, not a stalled queue.
+            if name in consuming and group.depth and (age or 0) > _LONGEST_IN_QUEUE:
+                self._problems.append(
+                    f"{state} Start its consumer; `ledger findings status` shows the backlog."
+                )
+            else:
+                self._notes.append(state)
+            if group.parked:
+                self._problems.append(
+                    f"{group.parked:,} finding(s) are parked for the group {name}, first "
+                    f"{group.parked_findings[0].id}. Correct its handler, and run "
+                    f"`ledger findings retry --group {name}`."
+                )
+
+    def _plugins(self) -> None:
+        ledger, failures = self._ledger, list[str]()
+        described = ledger.plugins()
+        answers = ledger._plugins.collect(CHECKS, "diagnose", failures, memory=ledger.memory)
+        for answer in answers:
+            try:
+                self._problems += [f"{fault} {fix}" for fault, fix in answer]
+            except (TypeError, ValueError):
+                failures.append("a plugin's `diagnose` did not return pairs of fault and fix")
+        failures += [each.problem for each in described if each.problem]
+        self._problems += [f"{failure.rstrip('.')}. {_PLUGIN_FIX}" for failure in failures]
+        if not failures:
+            self._notes.append(f"{len(described)} plugins load.")
+
+    def _personal(self) -> None:
+        own = self._ledger.personal
+        if own is self._ledger or not own.exists:
+            return
+        report = Diagnosis(False, 0)
+        if examining.examine_log(own._store, report):
+            examining.examine_erasures(own._store, report)
+        examining.examine_permissions(own._store, report)
+        for problem in report.problems:
+            if problem not in self._problems:
+                told = re.sub(
+                    r"`ledger (salvage|rebuild|verify)`", r"`ledger \1 --global`", problem
+                )
+                self._problems.append(f"In the personal ledger: {told}")
+
+
+def _span(seconds: float) -> str:
+    for size, unit in ((_DAY, "day"), (_HOUR, "hour"), (60, "minute")):
+        if seconds >= size:
+            return f"{int(seconds // size):,} {unit}{'s' * (seconds >= 2 * size)}"
+    return "under a minute"
