@@ -33,6 +33,7 @@ _ANYTHING = (
     r"|images|pictures|photos|files|documents|messages|everything|names|dates|preferences)"
 )
 _HOW_TO = (
+    r"^what (?:do|should|must|can) i (?:type|say|press|click|do|run|use|ask)\b|"
     r"^(?:\w+ ){0,4}?how (?:to|(?:do|can|could|would|should|might) (?:i|we|one|you|people)"
     r"(?! (?:usually|normally|like|take|prefer|spell)\b)|does (?:your|the|this|it|memory|recall"
     r"|remembering)|is (?:your|my data|memory)"
@@ -48,6 +49,7 @@ _HOW_TO = (
 )
 # Each points at something that was said or is so: the answer is a memory, whatever the frame.
 _PARTICULAR = (
+    rf"^{_WH}\b.* (?:i|we) (?:had |last )?\w{{3,}}(?<!e)ed\b|"
     rf"\b(?:i|we) (?:have |had |already |once |just |last |ever )*{_TOLD}\b"
     rf"|\b(?:did|have|had)(?: not)? (?:i|we) (?!to\b)|\b(?:was|were) (?:i|we|my|our|decided)\b"
     rf"|\b(?:have|did) you (?:\w+ )?(?:{_KEPT}|{_RECALL}|got|save|store|note|learn|record)\b"
@@ -90,7 +92,9 @@ _QUESTION = (
     rf"(?:{_WH}|list|tell|give|show|recap|any\w*|is|are|does|did"
     r"|got|look up|find|fetch|dig|summari[sz]e|(?:run|take|talk|fill) me"
     r"|(?:do|would) you (?:still |happen to )?(?:have|know))\b"
-    r"|\b(?:i forg[eo]t|forgotten|blanking|slipped my mind|i (?:can|do) not (?:remember|recall))\b"
+    r"|\b(?:i forg[eo]t|forgotten|blanking|slipped my mind"
+    r"|i (?:can|do) not (?:remember|recall|think of))\b"
+    r"|^i (?:need|want|am looking for|am after) (?:my|our|the)\b"
 )
 _DEFINITE = (
     r"\b(?:the|that|those|my|our|last|next|yesterday|upcoming|so far|any idea)\b"
@@ -157,6 +161,7 @@ def is_recall_request(text: str) -> bool:
 
 def _sentences(utterance: str) -> list[str]:
     text = utterance[:_LONGEST].casefold().replace("’", "'").replace("n't", " not")
+    text = re.sub(r"^\W*\w+(?: \w+)?[,:] (?=wh|how|can|do|is|are)", "", text)
     text = text.replace("ca not", "can not").replace("wo not", "will not")
     text = re.sub(r"\b(what|who|when|where|how|that|it|there)'s", r"\1 is", text)
     text = re.sub(r"'(?:ve|d|re|ll|m)\b", lambda short: _CONTRACTED[short[0]], text)

@@ -62,6 +62,10 @@ _FRAMES = "|".join(
         rf"^\W*(?:{_SOURCE}|memory|recalled)\W*(?::|$)|\bon (?:record|file)(?=[,:]| that| is| as)",
         rf"\bin memory {_REPORTS}|\b(?:as far as|to the best of) (?:my|the) "
         r"(?:memory|notes|records|recollection)(?: go(?:es)?)?",
+        rf"(?:{_SOURCE}) (?:(?:is|are) \w+ that|make it \w+ that"
+        rf"|entr(?:y|ies)\b.{{0,40}}? {_REPORTS})|\bwhat memory {_REPORTS}",
+        r"\bi(?:'ve| have)(?: got)?(?= (?:[\w.,$€%-]+ ){1,3}"
+        r"(?:noted|saved|recorded|down|listed) (?:as|for)\b)(?! \w+ed\b)",
         # The answer remembers.
         r"\blast i (?:noted|heard|knew|recorded|saved)\b|\bi (?:was|have been|'ve been) told\b"
         r"|\bi(?:'d| had)? (?:previously |earlier )?(?:noted|recorded|wrote down) "

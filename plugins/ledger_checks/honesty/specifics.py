@@ -72,14 +72,15 @@ def topic_of(text: str) -> frozenset[str]:
 
 
 def _acts(parts: list[str], after: str) -> bool:
-    """As in "Priya owns billing", where the verb is one that takes a person."""
+    """As in "Priya owns billing", where the verb takes a person, or in "Sponsor: Acme"."""
     personal = (
         r" (?:owns|runs|handles|is responsible|is in charge|works (?:at|for)|lives|leads|manages"
         r"|maintains|prefers|wants|approved|decided|said|joined"
         r"|is (?:the|your|our) \w*(?:er|or|lead))\b"
     )
     is_telling = set(weighted_terms(parts[0]).values()) == {1.0}
-    return is_telling and (len(parts) > 1 or re.match(personal, after) is not None)
+    stands_alone = not after.strip(" .*_")
+    return is_telling and (len(parts) > 1 or stands_alone or re.match(personal, after) is not None)
 
 
 def _counted(after: str) -> str:

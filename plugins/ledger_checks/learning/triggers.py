@@ -32,7 +32,8 @@ _TROUBLE = (
     "refused "
     "denied segfault throws throwing dies stopped missing duplicate duplicates outage cannot "
     "why expire expired expires expiring late lost losing down twice spam corrupt corrupted stale "
-    "drift drifts incorrect invalid never problem problems issue issues trouble complaints weird"
+    "drift drifts incorrect invalid never problem problems issue issues trouble complaints "
+    "weird times timing timed blocked"
 )
 _LOOKING_BACK = (
     r"\bd[eé]j[aà].vu\b|\bfamiliar\b|\brings? (?:a|any) bells?\b|\b(?:last|previous) time\b"
@@ -166,7 +167,9 @@ def _is_a_request(words: list[str]) -> bool:
     told = [word for word in words if word not in _NOT_OF_SUBSTANCE.split()]
     # "It is dropping rows" reports something that is going on, and wants it looked into.
     if any(
-        one in _COPULAS and next_.endswith("ing") and next_ != "working"
+        (one in _COPULAS or one.endswith(("'re", "'s", "'m")))
+        and next_.endswith("ing")
+        and next_ != "working"
         for one, next_ in pairwise(words)
     ):
         return True
