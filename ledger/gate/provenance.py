@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ledger.model.kinds import UNKNOWN
 from ledger.model.records import PARENT, Hit, Link, Record
 from ledger.model.times import day, days_between, now
 from ledger.store import lookup
@@ -16,7 +17,10 @@ _STALE_LESSON_DAYS = 365
 def add_provenance(reader: Reader | None, hits: Iterable[Hit], session: str | None = None) -> None:
     for hit in hits:
         closed = _closed_task_above(reader, hit) if reader and not hit.personal else None
-        hit.provenance = "; ".join(filter(None, (_origin(hit, session), *_caveats(hit, closed))))
+        # The index alone does not know who wrote a record.
+        known = reader is not None or hit.status != UNKNOWN
+        origin = _origin(hit, session) if known else f"saved {day(hit.created_at)}"
+        hit.provenance = "; ".join((origin, *_caveats(hit, closed)))
 
 
 def live_status(record: Record) -> str:

@@ -127,7 +127,7 @@ def _blocks(
     yield _Block(_WARNINGS, "Take note:", [_notice(n) for n in notices if not n.hold])
     live = [_citation(each) for each in mentions if each.citation.standing == "live"]
     dead = [_citation(each) for each in mentions if each.citation.standing != "live"]
-    yield _Block(_DEAD_CITATIONS, "Cited, and not live:", dead, more="ledger show ID")
+    yield _Block(_DEAD_CITATIONS, "Cited, and not known to be live:", dead, more="ledger show ID")
     yield _Block(_LIVE_CITATIONS, "Cited, and live:", live, more="ledger show ID")
     for section in sections:
         items = [_Item((f"- {one_line(line, _MESSAGE)}",)) for line in section.lines]

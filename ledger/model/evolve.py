@@ -104,7 +104,7 @@ def evolve(before: Record | None, event: Event) -> Record:
             if name in SETTABLE:
                 setattr(record, name, _typed(name, value))
     record.version = event.version
-    record.updated_at = max(record.updated_at, event.occurred_at)
+    record.updated_at = max(record.updated_at, event.occurred_at, event.data.get("updated_at", ""))
     return record
 
 

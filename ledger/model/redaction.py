@@ -2,7 +2,7 @@
 
 import math
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from ledger.errors import InvalidInput
@@ -104,10 +104,15 @@ def storable(value: Any, depth: int = 0) -> Any:
     if depth > MAX_NESTING:
         raise InvalidInput(f"A value is nested more than {MAX_NESTING} levels deep.")
     if isinstance(value, dict):
-        return {storable(str(key)): _entry(str(key), item, depth) for key, item in value.items()}
+        return {_name(str(key)): _entry(str(key), item, depth) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [storable(item, depth + 1) for item in value]
     raise InvalidInput(f"A value of type {type(value).__name__} cannot be stored.")
+
+
+@lru_cache(maxsize=1024)
+def _name(key: str) -> str:
+    return redact(encodable(key))
 
 
 def _entry(key: str, value: Any, depth: int) -> Any:
