@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 from ledger.gate.provenance import live_status
 from ledger.model.framing import printable
 from ledger.model.verdicts import Mention
-from ledger.search.terms import chunk_terms, terms
+from ledger.search.terms import terms
 
 _LARGEST_RENDERED = 300_000
 _OUTSIDE = ("https://", "http://", "mailto:")
@@ -47,7 +47,7 @@ def highlighted(text: str, query: str) -> Markup:
         (
             (*word.span(), Markup("<mark>{}</mark>").format(word[0]))
             for word in _WORD.finditer(text)
-            if not wanted.isdisjoint(chunk_terms(word[0]))
+            if not wanted.isdisjoint(terms(word[0]))
         ),
     )
 
