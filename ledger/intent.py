@@ -30,7 +30,7 @@ _PRODUCT = (
 )
 _ANYTHING = (
     r"(?:things|stuff|information|info|facts|details|context|conversations?|chats?|people|users"
-    r"|images|pictures|photos|files|documents|messages|everything|names|dates|preferences)"
+    r"|images|pictures|photos|files|documents|messages|everything|faces|names|dates|preferences)"
 )
 _HOW_TO = (
     r"^what (?:do|should|must|can) i (?:type|say|press|click|do|run|use|ask)\b|"
@@ -90,14 +90,15 @@ _ASKS_FOR_CONTENT = (
 _QUESTION = (
     r"^(?:(?:can|could|would) you |are you able to |i (?:need|want|would like) (?:to know )?)?"
     rf"(?:{_WH}|list|tell|give|show|recap|any\w*|is|are|does|did"
-    r"|got|look up|find|fetch|dig|summari[sz]e|(?:run|take|talk|fill) me"
+    r"|got|look up|find|fetch|dig|summari[sz]e|name|go (?:through|over)"
+    r"|(?:run|take|talk|fill|bring|update|brief) me"
     r"|(?:do|would) you (?:still |happen to )?(?:have|know))\b"
     r"|\b(?:i forg[eo]t|forgotten|blanking|slipped my mind"
     r"|i (?:can|do) not (?:remember|recall|think of))\b"
     r"|^i (?:need|want|am looking for|am after) (?:my|our|the)\b"
 )
 _DEFINITE = (
-    r"\b(?:the|that|those|my|our|last|next|yesterday|upcoming|so far|any idea)\b"
+    r"\b(?:we|did|was|were|the|that|those|my|our|last|next|yesterday|upcoming|so far|any idea)\b"
     r"|\b(?:facts|notes|everything|anything|all|what) (?:do |that )?you (?:have|know)\b"
 )
 _MECHANISM = (
@@ -166,7 +167,8 @@ def _sentences(utterance: str) -> list[str]:
     text = re.sub(r"\b(what|who|when|where|how|that|it|there)'s", r"\1 is", text)
     text = re.sub(r"'(?:ve|d|re|ll|m)\b", lambda short: _CONTRACTED[short[0]], text)
     # Whose it is makes no difference here: "Ana's birthday" is as particular as "my birthday".
-    text = re.sub(r"\b(?!let)\w+'s\b", "my", text)
+    text = re.sub(r"\b(?!let|people|someone|anyone)\w+'s\b", "my", text)
+    text = text.replace("'s", "")
     split = (re.findall(r"\w+", each) for each in re.split(r"[.?!;\n]+(?:\s|$)", text))
     spelt = (" ".join(_SPELT_OUT.get(word, word) for word in words) for words in split)
     return [bare for each in spelt if (bare := re.sub(_COURTESY, "", each))]

@@ -10,9 +10,13 @@ from ledger_checks.wording.sentences import Sentence
 
 _KEPT = (
     r"(?:saved|stored|recorded|recalled|project(?:'s)?|workspace|team(?:'s)?|personal|long.term"
-    r"|earlier|previous|told|last i |past|prior|own|session|decision|incident|memory)"
+    r"|earlier|previous|told|last i |past|prior|last|latest|recent|own|session|decision|incident"
+    r"|memory)"
 )
-_STORE = r"(?:memory|memories|notes?|records?|ledger|recollection|journal|hand-?off(?: notes?)?)"
+_STORE = (
+    r"(?:memory(?: store| bank)?|memories|notes?|records?|ledger|recollection|journal"
+    r"|hand-?off(?: notes?)?)"
+)
 _NOT_A_SOURCE = (
     r"(?! (?:usage|use|profil|limit|leak|dump|stat|foot|file|table|field|column|page|app|api|class"
     r"|module|budget|pool|alloc|service|folder|director|section|tab\b))"
@@ -47,7 +51,9 @@ _SETTLED = r"(?:discussed|agreed|decided|noted|established|recorded|talked about
 _TALK = r"(?:sessions?|conversations?|chats?|discussions?|calls?|exchanges?|talks?)"
 _CONSULTED = (
     r"(?:according to|based on|going (?:by|off|from)|judging (?:by|from)|per|check(?:ed|ing)"
-    r"|look(?:ed|ing) (?:back |it up |this up |that up )?(?:at|through|in|over)|consult(?:ed|ing)"
+    r"|look(?:ed|ing) (?:back |it up |this up |that up )?(?:at|through|in|over)"
+    r"|(?:read|reread|go|went|scann|skimm|glanc)(?:ed|ing)? (?:back )?(?:through|over|at)"
+    r"|consult(?:ed|ing)"
     r"|search(?:ed|ing)|review(?:ed|ing)|(?:recalled|retrieved) from|(?:recorded|noted|written) in)"
 )
 _FRAMES = "|".join(
@@ -66,6 +72,11 @@ _FRAMES = "|".join(
         rf"|entr(?:y|ies)\b.{{0,40}}? {_REPORTS})|\bwhat memory {_REPORTS}",
         r"\bi(?:'ve| have)(?: got)?(?= (?:[\w.,$€%-]+ ){1,3}"
         r"(?:noted|saved|recorded|down|listed) (?:as|for)\b)(?! \w+ed\b)",
+        r"\b(?:know|have|got|tell|gather|see|found|pulled|this is|that's) "
+        r"(?:\w+ ){0,2}from memory\b",
+        r"\bit(?: was|'s been| has been) "
+        rf"(?:(?:previously|earlier) {_SETTLED}"
+        rf"|{_SETTLED} (?:previously|earlier|before|last \w+))\b",
         # The answer remembers.
         r"\blast i (?:noted|heard|knew|recorded|saved)\b|\bi (?:was|have been|'ve been) told\b"
         r"|\bi(?:'d| had)? (?:previously |earlier )?(?:noted|recorded|wrote down) "

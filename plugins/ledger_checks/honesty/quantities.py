@@ -14,7 +14,8 @@ _DATE = re.compile(
     rf"\b(?:{_YEAR}-[01]\d(?:-[0-3]\d)?(?!\d)|\d\d?/\d\d?/{_YEAR}"
     rf"|{_DAY} (?:of )?(?i:{_MONTH})(?:,? {_YEAR})?"
     rf"|{_MONTH}\.? (?:the )?{_DAY}(?:,? {_YEAR})?|{_MONTH},? {_YEAR}"
-    r"|(?:(?<=in )|(?<=by )|(?<=since )|(?<=until )|(?<=last )|(?<=for )|(?<=of ))"
+    r"|(?:(?<=in )|(?<=spring )|(?<=summer )|(?<=autumn )|(?<=fall )|(?<=winter )|(?<=early )"
+    r"|(?<=late )|(?<=Q[1-4] )|(?<=by )|(?<=since )|(?<=until )|(?<=last )|(?<=for )|(?<=of ))"
     rf"(?:{_MONTH}|{_YEAR}(?! [a-z]+s\b)))"
 )
 _SMALL = (

@@ -162,7 +162,8 @@ def _fit(claimed: Figure, known: Figure) -> int:
 
 def _is_rare(figure: Figure) -> bool:
     """Too exact to be in a record by chance."""
-    return len(re.sub(r"\D", "", figure.wording).strip("0")) >= 3
+    digits = re.sub(r"\D", "", figure.wording)
+    return len(digits) >= 3 and len(digits.strip("0")) >= 2
 
 
 def _is_its_date(witness: Witness, figure: Figure) -> bool:
