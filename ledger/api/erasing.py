@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -80,6 +81,8 @@ class Erasing(Snapshotting):
 
         pending = unfinished(self._store)
         try:
+            # Otherwise the next read would learn of this erasure, and discard the new index.
+            self.warnings += self._follow_erasures()
             self._clear_files({each.uid for each in (record, *pending.values())}, record.aliases)
             self._search.rebuild(self.progress)
             self.progress("Rewriting the database", 0, None)
@@ -104,24 +107,27 @@ class Erasing(Snapshotting):
             series.blank(uids)
 
     def _catch_up(self, deadline: float) -> list[str]:
-        behind = self._follow_erasures(deadline) if self._store.is_team else []
-        return [*behind, *super()._catch_up(deadline)]
+        return [*self._follow_erasures(), *super()._catch_up(deadline)]
 
-    def _follow_erasures(self, deadline: float) -> list[str]:
+    def _follow_erasures(self) -> list[str]:
+        if not self._store.is_team:
+            return []
         folder = self._store.folder
         try:
             reader = self._store.reader
         except StoreUnavailable:
             return []  # The read that follows reports it.
+        if not os.access(folder, os.W_OK):
+            return []  # A sandbox. The next process that can write here does it.
         try:
             head, seen = reader.log.head(), read_head(folder, _CLEARED_UP_TO)
             after = seen.position if seen and reader.log.holds(seen) else 0
             erased = reader.connection.execute(_ERASED_SINCE, [after, "%.erased"])
             if erased:
+                from ledger.upkeep.erasing import discard_index
+
                 self._clear_files({uid for (uid,) in erased})
-                if deadline != math.inf:
-                    return []
-                self._search.rebuild(self.progress)
+                discard_index(self._store)
             if erased or head.position - after > _RECHECKED_EVENTS:
                 write_head(folder, head, _CLEARED_UP_TO)
         except (StoreUnavailable, OSError) as error:

@@ -11,6 +11,7 @@ from ledger.model.ids import is_opaque
 from ledger.model.records import Record
 from ledger.store import Store
 from ledger.store.inbox import Inbox
+from ledger.store.lock import WriteLock
 
 if TYPE_CHECKING:
     from ledger.store.transaction import Transaction
@@ -62,6 +63,13 @@ def clear_mirror_cache(store: Store) -> None:
     """It has file names and parsers' messages."""
     if (cache := store.folder / "mirror").exists():
         shutil.rmtree(cache)
+
+
+def discard_index(store: Store) -> None:
+    """Deleted terms outlive a commit. The next searches make it again, a slice at a time."""
+    with WriteLock(store.folder / "index.lock").held(0):
+        if (index := store.folder / "index").exists():
+            shutil.rmtree(index)
 
 
 def out_of_reach(store: Store, record: Record) -> Iterator[str]:

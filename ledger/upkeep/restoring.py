@@ -1,7 +1,9 @@
 """Puts stored events into an empty ledger, all or none."""
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -58,12 +60,7 @@ def restore(store: Store, archive: Archive, progress: Progress) -> str | None:
 
 def only_mirrors_files(reader: Reader) -> bool:
     """Whether reading the project's files again would bring back every record."""
-    head, after = reader.log.head().position, 0
-    while page := reader.changed_between(after, head, _BATCH):
-        if not all(_comes_back(reader, record) for _, record in page):
-            return False
-        after = page[-1][0]
-    return True
+    return all(_comes_back(reader, record) for record in _all_records(reader))
 
 
 def load(
@@ -95,6 +92,8 @@ def replay(connection: Connection, dialect: str, progress: Progress) -> None:
     progress("Replaying the log", 0, None)
     try:
         projections.replay(connection, dialect)
+        for record in _all_records(Reader(connection)):
+            _check_shape(record)
     except StoreUnavailable:
         raise
     except (StoreError, ValueError, TypeError, LookupError, AttributeError) as error:
@@ -128,10 +127,33 @@ def _insert(connection: Connection, batch: list[tuple[Stored, dict[str, Any]]]) 
         raise Unsound(f"the database refuses its events ({error.cause})") from error
 
 
+def _all_records(reader: Reader) -> Iterator[Record]:
+    head, after = reader.log.head().position, 0
+    while page := reader.changed_between(after, head, _BATCH):
+        yield from (record for _, record in page)
+        after = page[-1][0]
+
+
+def _check_shape(record: Record) -> None:
+    """Only what no reader could get past: a real backup must never be refused."""
+    lists = (record.aliases, record.tags, record.retires, record.muted, record.successors)
+    texts = (record.id, record.title, record.text, record.status, record.reason or "")
+    if not (
+        all(isinstance(each, list) for each in lists)
+        and all(isinstance(each, str) for each in itertools.chain(texts, *lists))
+        and all(isinstance(each, dict) for each in (record.fields, record.origin))
+    ):
+        raise Unsound(f"the record {record.uid} has a value of the wrong type")
+    for stamp in (record.created_at, record.updated_at, record.status_at or record.created_at):
+        datetime.fromisoformat(stamp)
+
+
 def _comes_back(reader: Reader, record: Record) -> bool:
     if record.is_gate_draft:
         return True
-    if record.missing_from_source or not record.source or record.source.path == "-":
+    is_commit = "commit" in record.tags and not record.source_uid
+    has_file = record.source is not None and record.source.path != "-"
+    if record.missing_from_source or not (has_file or is_commit):
         return False
     headers = reader.connection.execute("SELECT header FROM events WHERE record = ?", [record.uid])
     return all(orjson.loads(header)["actor"]["role"] == "file" for (header,) in headers)
@@ -141,7 +163,7 @@ def _remove_unused(folder: Path) -> None:
     """Hooks take a folder with anything in it for a ledger."""
     with suppress(OSError):
         left = list(folder.iterdir())
-        if {path.name for path in left} <= {".gitignore", "write.lock"}:
+        if all(path.name == ".gitignore" or path.suffix == ".lock" for path in left):
             for path in left:
                 path.unlink()
             folder.rmdir()

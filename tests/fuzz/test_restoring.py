@@ -1,0 +1,46 @@
+import json
+import os
+import random
+
+import pytest
+
+from ledger import Ledger
+from ledger.errors import FormatTooNew, InvalidInput
+from ledger.model.events import GENESIS_HASH, body_digest, chain_hash
+from tests.fuzz.mutating import mutated, with_other_value
+from tests.upkeep.support import fill
+
+RUNS = int(os.environ.get("FUZZ_RUNS", "40"))
+
+
+def with_new_hashes(chance, export):
+    """A changed event in a chain that is whole again, as another program might write it."""
+    opening, *events, closing = map(json.loads, export.splitlines())
+    changed, part = chance.choice(events), chance.choice(["header", "header", "body"])
+    changed[part] = json.dumps(with_other_value(chance, json.loads(changed[part])))
+    closing["head"] = GENESIS_HASH
+    for event in events:
+        event["digest"] = body_digest(event["salt"], event["body"])
+        event["hash"] = chain_hash(closing["head"], event["header"], event["digest"])
+        closing["head"] = event["hash"]
+    return "\n".join(map(json.dumps, [opening, *events, closing])).encode()
+
+
+@pytest.mark.parametrize("harm", [mutated, with_new_hashes])
+def test_a_harmed_export_gives_a_working_ledger_or_none(ledger, tmp_path, harm):
+    fill(ledger)
+    file = tmp_path / "export.jsonl"
+    ledger.export(file)
+    export = file.read_bytes()
+    for seed in range(RUNS):
+        file.write_bytes(harm(random.Random(seed), export))
+        (folder := tmp_path / str(seed)).mkdir()
+        with Ledger.open(folder, create=False) as target:
+            try:
+                target.restore(file)
+            except (InvalidInput, FormatTooNew):
+                assert not target.exists
+                continue
+            assert target.verify().ok
+            assert target.list().total == 4
+            target.check("Add updated_at to mentions in id-131, as DR-1 says.")
