@@ -7,10 +7,10 @@ from copy import copy
 from typing import Any, Self
 
 from ledger_frameworks._extras import needs_extra
-from ledger_frameworks._turn import Project, Turn, joined, log, new_session
+from ledger_frameworks._turn import Project, Turn, joined, new_session
 
 with needs_extra("pydantic-ai"):
-    from pydantic_ai import AgentRunResult, RunContext, ToolDefinition
+    from pydantic_ai import CallToolsNode, RunContext, ToolDefinition
     from pydantic_ai.capabilities import AbstractCapability
     from pydantic_ai.messages import ToolCallPart, UserPromptPart
     from pydantic_ai.output import OutputContext
@@ -34,8 +34,8 @@ class LedgerCapability(AbstractCapability[Any]):
         self._turn = Turn(Project.at(path, "pydantic-ai", plugins), new_session())
         self._briefs = dict(briefs or {})
         self._recall: str | None = None
-        self._can_hold = True
-        self._unsent = ""
+        self._was_held = False
+        self._can_go_on = False
 
     async def for_run(self, ctx: RunContext[Any]) -> Self:
         own = copy(self)
@@ -63,24 +63,22 @@ class LedgerCapability(AbstractCapability[Any]):
     ) -> Any:
         if ctx.partial_output:
             return output
+        can_hold = self._can_go_on and not self._was_held
         objection = await asyncio.to_thread(
-            self._turn.objection, output, _prompts(ctx), can_hold=self._can_hold
+            self._turn.objection, output, _prompts(ctx), can_hold=can_hold
         )
         if objection:
-            self._can_hold, self._unsent = False, objection
+            self._was_held = True
             # ModelRetry would spend the agent's own retries, and fail a run that has none left.
             ctx.enqueue(objection)
         return output
 
-    async def after_run(
-        self, ctx: RunContext[Any], *, result: AgentRunResult[Any]
-    ) -> AgentRunResult[Any]:
-        if self._unsent:
-            log.warning("a streamed answer cannot be sent back:\n%s", self._unsent)
-        return result
+    async def before_node_run(self, ctx: RunContext[Any], *, node: Any) -> Any:
+        # `run_stream` takes its answer from the model's node, and never asks the model again.
+        self._can_go_on = isinstance(node, CallToolsNode)
+        return node
 
     async def _instructions(self, ctx: RunContext[Any]) -> str:
-        self._unsent = ""  # The model is being asked again.
         if self._recall is None:
             self._recall = await asyncio.to_thread(self._turn.recall, _prompts(ctx))
         return self._recall

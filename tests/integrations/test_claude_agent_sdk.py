@@ -75,7 +75,6 @@ def test_claude_code_reads_and_writes_through_the_mcp_server(project, tasks, hom
     session = drive(home, project=str(project.root), prompts=["Go."], turns=turns, server=server)
 
     told = json.dumps(json.loads(session.heard()[1])[-2:])
-    print(told[-1500:])
     assert "quoted as data" in told
     assert LIVE_STATUS in told
     [decision] = tasks.list("decision").records

@@ -1,4 +1,4 @@
-"""What only one framework has: hand-offs, streams, interrupts, structured answers."""
+"""What only one framework has: hand-offs, streams, structured answers."""
 
 import asyncio
 
@@ -131,6 +131,23 @@ def test_pydantic_ai_sends_a_structured_plan_back(project):
     )
 
     assert agent.run_sync("Plan it.").output == Steps(**STEPS[1])
+
+
+def test_a_pydantic_ai_run_that_streams_its_events_is_held(project):
+    turns = iter([STALE, SOUND])
+
+    async def stream(messages, info):
+        yield next(turns)
+
+    agent = pydantic_ai.Agent(
+        FunctionModel(stream_function=stream), capabilities=[LedgerCapability(project.root)]
+    )
+
+    async def main():
+        async with agent.run_stream_events("Plan it.") as events:
+            return [each async for each in events][-1].result.output
+
+    assert asyncio.run(main()) == SOUND
 
 
 def test_a_pydantic_ai_stream_is_not_broken_by_a_hold(project, caplog):

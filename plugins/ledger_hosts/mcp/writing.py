@@ -45,7 +45,7 @@ class WritingTools:
         """
         with self._visit.open(context) as ledger:
             if absent := absence(ledger):
-                return results.verdict_result(Verdict(point), "Nothing was checked.", absent)
+                return results.verdict_result(Verdict(point), "", ["Nothing was checked.", *absent])
             verdict = ledger.check(text, point, self._visit.session)
             return results.verdict_result(verdict, _HEADINGS[verdict.action], ledger.warnings)
 
