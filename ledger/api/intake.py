@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ledger.errors import InvalidInput, StoreUnavailable
-from ledger.model.records import Link, Record
+from ledger.model.records import Link, Record, SourceRef
 from ledger.store import Store, lookup
 from ledger.store.inbox import Entry, Inbox
 from ledger.store.reader import Reader
 
 if TYPE_CHECKING:
+    from ledger.mirror import Mirror
+    from ledger.model.sources import ImportReport, Scan
     from ledger.store.transaction import Transaction
 
 _LONGEST_WAIT = 1.0
@@ -32,6 +34,20 @@ def enter(
     return transaction.create(
         attributes, uid=entry.uid, verb=verb, event_id=entry.key, data=data, actor=entry.actor
     )
+
+
+def take_scan(
+    mirror: "Mirror", transaction: "Transaction", scan: "Scan", source: SourceRef
+) -> "ImportReport":
+    from ledger.mirror.places import Places
+    from ledger.queue.reach import Worktree
+    from ledger.queue.reporting import report_scan
+
+    location, is_shared = mirror.location, mirror.store.is_team
+    refs = Places(location, mirror.config, transaction.reader, is_shared=is_shared).refs
+    # Another machine's branch cannot be seen from here, so it is never taken for deleted.
+    worktree = Worktree(location.root, refs.side_branch, lambda b: is_shared or refs.exists(b))
+    return report_scan(transaction, scan, source, worktree)
 
 
 def drain(inbox: Inbox, store: Store, deadline: float) -> list[str]:

@@ -7,6 +7,7 @@ from ledger.model.kinds import CLOSED, severity_rank
 from ledger.model.records import Link, Record, SourceRef
 from ledger.model.redaction import storable
 from ledger.model.sources import ImportReport, Scan
+from ledger.queue.reach import Worktree
 from ledger.queue.scans import ScanIntake
 from ledger.queue.sightings import Values, sighted, sighting_verb, with_fingerprints
 from ledger.store.deliveries import wording_key
@@ -14,6 +15,8 @@ from ledger.store.reader import Reader
 from ledger.store.transaction import Transaction
 
 _PLACE = re.compile(r"(?:\./)*((?:[A-Za-z]:)?[^\s:]+?)(?::(\d{1,9})(?:[:-]\d+)?)?")
+# These are about one report of a fault, or are weighed on their own. Any other field names it.
+_NOT_NAMING = {"reporter", "sightings", "line", "column", "location", "evidence"}
 
 
 def report(
@@ -36,9 +39,11 @@ def report(
     return transaction.change(known, changes, verb=verb, event_id=event_id, actor=actor)
 
 
-def report_scan(transaction: Transaction, scan: Scan, source: SourceRef) -> ImportReport:
+def report_scan(
+    transaction: Transaction, scan: Scan, source: SourceRef, worktree: Worktree | None = None
+) -> ImportReport:
     """Drafts with one `key` are look-alikes, told apart only by where they are in their file."""
-    return ScanIntake(transaction, scan, source).run()
+    return ScanIntake(transaction, scan, source, worktree or Worktree()).run()
 
 
 def _located(fields: Values) -> Values:
@@ -57,36 +62,57 @@ def _known(reader: Reader, attributes: Values) -> Record | None:
     fields, text = storable(attributes["fields"]), storable(attributes["text"])
     key = wording_key(storable(attributes["title"]), fields.get("path"))
     namesakes = with_fingerprints(reader, [key]).get(key, [])
-    same = [each for each in namesakes if _is_same(each, fields, text)]
+    task = attributes.get("parent_uid") or attributes["parent"]
+    same = [each for each in namesakes if _is_same(each, fields, text, task)]
     return min(same, key=lambda each: each.fields.get("line") != fields.get("line"), default=None)
 
 
-def _is_same(record: Record, fields: Values, text: str) -> bool:
+def _is_same(record: Record, fields: Values, text: str, task: str | None) -> bool:
     """In doubt it is another finding: a double costs a minute, and a merger hides a fault."""
 
     def differs(name: str) -> bool:
         return name in fields and name in record.fields and fields[name] != record.fields[name]
 
-    if differs("rule"):
+    if any(map(differs, fields.keys() - _NOT_NAMING)):
         return False
-    if "path" not in fields:
-        texts_differ = text and record.text and text.strip() not in record.text
-        return not (texts_differ or differs("location") or differs("evidence"))
+    if "path" in fields and "line" in fields and fields["line"] == record.fields.get("line"):
+        return True
+    evidence = str(fields.get("evidence", ""))
+    if text and record.text and not _says(record.text, text):
+        return False
     if differs("line"):
-        return "evidence" in fields and fields["evidence"] == record.fields.get("evidence")
-    return "line" in fields or not (differs("location") or differs("evidence"))
+        return bool(evidence) and _says(str(record.fields.get("evidence", "")), evidence)
+    if differs("evidence") and not _says(str(record.fields["evidence"]), evidence):
+        return False
+    if "path" in fields or "location" in fields:
+        return "line" in fields or "line" in record.fields or not differs("location")
+    # A bare title under another task, such as "Missing auth check", is about that task's code.
+    tasks = {record.parent, record.parent_uid, *(each.uid or each.id for each in record.links)}
+    is_other_task = task and (record.parent or record.parent_uid) and task not in tasks
+    return not is_other_task or bool(text and record.text)
+
+
+def _says(whole: str, part: str) -> bool:
+    """By whole paragraphs: "user 12" does not say "user 1"."""
+    return not part.strip() or f"\n\n{part.strip()}\n\n" in f"\n\n{whole.strip()}\n\n"
+
+
+def _joined(known: str, new: str) -> str:
+    return known if _says(known, new) else f"{known}\n\n{new.strip()}".strip()
 
 
 def _additions(known: Record, attributes: Values) -> Values:
     """All that the new report says, and nothing less than the record said."""
-    text = storable(attributes["text"]).strip()
-    first_reporter = {name: value for name, value in known.fields.items() if name == "reporter"}
+    fields = storable(attributes["fields"])
+    kept = {name: value for name, value in known.fields.items() if name == "reporter"}
+    if "evidence" in fields and "evidence" in known.fields:
+        kept["evidence"] = _joined(str(known.fields["evidence"]), str(fields["evidence"]))
     links = [*known.links, *attributes["links"]]
     changes = {
-        "fields": sighted(known, attributes["fields"] | first_reporter),
+        "fields": sighted(known, fields | kept),
         "severity": min(known.severity, attributes["severity"], key=severity_rank),
         "tags": list(dict.fromkeys([*known.tags, *attributes["tags"]])),
-        "text": known.text if text in known.text else f"{known.text}\n\n{text}".strip(),
+        "text": _joined(known.text, storable(attributes["text"])),
     }
     parent, parent_uid = attributes["parent"], attributes.get("parent_uid")
     if not (known.parent or known.parent_uid):

@@ -11,10 +11,13 @@ from ledger.model.drafts import Draft
 from ledger.model.records import Record, SourceRef
 from ledger.model.redaction import storable
 from ledger.model.sources import ImportReport, Scan
+from ledger.queue.reach import Reach, Worktree, serial_of
 from ledger.queue.sightings import Values, sighted, sighting_verb, with_fingerprints
 from ledger.store.transaction import Transaction
 
 _COMPARED_FOR_SHIFT = 60
+# A scope that is only a guess from the report's name starts with this.
+_GUESSED = "file:"
 
 
 @dataclass(slots=True, frozen=True)
@@ -24,11 +27,23 @@ class _Result:
     written_at: str | None
 
 
+@dataclass(slots=True, frozen=True)
+class _Gone:
+    record: Record
+    scopes: set[str]
+    """Those that had it, and that this scan speaks for."""
+    seems_elsewhere: bool = False
+
+
 class ScanIntake:
-    def __init__(self, transaction: Transaction, scan: Scan, source: SourceRef) -> None:
+    def __init__(
+        self, transaction: Transaction, scan: Scan, source: SourceRef, worktree: Worktree
+    ) -> None:
         self._transaction = transaction
         self._scan = scan
         self._source = source
+        self._branch = worktree.side_branch
+        self._reach = Reach(scan, worktree)
         self._report = ImportReport()
         self._key = transaction.reader.log.ledger_id.encode()
         self._scope = "scan-" + self._keyed(scan.tool.casefold(), scan.scope)
@@ -45,26 +60,101 @@ class ScanIntake:
                 for each in results
             ),
         )
+        series, serial = serial_of(source.path)
+        self._edition: Values = {
+            "series": self._keyed(series),
+            "serial": serial,
+            "written": worktree.written(source.path),
+            "branch": self._branch and self._keyed(self._branch),
+        }
         self._is_repeat = self._digest == self._last.get("digest")
+        self._is_older = self._comes_before(self._last)
 
     def run(self) -> ImportReport:
+        if self._is_left_over():
+            return ImportReport(unchanged=len(self._scan.findings))
         start = self._transaction.appended
         known = with_fingerprints(self._transaction.reader, [self._scope, *self._families])
-        gone = {each.uid: each for each in known.get(self._scope, ())}
-        for key, results in self._families.items():
-            for result, record in self._paired(results, known.get(key, [])):
-                if record is None:
-                    self._add(key, result)
-                else:
-                    gone.pop(record.uid, None)
-                    self._sight(record, result)
-        self._close([each for each in gone.values() if not each.erased])
-        if not self._is_repeat:
-            latest = max(self._scan.at or "", self._last.get("latest", ""))
-            data = {"digest": self._digest, "latest": latest, "successful": self._scan.successful}
-            self._transaction.note(self._scope, "scan.imported", data)
+        pairs = [
+            (key, *pair)
+            for key, results in self._families.items()
+            for pair in self._paired(results, known.get(key, []))
+        ]
+        seen = {record.uid: record for _, _, record in pairs if record}
+        gone = self._gone(known.get(self._scope, []), seen)
+        for key, result, record in pairs:
+            if record is None:
+                self._add(key, result)
+            else:
+                self._sight(record, result)
+        self._close(gone)
+        self._note_scan()
         self._report.events = self._transaction.appended - start
         return self._report
+
+    def _note_scan(self) -> None:
+        is_same_report = all(self._is_as_last(each) for each in ("series", "serial", "branch"))
+        if self._is_older or (self._is_repeat and is_same_report):
+            return
+        data = {
+            "digest": self._digest,
+            "latest": max(self._scan.at or "", self._last.get("latest", "")),
+            "successful": self._scan.successful,
+            "guessed": self._scan.scope.startswith(_GUESSED),
+        }
+        self._transaction.note(self._scope, "scan.imported", data | self._edition)
+
+    def _is_as_last(self, name: str) -> bool:
+        return bool(self._edition[name] == self._last.get(name))
+
+    def _is_left_over(self) -> bool:
+        """An untracked report stays behind when the branch changes, and says nothing of the new."""
+        is_untouched = self._edition["written"] > 0 and self._is_as_last("written")
+        return self._is_repeat and is_untouched and not self._is_as_last("branch")
+
+    def _comes_before(self, last: Values) -> bool:
+        """By the time that they state, or else by their numbers, or else by their files' times."""
+        if self._scan.at and last.get("latest"):
+            return bool(self._scan.at < last["latest"])
+        mine = self._edition
+        if mine["series"] == last.get("series"):
+            return bool(mine["serial"] < last["serial"])
+        return bool(0 < mine["written"] < last.get("written", 0))
+
+    def _gone(self, listed: list[Record], seen: dict[str, Record]) -> list[_Gone]:
+        is_new_ground = not any(each.uid in seen for each in listed)
+        gone = {
+            each.uid: _Gone(each, {self._scope}, is_new_ground and self._seems_elsewhere(each))
+            for each in listed
+            if each.uid not in seen
+        }
+        # Under another name it may be a scan with fewer rules, or of only a part.
+        rules = {each.fields.get("rule") for each in self._scan.findings}
+        for scope, records in self._continued(seen).items():
+            for each in (each for each in records if each.uid not in seen):
+                scopes = gone.setdefault(each.uid, _Gone(each, set())).scopes
+                if each.fields.get("rule") in rules and self._reach.surely_has(each):
+                    scopes.add(scope)
+        return [each for each in gone.values() if not each.record.erased]
+
+    def _seems_elsewhere(self, record: Record) -> bool:
+        return self._scan.scope.startswith(_GUESSED) and self._reach.lies_outside(record)
+
+    def _continued(self, seen: dict[str, Record]) -> dict[str, list[Record]]:
+        """Earlier reports that this is a rescan of, whatever its name: it has most of theirs."""
+        if not self._scan.scope.startswith(_GUESSED):
+            return {}
+        reader = self._transaction.reader
+        shared = Counter(scope for each in seen.values() for scope in each.origin["scans"])
+        earlier = [
+            scope
+            for scope in shared.keys() - {self._scope}
+            if (last := reader.stream(scope))
+            and last.state.get("guessed")
+            and not self._comes_before(last.state)
+        ]
+        listed = with_fingerprints(reader, earlier)
+        return {scope: each for scope, each in listed.items() if 2 * shared[scope] > len(each)}
 
     def _keyed(self, *parts: Any) -> str:
         return hashlib.blake2b(orjson.dumps(parts), key=self._key, digest_size=16).hexdigest()
@@ -90,19 +180,23 @@ class ScanIntake:
     def _add(self, key: str, result: _Result) -> None:
         origin: Values = {"fingerprint": key, "scans": [self._scope], "place": result.place}
         origin |= {"suppressed": True} if result.attributes["status"] == "dismissed" else {}
+        origin |= {"only_on": [self._branch]} if self._branch else {}
         self._transaction.create({**result.attributes, "origin": origin, "source": self._source})
         self._report.added += 1
 
     def _sight(self, record: Record, result: _Result) -> None:
         # A scanner that states no time writes the same bytes on every run.
         rerun = record.status == "resolved" and (result.written_at or "") > (record.status_at or "")
+        only_on = self._only_on(record)
         is_listed = self._scope in record.origin["scans"]
-        if record.erased or (self._is_repeat and is_listed and not rerun):
+        is_known = is_listed and only_on == record.origin.get("only_on")
+        is_outdated = self._is_older and (is_listed or record.status == "resolved")
+        if record.erased or ((is_outdated or (self._is_repeat and is_known)) and not rerun):
             self._report.unchanged += 1
             return
         stated = result.attributes
         scans = sorted({*record.origin["scans"], self._scope})
-        origin = {**record.origin, "scans": scans, "place": result.place}
+        origin = _origin(record, scans=scans, place=result.place, only_on=only_on, elsewhere=None)
         changes = {name: stated[name] for name in ("title", "text", "severity")}
         changes |= {"fields": sighted(record, stated["fields"]), "source": self._source}
         was_suppressed = origin.pop("suppressed", False)
@@ -116,36 +210,60 @@ class ScanIntake:
         self._transaction.change(record, changes, verb=sighting_verb(record, changes))
         self._report.changed += 1
 
-    def _close(self, gone: list[Record]) -> None:
-        covered = None if self._scan.scanned_paths is None else set(self._scan.scanned_paths)
+    def _only_on(self, record: Record) -> list[str] | None:
+        """The side branches that have it, while the default branch is not known to."""
+        before = record.origin.get("only_on", [])
+        if self._branch is None or (record.origin["scans"] and not before):
+            return None
+        return sorted({*before, self._branch})
+
+    def _close(self, gone: list[_Gone]) -> None:
         kept = Counter[str]()
-        for record in gone:
-            if doubt := self._doubt(record, covered):
+        for each in gone:
+            record = each.record
+            changes, doubt = self._closing(each)
+            if doubt:
                 kept[doubt] += record.status == "open"
-                continue
-            others = [each for each in record.origin["scans"] if each != self._scope]
-            changes: Values = {"origin": {**record.origin, "scans": others}}
-            if record.status == "open" and others:
-                kept["another report still has them"] += 1
             elif record.status == "open":
                 reason = f"A later {self._scan.tool} scan no longer has it."
                 changes |= {"status": "resolved", "reason": reason}
-            self._transaction.change(record, changes)
-            self._report.changed += 1
+            if changes and changes != {"origin": record.origin}:
+                self._transaction.change(record, changes)
+                self._report.changed += 1
         self._report.warnings += [
             f"{self._source.path}: {count} finding(s) that it no longer has stay open: {doubt}"
             for doubt, count in kept.items()
             if count
         ]
 
-    def _doubt(self, record: Record, covered: set[str] | None) -> str | None:
+    def _closing(self, gone: _Gone) -> tuple[Values, str | None]:
+        """What the scan shows of it, and why that is not enough to resolve it."""
+        record = gone.record
         if not self._scan.successful:
-            return "the scan did not succeed"
-        if self._scan.at and self._scan.at < self._last.get("latest", ""):
-            return "the scan is older than one that was read before"
-        if covered is not None and "path" in record.fields and record.fields["path"] not in covered:
-            return "the scan did not cover their files"
-        return None
+            return {}, "the scan did not succeed"
+        if self._is_older:
+            return {}, "the scan is older than one that was read before"
+        if self._reach.left_out(record):
+            return {}, "the scan did not cover their files"
+        if not gone.scopes:
+            return {}, "another report still has them"
+        if branch := self._reach.branch_that_has(record):
+            only_on = [each for each in record.origin.get("only_on", ()) if each != self._branch]
+            return {"origin": _origin(record, only_on=only_on or None)}, branch
+        if gone.seems_elsewhere or (
+            record.origin.get("elsewhere") and not self._reach.surely_has(record)
+        ):
+            return {"origin": _origin(record, elsewhere=True)}, (
+                "it seems to be of another folder. Give each folder's report its own name, and "
+                "resolve these by hand if they are fixed"
+            )
+        if others := [each for each in record.origin["scans"] if each not in gone.scopes]:
+            return {"origin": _origin(record, scans=others)}, "another report still has them"
+        return {"origin": _origin(record, scans=[], only_on=None, elsewhere=None)}, None
+
+
+def _origin(record: Record, **changes: Any) -> Values:
+    return {name: value for name, value in (record.origin | changes).items() if value is not None}
 
 
 def _result(draft: Draft) -> _Result:

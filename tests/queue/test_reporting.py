@@ -71,3 +71,37 @@ def test_a_marker_in_a_journal_reaches_the_queue(project, ledger):
     finding = ledger.findings.claim().finding
 
     assert (finding.severity, finding.fields["path"]) == ("high", "api/auth.py")
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ({"fields": {"endpoint": "/export"}}, {"fields": {"endpoint": "/import"}}),
+        ({"text": "User 12"}, {"text": "User 1"}),
+        ({"parent": "T-1"}, {"parent": "T-2"}),
+        (
+            {"text": "In export()", "fields": {"path": "api.py"}},
+            {"text": "In delete()", "fields": {"path": "api.py"}},
+        ),
+        (
+            {"text": "In export()", "fields": HERE | {"evidence": "get(id)"}},
+            {"text": "In delete()", "fields": HERE | {"evidence": "get(id)", "line": 90}},
+        ),
+    ],
+    ids=["field", "text", "task", "text-in-one-file", "text-with-one-snippet"],
+)
+def test_a_dismissed_finding_does_not_swallow_another_of_its_title(ledger, one, other):
+    for name in ("T-1", "T-2"):
+        ledger.add("task", name, id=name)
+    first = ledger.add("finding", "Missing auth check", **one)
+    ledger.set(first.id, "dismissed", reason="public on purpose")
+
+    assert ledger.add("finding", "Missing auth check", **other).status == "open"
+    assert ledger.add("finding", "Missing auth check", **one).uid == first.uid
+
+
+def test_new_evidence_is_added_to_the_old(ledger):
+    for evidence in ("no owner check", "tenant 2 read tenant 1", "no owner check"):
+        finding = ledger.add("finding", "IDOR", fields=HERE | {"evidence": evidence})
+
+    assert finding.fields["evidence"] == "no owner check\n\ntenant 2 read tenant 1"

@@ -1,6 +1,5 @@
 """A report's runs: which tool, over what scope, and whether it can be trusted to be complete."""
 
-import re
 from collections.abc import Iterator
 
 from ledger.errors import InvalidInput, UnreadableSource
@@ -9,9 +8,9 @@ from ledger_sources.parsing.dates import parse_date
 from ledger_sources.parsing.json_lines import load_json_file
 from ledger_sources.scanners.nodes import Node, node, nodes, text
 from ledger_sources.scanners.results import Run
+from ledger_sources.scanners.scopes import scope_of
 
 _NOTIFICATIONS = ("toolExecutionNotifications", "toolConfigurationNotifications")
-_RUN_NUMBER = re.compile(r"[0-9a-f-]{32,36}$|\d{4,}")
 
 
 def read_report(file: SourceFile) -> Iterator[Parsed]:
@@ -61,7 +60,8 @@ def _scan(run: Run, file: SourceFile) -> tuple[Scan, list[str]]:
         problems.append(f"{passed} result(s) passed, did not apply or are absent: no findings.")
     ended = (parse_date(text(each, "endTimeUtc")) for each in nodes(raw, "invocations"))
     at = max(filter(None, ended), default=None)
-    return Scan(run.tool, _scope(raw, file), not faults, findings, at, run.covered()), problems
+    scope = scope_of(raw, file.path, run.tool)
+    return Scan(run.tool, scope, not faults, findings, at, run.covered()), problems
 
 
 def _faults(raw: Node) -> Iterator[str]:
@@ -75,14 +75,6 @@ def _faults(raw: Node) -> Iterator[str]:
         notes = [each for key in _NOTIFICATIONS for each in nodes(invocation, key)]
         if errors := sum(text(each, "level") == "error" for each in notes):
             yield f"the tool reports {errors} error(s) of its own."
-
-
-def _scope(raw: Node, file: SourceFile) -> str:
-    """SARIF's category where there is one, or else the report's own path."""
-    category, slash, name = text(raw, "automationDetails", "id").rpartition("/")
-    if slash and category:
-        return f"category:{category}"
-    return f"file:{file.path}:{'' if _RUN_NUMBER.search(name) else name}"
 
 
 def _joined(first: Scan, second: Scan) -> Scan:
