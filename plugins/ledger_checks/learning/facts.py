@@ -62,9 +62,8 @@ def _asked_for(prompt: str, topic: str, facts: list[Record]) -> list[Record]:
     is_question = "?" in prompt or len(prompt.split()) > len(wanted) + 1
     if wanted and not lacking:
         return found if intent != "capability" or is_question else []
-    return (
-        found if intent == "personal" and is_question else found * (intent == "ask" and not wanted)
-    )
+    is_personal = intent == "personal" and is_question
+    return found if is_personal or (intent == "ask" and not wanted) else []
 
 
 def _touched_on(prompt: str, topic: str, facts: list[Record]) -> list[Record]:
