@@ -59,6 +59,11 @@ def test_lessons_written_as_forms_keep_their_slugs_and_tags():
     assert (first.fields, second.id) == ({"applies_when": "loading the kiln"}, "sieve")
 
 
+def test_a_lesson_is_as_old_as_its_last_update_says():
+    [lesson] = read("lessons.md", "SLUG: sieve\nLESSON: Sieve twice.\nLAST-UPDATED: 2025-03-14\n")
+    assert (lesson.created_at[:10], lesson.updated_at[:10]) == ("2025-03-14", "2025-03-14")
+
+
 def test_a_file_with_a_slug_is_one_lesson():
     text = "---\nslug: dry\nstack: [kiln]\nseverity: high\n---\n# Dry them\nYes.\n## More\nReally."
     [lesson] = read("docs/lessons/dry.md", text)

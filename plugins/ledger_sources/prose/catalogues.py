@@ -36,6 +36,7 @@ _ABOUT_THE_FILE = re.compile(
 )
 _SYMPTOM = re.compile(r"(?mi)^[\W_]{0,8}symptoms?\b")
 _OPENS_A_FORM = re.compile(r"(?:- )?[*_]*(slug|date)[*_]*:", re.IGNORECASE)
+_UPDATED = re.compile(r"(?mi)^[\W_]{0,8}(?:last[ _-](?:updated|seen)|updated)[*_]*:(.{1,60})")
 _DELETED = re.compile(r"\W*(?:deleted|removed|retired)\b", re.IGNORECASE)
 _UNSHIPPED = re.compile(r"never (?:shipped|built|executed)|unshipped|abandoned", re.IGNORECASE)
 _SUPERSEDED = re.compile(r"\W*(?:superseded|obsolete|deprecated|retired|wrong)\b", re.IGNORECASE)
@@ -74,7 +75,7 @@ class _Catalogue:
         for name in ("stack", "tags"):
             aspects |= {name: ", ".join(values)} if (values := matter.names(name)) else {}
         draft = self._record(title, text, aspects, 1, self._document.created_at)
-        draft.updated_at = matter.date("updated", "last_updated", "last_seen")
+        draft.updated_at = matter.date("updated", "last_updated", "last_seen") or draft.updated_at
         return draft
 
     def drafts(self) -> Iterator[Draft]:
@@ -202,6 +203,8 @@ class _Catalogue:
             created_at=at,
             line=line,
         )
+        if (label := _UPDATED.search(text)) and (updated := find_date(label[1])):
+            draft.created_at, draft.updated_at = min(at or updated.at, updated.at), updated.at
         if is_incident:
             draft.status = incident_status(draft.raw_status, aspects)
         elif _SUPERSEDED.match(draft.raw_status or ""):
