@@ -20,7 +20,7 @@ from ledger.upkeep.stored import Chain, Unsound
 _REBUILD = "`ledger rebuild`"
 _SALVAGE = (
     "Run `ledger salvage`: it keeps the damaged store as it is, and makes a sound one from what "
-    "is readable there and in the snapshots."
+    "is readable there and in the snapshots. If you have an export, name it too."
 )
 _FAULTS_NAMED = 5
 

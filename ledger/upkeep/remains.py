@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +14,7 @@ from ledger.model.records import Record
 from ledger.store.reader import Reader
 from ledger.store.sqlite_connection import SqliteConnection
 from ledger.upkeep import carving
-from ledger.upkeep.stored import Stored, Unsound, is_erasure, stored_after
+from ledger.upkeep.stored import Stored, Unsound, check_shape, is_erasure, stored_after
 
 _TABLES = (
     "CREATE TABLE events (position, copy, id, header, digest, hash)",
@@ -105,8 +104,12 @@ class Remains:
         for uid, position in self._execute("SELECT uid, position FROM states ORDER BY position"):
             if position in positions or uid in uids:
                 (state,) = self._execute("SELECT state FROM states WHERE uid = ?", [uid])[0]
-                with suppress(ValueError, TypeError, KeyError):
-                    yield record_from_json(orjson.loads(state))
+                try:
+                    check_shape(record := record_from_json(orjson.loads(state)))
+                except (ValueError, TypeError, KeyError, Unsound):
+                    continue  # Its events are reported as lost.
+                if record.uid == uid:
+                    yield record
 
     def _with_body(self, event: Stored, copy: int, is_proven: bool) -> Found:
         sql = "SELECT copy, salt, body FROM bodies WHERE digest = ?"

@@ -1,9 +1,7 @@
 """Puts stored events into an empty ledger, all or none."""
 
-import itertools
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +18,7 @@ from ledger.store.reader import Reader, Where
 from ledger.store.transaction import Transaction
 from ledger.upkeep.archive import Archive
 from ledger.upkeep.erasing import delete_text
-from ledger.upkeep.stored import Chain, Stored, Unsound
+from ledger.upkeep.stored import Chain, Stored, Unsound, check_shape
 
 _BATCH = 1000
 _BATCH_CHARACTERS = 8_000_000
@@ -93,10 +91,10 @@ def replay(connection: Connection, dialect: str, progress: Progress) -> None:
     try:
         projections.replay(connection, dialect)
         for record in _all_records(Reader(connection)):
-            _check_shape(record)
+            check_shape(record)
     except StoreUnavailable:
         raise
-    except (StoreError, ValueError, TypeError, LookupError, AttributeError) as error:
+    except (StoreError, ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
         cause = error.cause if isinstance(error, StoreError) else repr(error)
         raise Unsound(f"its events do not add up to records ({cause})") from error
 
@@ -132,20 +130,6 @@ def _all_records(reader: Reader) -> Iterator[Record]:
     while page := reader.changed_between(after, head, _BATCH):
         yield from (record for _, record in page)
         after = page[-1][0]
-
-
-def _check_shape(record: Record) -> None:
-    """Only what no reader could get past: a real backup must never be refused."""
-    lists = (record.aliases, record.tags, record.retires, record.muted, record.successors)
-    texts = (record.id, record.title, record.text, record.status, record.reason or "")
-    if not (
-        all(isinstance(each, list) for each in lists)
-        and all(isinstance(each, str) for each in itertools.chain(texts, *lists))
-        and all(isinstance(each, dict) for each in (record.fields, record.origin))
-    ):
-        raise Unsound(f"the record {record.uid} has a value of the wrong type")
-    for stamp in (record.created_at, record.updated_at, record.status_at or record.created_at):
-        datetime.fromisoformat(stamp)
 
 
 def _comes_back(reader: Reader, record: Record) -> bool:

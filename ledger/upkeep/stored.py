@@ -1,13 +1,16 @@
 """An event exactly as it is stored, and the checks that a run of them must pass."""
 
+import itertools
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any, NamedTuple
 
 import orjson
 
 from ledger.errors import FormatTooNew
 from ledger.model.events import EVENT_SCHEMA, GENESIS_HASH, body_digest, chain_hash
+from ledger.model.records import Record
 from ledger.store.backend import Connection
 
 LEDGER_ID = re.compile(r"[0-9a-f]{32}")
@@ -95,6 +98,23 @@ class Chain:
         if self.textless:
             first = min(self.textless.values())
             raise Unsound(f"event {first} has lost its text, and was not erased")
+
+
+def check_shape(record: Record) -> None:
+    """Only what no reader could get past: a real backup must never be refused."""
+    lists = (record.aliases, record.tags, record.retires, record.muted, record.successors)
+    texts = (record.id, record.title, record.text, record.status, record.reason or "")
+    if not (
+        all(isinstance(each, list) for each in lists)
+        and all(isinstance(each, str) for each in itertools.chain(texts, *lists))
+        and all(isinstance(each, dict) for each in (record.fields, record.origin))
+    ):
+        raise Unsound(f"the record {record.uid} has a value of the wrong type")
+    try:
+        for stamp in (record.created_at, record.updated_at, record.status_at or record.created_at):
+            datetime.fromisoformat(stamp)
+    except (ValueError, TypeError):
+        raise Unsound(f"the record {record.uid} has an unreadable time") from None
 
 
 def is_erasure(stated: dict[str, Any]) -> bool:
