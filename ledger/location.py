@@ -1,6 +1,7 @@
 """Where a project's files, its store and the personal store are. Runs no `git` process."""
 
 import os
+import sys
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,6 +70,9 @@ def unlink_repository(source: Path, project: Location) -> None:
 def personal_folder() -> Path:
     if override := os.environ.get("LEDGER_HOME"):
         return Path(override).expanduser().resolve()
+    if sys.platform == "linux" and "XDG_DATA_HOME" not in os.environ:
+        # What platformdirs would say, without the time that it takes a hook to load it.
+        return Path.home() / ".local" / "share" / "recall-ledger"
     from platformdirs import user_data_path
 
     return user_data_path("recall-ledger", appauthor=False)

@@ -145,6 +145,14 @@ def test_standard_input_is_imported_once_and_not_mirrored(project):
     assert project.json("import", "-", stdin=rows)["events"] == 0
 
 
+def test_both_of_a_records_times_are_kept(project, ledger):
+    dates = {"created_at": "2025-01-02", "updated_at": "2025-03-04"}
+    project.write_lines("a.jsonl", [{**tasks(1)[0], **dates}])
+    ledger.import_("a.jsonl")
+    task = ledger.show("T-0")
+    assert {"created_at": task.created_at[:10], "updated_at": task.updated_at[:10]} == dates
+
+
 def test_two_records_with_one_id_are_both_kept(project, ledger):
     project.write("docs/adr/0005-kafka.md", adr(5, "Use Kafka"))
     project.write("docs/adr/0005-redis.md", adr(5, "Use Redis", "Rejected"))

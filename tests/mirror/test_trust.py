@@ -1,7 +1,9 @@
 import pytest
+from platformdirs import user_data_path
 
 from ledger import InvalidInput, Ledger
 from ledger.git import run_git
+from ledger.location import personal_folder
 from tests.mirror.files import BEADS, adr, beads, entry, notes, statuses
 from tests.support import Project
 
@@ -94,6 +96,13 @@ def test_a_private_source_stays_out_of_a_team_database(project, team_url, monkey
     with project.open() as ledger:
         ledger.init()
         assert len(notes(ledger)) == 1
+
+
+def test_the_personal_folder_is_where_the_platform_keeps_data(monkeypatch, tmp_path):
+    monkeypatch.delenv("LEDGER_HOME", raising=False)
+    assert personal_folder() == user_data_path("recall-ledger", appauthor=False)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    assert personal_folder() == user_data_path("recall-ledger", appauthor=False)
 
 
 def test_git_runs_nothing_that_the_repository_configures(project, ledger):
