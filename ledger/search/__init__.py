@@ -60,7 +60,7 @@ class Search:
         from ledger.search.finding import best_matches
         from ledger.search.named import named_in
 
-        scope = Scope([*kinds, DRAFT] if "plan" in kinds else kinds, since, before)
+        scope = Scope(["plan", DRAFT] if {*kinds} == {"plan"} else kinds, since, before)
         unembedded: list[str] = []
 
         def rank(scorer: "Scorer", reader: Reader | None) -> "Ranked":

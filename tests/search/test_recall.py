@@ -176,7 +176,7 @@ def test_curated_records_come_first_and_noise_last(ledger, find):
 def test_a_plan_that_was_only_checked_is_found_only_when_plans_are_asked_for(ledger, find):
     ledger.check("Repaint the lighthouse.")
 
-    assert find("lighthouse") == []
+    assert find("lighthouse") == find("lighthouse", kind=["plan", "task"]) == []
     assert len(find("lighthouse", kind="plan")) == 1
 
 
