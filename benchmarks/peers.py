@@ -16,6 +16,7 @@ from benchmarks.datasets import Row, whole_text
 from benchmarks.harness import Run, new_project, run
 from ledger import Ledger
 
+_A_FEW = 32
 _MODEL_FILES = ("config.json", "special_tokens_map.json", "tokenizer_config.json", "tokenizer.json")
 
 
@@ -48,6 +49,8 @@ class OwnLedger:
                 parent=row.get("parent"),
                 at=row["created_at"],
             )
+        if len(records) > _A_FEW:
+            self.ledger.sync()  # Finishes indexing and embedding, as an import would.
 
     def ask(self, text: str, before: str | None = None) -> list[str]:
         found = self.ledger.recall(text, before=before)
