@@ -10,6 +10,8 @@ from ledger.store.reader import Reader
 from ledger.upkeep.stored import stored_after
 
 _WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|[^\W\u3040-\u9fff\uac00-\ud7af]+")
+# Every file of a kind has these.
+_SCAFFOLDING = re.compile(r"##+ .{0,40}|\W*(?:status|date|deciders|authors?)\W*:.{0,40}", re.I)
 _RUN = 5
 _SHORTEST_PHRASE = 12
 _MOST_PHRASES = 200
@@ -25,8 +27,10 @@ class Wording:
         phrases = set()
         for line in (line for body in bodies for line in _prose(body).splitlines()):
             words = _words(line)
-            self._runs.update(_runs(words))
             self._codes.update(filter(_is_code, words))
+            if _SCAFFOLDING.fullmatch(line):
+                continue
+            self._runs.update(_runs(words))
             if len(words) < _RUN and len(phrase := " ".join(words)) >= _SHORTEST_PHRASE:
                 phrases.add(f" {phrase} ")
         self._phrases = sorted(phrases, key=len)[-_MOST_PHRASES:]

@@ -52,11 +52,11 @@ def test_a_sync_does_not_bring_it_back(project, home):
 
 
 def test_it_names_the_records_that_quote_it(ledger):
-    secret = ledger.add("task", "Payroll", text=f"{SECRET}\nThe door code is k9x77241z")
+    secret = ledger.add("task", "Payroll", text=f"{SECRET}\n## Consequences\nCode k9x77241z")
     quoting = ledger.add("journal", "Call", text="As noted, PAYS the invoice from account 7741.")
     code = ledger.add("fact", "Door", text="Type k9x77241z.")
     child = ledger.add("followup", "Ask the bank", parent=secret.id)
-    ledger.add("task", "Pay the invoice")
+    ledger.add("task", "Pay the invoice", text="## Consequences\nNone.")
     erased = ledger.erase(secret.id)
     assert (erased.quoted_by, erased.children) == ([quoting.id, code.id], [child.id])
 
