@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from ledger_hosts.installing.diagnosis import faults
 from tests.hosts.chat import FINDING, SOUND, STALE, add_tasks
 from tests.hosts.rig import Agent, offline
 
@@ -221,8 +222,9 @@ def test_project_hooks_do_nothing_for_a_teammate_without_the_command(host, agent
 def test_doctor_knows_whether_codex_trusts_the_hooks(installed, project):
     untrusted = installed.run("Hello.", trust_hooks=False)
     assert "Keep mention times fresh" not in untrusted.heard()[0]
-    assert "/hooks" in str(project.json("doctor", exit_code=1)["problems"])
+    [(_, fix)] = faults(project.root)
+    assert "/hooks" in fix
 
     installed.run("Hello.")
 
-    assert project.json("doctor")["ok"]
+    assert not list(faults(project.root))
