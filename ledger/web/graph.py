@@ -12,7 +12,7 @@ from ledger.model.records import (
 )
 
 NODE_WIDTH, NODE_HEIGHT = 230, 50
-_COLUMN_GAP, _ROW_GAP = 130, 14
+_COLUMN_GAP, _ROW_GAP = 156, 14
 _DRAWN_PER_SIDE = 10
 # What a link is called from its far end.
 _FROM_THE_OTHER_SIDE = {

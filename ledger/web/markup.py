@@ -7,6 +7,8 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markupsafe import Markup, escape
 
+from ledger import Record
+from ledger.gate.citations import standing_of
 from ledger.gate.provenance import live_status
 from ledger.model.framing import printable
 from ledger.model.verdicts import Mention
@@ -28,15 +30,33 @@ def _unlink_relative(state: StateCore) -> None:
                 token.tag, token.attrs = "span", {}
 
 
-# No raw HTML, and no images: loading one would tell its host what you are reading.
-_MARKDOWN = MarkdownIt("js-default", {"html": False}).disable("image")
+def _name_images(state: StateCore) -> None:
+    """Loading one would tell its host what you are reading."""
+    for block in state.tokens:
+        for token in block.children or ():
+            if token.type == "image":
+                token.type, token.content = "text", f"[image: {token.content or 'untitled'}]"
+
+
+_MARKDOWN = MarkdownIt("js-default", {"html": False})
+_MARKDOWN.core.ruler.push("name_images", _name_images)
 _MARKDOWN.core.ruler.push("unlink_relative", _unlink_relative)
 
 
-def markdown(text: str) -> Markup:
+def markdown(text: str, keep_lines: bool = False) -> Markup:
+    """`keep_lines` is for a scanner's message, which is a form rather than wrapped prose."""
     if len(text) > _LARGEST_RENDERED:
         return Markup("<pre>{}</pre>").format(printable(text))
-    return Markup(_MARKDOWN.render(printable(text)))
+    html = _MARKDOWN.render(printable(text))
+    return (
+        Markup('<div class="lines">{}</div>').format(Markup(html)) if keep_lines else Markup(html)
+    )
+
+
+def status_of(record: Record) -> str:
+    """In words, all that the badge's colour says."""
+    is_partly = standing_of(record) == "partly-superseded"
+    return live_status(record) + ", partly superseded" * is_partly
 
 
 def highlighted(text: str, query: str) -> Markup:
@@ -61,7 +81,7 @@ def _citation(text: str, mention: Mention) -> Markup:
     name = text[mention.start : mention.end]
     if record:
         name = Markup('<a href="/records/{}">{}</a>').format(record.uid, name)
-    status = live_status(record) if record else standing
+    status = status_of(record) if record else standing
     return Markup('<mark class="{}">{} <small>{}</small></mark>').format(standing, name, status)
 
 

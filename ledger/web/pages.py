@@ -74,7 +74,8 @@ def record(request: Request) -> Response:
 def events(request: Request) -> Response:
     ledger = ledger_of(request)
     degraded = ledger.list(limit=0, kind="plan").degraded
-    stretch = timeline.stretch(ledger, number_in(request, "before"))
+    until = request.query_params.get("until") or None
+    stretch = timeline.stretch(ledger, number_in(request, "before"), until)
     return page(request, "timeline", stretch=stretch, degraded=degraded)
 
 

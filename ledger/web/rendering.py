@@ -9,7 +9,6 @@ from starlette.responses import HTMLResponse
 
 from ledger import Ledger
 from ledger.gate.citations import standing_of
-from ledger.gate.provenance import live_status
 from ledger.model import kinds, times
 from ledger.web import graph, markup
 
@@ -24,7 +23,7 @@ _TEMPLATES.filters |= {
     "markdown": markup.markdown,
     "highlighted": markup.highlighted,
     "standing": standing_of,
-    "live_status": live_status,
+    "live_status": markup.status_of,
     "day": times.day,
     "minute": lambda stamp: f"{stamp[:10]} {stamp[11:16]} UTC",
     "thousands": "{:,}".format,

@@ -6,13 +6,10 @@ from functools import cache
 from typing import Any
 
 from ledger import Event, Ledger, Record
-from ledger.api.auditing import DecisionPoint
 from ledger.web.paging import PAGE_SIZE
+from ledger.web.points import Point, latest_points
 
-# These two are events as well, and are shown as that.
-_ON_THE_LOG = ("plan", "ratify")
-_POINTS_SEARCHED = 2000
-_POINTS_PER_PAGE = 4 * PAGE_SIZE
+_VERDICTS_SEARCHED = 2000
 
 
 @dataclass(slots=True, frozen=True)
@@ -39,30 +36,28 @@ class Entry:
 @dataclass(slots=True, frozen=True)
 class Stretch:
     entries: list[Entry]
-    older: int | None
-    """The position that the next page starts before."""
-    left_out: int
+    older: dict[str, int | str] | None
+    """The arguments of `stretch` for the next page."""
 
 
-def stretch(ledger: Ledger, before: int | None) -> Stretch:
-    """A page of events, and the decision points that fell between them."""
-    events = ledger.memory.latest_events(PAGE_SIZE, before=before)
-    older = events[-1].position if events and events[-1].position > 1 else None
-    start = events[-1].recorded_at if older else ""
-    following = ledger.log(before - 1, limit=1).events if before else []
-    audit = ledger.why(limit=_POINTS_SEARCHED)
-    points = [
-        each
-        for each in audit.points
-        if each.point not in _ON_THE_LOG
-        and start <= each.at
-        and not (following and each.at >= following[0].recorded_at)
-    ]
-    unsearched = audit.total - len(audit.points) if points and audit.points[-1].at >= start else 0
+def stretch(ledger: Ledger, before: int | None, until: str | None) -> Stretch:
+    """A page of the events before a position, and of the decision points before a time."""
+    events = ledger.memory.latest_events(PAGE_SIZE + 1, before=before)
+    points = latest_points(ledger.location.store, PAGE_SIZE + 1, ledger.warnings, until=until)
+    stamps = [*(each.recorded_at for each in events), *(each["at"] for each in points)]
+    start = min(sorted(stamps, reverse=True)[:PAGE_SIZE], default="")
+    # By position and not by time, since the clocks of those who wrote them can differ.
+    taken = min(sum(each.recorded_at >= start for each in events), PAGE_SIZE)
     writer = _Entries(ledger)
-    entries = [*map(writer.of_event, events), *map(writer.of_point, points[:_POINTS_PER_PAGE])]
+    entries = [
+        *map(writer.of_event, events[:taken]),
+        *(writer.of_point(each) for each in points if each["at"] >= start),
+    ]
     entries.sort(key=lambda each: each.at, reverse=True)
-    return Stretch(entries, older, len(points[_POINTS_PER_PAGE:]) + unsearched)
+    if len(stamps) <= PAGE_SIZE:
+        return Stretch(entries, None)
+    following = events[taken].position + 1 if taken < len(events) else 1
+    return Stretch(entries, {"before": following, "until": min(start, until or start)})
 
 
 def entries_of(ledger: Ledger, events: Iterable[Event]) -> list[Entry]:
@@ -74,13 +69,9 @@ def entries_of(ledger: Ledger, events: Iterable[Event]) -> list[Entry]:
 def recent_holds(ledger: Ledger, limit: int) -> list[Entry]:
     writer = _Entries(ledger)
     types = ("plan.presented", "plan.held", "decision.held")
-    events = ledger.memory.latest_events(_POINTS_SEARCHED, types)
+    events = ledger.memory.latest_events(_VERDICTS_SEARCHED, types)
     held_events = [each for each in events if each.data.get("verdict", {}).get("action") == "hold"]
-    held_points = [
-        each
-        for each in ledger.why(limit=_POINTS_SEARCHED).points
-        if each.action == "hold" and each.point not in _ON_THE_LOG
-    ]
+    held_points = latest_points(ledger.location.store, limit, ledger.warnings, only_holds=True)
     entries = [
         *map(writer.of_event, held_events[:limit]),
         *map(writer.of_point, held_points[:limit]),
@@ -92,11 +83,13 @@ def recent_holds(ledger: Ledger, limit: int) -> list[Entry]:
 
 class _Entries:
     def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
         self._find = cache(ledger.memory.get)
 
     def of_event(self, event: Event, at: str | None = None) -> Entry:
         body, verdict = event.body or {}, event.data.get("verdict") or {}
         record = self._find(event.record) or self._record(event.data.get("finding"))
+        detail = str(body.get("reason") or body.get("path") or "")
         return Entry(
             at or event.recorded_at,
             event.type,
@@ -104,29 +97,36 @@ class _Entries:
             record,
             verdict.get("action", ""),
             " → ".join(event.data[key] for key in ("from", "status") if event.data.get(key)),
-            str(body.get("reason") or body.get("path") or ""),
+            "the whole project" if detail == "." else detail,
             _once_each(self._told_in(verdict)) if verdict else [],
             verdict.get("omitted", 0),
         )
 
-    def of_point(self, point: DecisionPoint) -> Entry:
-        told = [
-            *(Told(each.code, self._record(each.id), each.hold) for each in point.notices),
-            *(
-                Told("shown", None, why=f"{each.title} (personal)")
-                if each.personal
-                else Told("shown", self._find(each.uid), why=each.why)
-                for each in point.shown
-            ),
-        ]
-        who = _who(f"to {point.agent or 'the agent'}", point.session)
+    def of_point(self, point: Point) -> Entry:
+        told = [*self._notices_in(point), *map(self._shown, point["shown"])]
         return Entry(
-            point.at, point.point, who, None, point.action, "", "", _once_each(told), point.omitted
+            point["at"],
+            point["point"],
+            _who(f"to {point.get('agent') or 'the agent'}", point.get("session")),
+            action=point["action"],
+            told=_once_each(told),
+            omitted=point.get("omitted", 0),
         )
 
-    def _told_in(self, verdict: dict[str, Any]) -> Iterator[Told]:
+    def _shown(self, shown: dict[str, Any]) -> Told:
+        if not shown.get("personal"):
+            return Told("shown", self._find(shown["uid"]), why=shown.get("why") or "")
+        personal = self._ledger.personal
+        record = personal.memory.get(shown["uid"]) if personal.exists else None
+        title = record.title if record and not record.erased else "(erased)"
+        return Told("shown", None, why=f"{title} (personal)")
+
+    def _notices_in(self, verdict: dict[str, Any]) -> Iterator[Told]:
         for each in verdict["notices"]:
             yield Told(each["code"], self._record(each["uid"]), each["hold"])
+
+    def _told_in(self, verdict: dict[str, Any]) -> Iterator[Told]:
+        yield from self._notices_in(verdict)
         for how, key in (("cited", "citations"), ("recalled", "recalled")):
             yield from (Told(how, self._find(each["uid"])) for each in verdict[key] if each["uid"])
         if verdict["personal"]:

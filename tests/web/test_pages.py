@@ -1,6 +1,9 @@
+import re
+
 from playwright.sync_api import expect
 
 from ledger import Link
+from ledger.model.records import PARTLY_SUPERSEDES
 
 SCRIPT = "<script>alert('title')</script>"
 
@@ -160,3 +163,47 @@ def test_the_demo_opens_on_its_sample_project(serving, page):
         page.goto(site.url)
 
         expect(page.locator(".told")).to_contain_text("stale-citation id-131")
+
+
+def test_the_timeline_pages_through_every_decision_point_once(ledger, site, page):
+    for number in range(60):
+        ledger.check("", "session-start", f"s{number}")
+        if number % 2:
+            ledger.add("task", f"Task {number}.")
+    page.goto(site.url)
+    page.goto(f"{site.base}/timeline")
+
+    rows = page.locator(".rows > li").all_inner_texts()
+    assert len(rows) < 30
+    while (older := page.locator("a[rel=next]")).count():
+        page.goto(site.base + older.get_attribute("href"))
+        rows += page.locator(".rows > li").all_inner_texts()
+
+    text = "\n".join(row.split("\nshown")[0] for row in rows)
+    assert re.findall(r"session s(\d+)", text) == [str(n) for n in range(59, -1, -1)]
+    assert text.count("task.recorded") == 30
+
+
+def test_the_timeline_says_when_the_keyboard_has_paused_it(ledger, site, page):
+    ledger.add("task", "First")
+    page.goto(site.url)
+    page.goto(f"{site.base}/timeline")
+
+    page.keyboard.press("j")
+    expect(page.locator("#pulse")).to_contain_text("paused")
+    ledger.add("task", "Second")
+    page.keyboard.press("Escape")
+
+    expect(page.locator("#live")).to_contain_text("Second")
+
+
+def test_a_record_says_in_words_that_it_is_partly_superseded(ledger, site, page):
+    ledger.add("decision", "Use cron", id="DR-1", status="accepted", text="![the jobs](jobs.png)")
+    links = [Link(PARTLY_SUPERSEDES, "DR-1")]
+    ledger.add("decision", "Timers for backups", status="accepted", links=links)
+    page.goto(site.url)
+
+    page.goto(f"{site.base}/records/DR-1")
+
+    expect(page.locator("#status")).to_have_text("accepted, partly superseded")
+    expect(page.locator(".prose")).to_have_text("[image: the jobs]")

@@ -34,7 +34,9 @@ function onKey(event) {
   } else if (target.matches("input, textarea, select")) {
     if (key === "Escape") target.blur();
   } else if (!(event.ctrlKey || event.metaKey || event.altKey)) {
-    if (key === "/") {
+    if (key === "Escape") {
+      target.blur();
+    } else if (key === "/") {
       event.preventDefault();
       const words = document.getElementById("words");
       words ? words.focus() : location.assign("/search#words");
@@ -51,7 +53,9 @@ async function refresh() {
   const live = document.getElementById("live");
   const pulse = document.getElementById("pulse");
   // Replacing the list would take the keyboard's place in it away.
-  if (!document.hidden && !live.contains(document.activeElement)) {
+  if (live.contains(document.activeElement)) {
+    Object.assign(pulse, { textContent: "paused while you are in the list: Esc", className: "badge" });
+  } else if (!document.hidden) {
     try {
       const response = await fetch("/timeline");
       if (!response.ok) throw new Error(`the server answered ${response.status}`);
