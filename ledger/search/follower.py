@@ -19,7 +19,7 @@ from ledger.store.reader import Reader, Where
 # Beyond either, a commit costs less than every process scanning the same records again.
 _SCANNED_RECORDS = 32
 _SCANNED_CHARACTERS = 40_000
-_SLICE_SECONDS = 1.0
+_SLICE_SECONDS = 4.0
 _SCAN_SECONDS = 0.25
 _WAIT_SECONDS = 600.0
 

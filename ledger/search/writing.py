@@ -1,5 +1,6 @@
 """Brings the index up to the log. The caller holds the lock."""
 
+import math
 import time
 from pathlib import Path
 
@@ -15,13 +16,14 @@ from ledger.store.head import Head
 from ledger.store.reader import Reader
 
 _PAGE = 200
+_SLICE = 10_000
 _HEAP_BYTES = 48_000_000
 
 
 def advance(
     folder: Path, indexed: Snapshot | None, reader: Reader, deadline: float, progress: Progress
 ) -> None:
-    """Index oldest first, until the deadline, and commit once."""
+    """Index oldest first, and commit once. With a deadline, only one slice of records."""
     head = reader.log.head()
     index = Index(schema(), str(private_folder(folder)))
     writer = index.writer(_HEAP_BYTES, 1)
@@ -37,7 +39,7 @@ def advance(
                 if time.monotonic() > deadline:
                     break
             progress("Indexing", done, max(done, total))
-            if time.monotonic() > deadline:
+            if time.monotonic() > deadline or (done >= _SLICE and deadline != math.inf):
                 reached = next(reader.log.after(position - 1, position))
                 head = Head(head.ledger_id, position, reached.hash)
                 break
