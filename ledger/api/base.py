@@ -48,7 +48,12 @@ class LedgerBase(ABC):
         self._inbox = Inbox(location)
         self._search = Search(store, config)
         self._mirror = Mirror(
-            store, location, config, plugins, on_scan=_report_scan, on_accepted=self._gate_accepted
+            store,
+            location,
+            config,
+            plugins,
+            on_scan=self._take_scan,
+            on_accepted=self._gate_accepted,
         )
         self._shelf = Shelf(
             location, config, store, self._search, lambda: self._person, self._personal_shelf
@@ -172,8 +177,7 @@ class LedgerBase(ABC):
             for event in self._store.reader.log.after(before, after):
                 self._plugins.collect(CHECKS, "on_event", self.warnings, event=event)
 
-
-def _report_scan(transaction: "Transaction", scan: "Scan", source: "SourceRef") -> "ImportReport":
-    from ledger.queue.reporting import report_scan
-
-    return report_scan(transaction, scan, source)
+    def _take_scan(
+        self, transaction: "Transaction", scan: "Scan", source: "SourceRef"
+    ) -> "ImportReport":
+        return intake.take_scan(self._mirror, transaction, scan, source)

@@ -3,11 +3,10 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from ledger.gate.citations import standing_of
-from ledger.gate.provenance import live_status
 from ledger.model.events import Event
 from ledger.model.framing import printable
 from ledger.model.records import Hit, Record
+from ledger.model.standing import live_status, standing_of
 from ledger.model.times import day
 from ledger.model.verdicts import Citation, Verdict
 from ledger.terminal import plain, say, styled, warn

@@ -4,9 +4,9 @@ import re
 
 from ledger.gate.candidates import NEARBY, Candidate, candidate_groups
 from ledger.model.ids import is_uid, split_key
-from ledger.model.kinds import UNKNOWN
 from ledger.model.records import Record
-from ledger.model.verdicts import Citation, Mention, Standing
+from ledger.model.standing import standing_of
+from ledger.model.verdicts import Citation, Mention
 from ledger.store import lookup
 from ledger.store.reader import Reader
 
@@ -28,20 +28,6 @@ def find_mentions(reader: Reader, text: str, scope: str | None = None) -> list[M
         if not found and (missing := resolver.not_found(group[0])):
             mentions.append(missing)
     return mentions
-
-
-def standing_of(record: Record) -> Standing:
-    if record.status == "rejected":
-        return "rejected"
-    if record.is_withdrawn:
-        return "superseded"
-    if record.is_closed:
-        return "closed"
-    if record.partial_successors:
-        return "partly-superseded"
-    if record.status in ("proposed", "presented", "candidate"):
-        return "unratified"
-    return "unstated" if record.status == UNKNOWN else "live"
 
 
 class _Resolver:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ledger.model.kinds import UNKNOWN
 from ledger.model.records import PARENT, Hit, Link, Record
+from ledger.model.standing import live_status
 from ledger.model.times import day, days_between, now
 from ledger.store import lookup
 from ledger.store.reader import Reader
@@ -21,18 +22,6 @@ def add_provenance(reader: Reader | None, hits: Iterable[Hit], session: str | No
         known = reader is not None or hit.status != UNKNOWN
         origin = _origin(hit, session) if known else f"saved {day(hit.created_at)}"
         hit.provenance = "; ".join((origin, *_caveats(hit, closed)))
-
-
-def live_status(record: Record) -> str:
-    """As in "done since 2026-07-12" or "superseded by DR-060"."""
-    status = record.status
-    if record.superseded_by and record.is_withdrawn:
-        status += f" by {', '.join(record.superseded_by)}"
-    if record.status_at and (record.is_closed or record.is_withdrawn):
-        status += f" since {day(record.status_at)}"
-    if record.unmerged_on:
-        status += f" on branch {record.unmerged_on}, unmerged"
-    return status
 
 
 def _origin(hit: Hit, session: str | None) -> str:
