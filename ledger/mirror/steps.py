@@ -1,5 +1,6 @@
 """Turns matched statements into the steps that make the ledger agree with them."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -64,6 +65,10 @@ class Planner:
         mentions = [each for each in statements if not each.draft.mirrored]
         last_mentions = {each.uid: each for each in sorted(mentions, key=_weight)}
         unticked = {each.uid for each in mentions if not each.is_ticked}
+        written: dict[str, Counter[str]] = {}
+        for each in mentions:
+            if each.is_reported and each.draft.kind == "finding":
+                written.setdefault(each.uid, Counter())[each.attributes["created_at"] or ""] += 1
         handled: set[str] = set()
         for statement in statements:
             if statement.uid in handled:
@@ -77,6 +82,8 @@ class Planner:
                 step = self._mirrored(statement, parent_uid, listed.get(statement.draft.key or ""))
             else:
                 step = self._reported(statement, last_mentions[statement.uid], parent_uid, unticked)
+                if statement.uid in written:
+                    step = _with_sightings(step, statement, written[statement.uid])
             if step:
                 plan.steps.append(step)
             elif record := statement.record:
@@ -228,6 +235,28 @@ def _is_part_of_erased(statement: Statement, parent: Statement | None) -> bool:
     """A new follow-up is a copy of words from its note, so none is taken from an erased one."""
     is_new = statement.record is None and not statement.draft.mirrored
     return is_new and bool(parent and parent.record and parent.record.erased)
+
+
+def _with_sightings(step: Step | None, statement: Statement, written: Counter[str]) -> Step | None:
+    """A finding's marker in one more entry is another report of it. `written` counts by date."""
+    record = statement.record
+    if record is None:
+        if step:
+            step.values["origin"] |= {"written": dict(written)}
+        return step
+    known = Counter[str](record.origin.get("written", {}))
+    if record.erased or not (new := written - known):
+        return step
+    step = step or Step(record.uid, {}, record, line=statement.draft.line)
+    origin = step.values.get("origin", record.origin) | {"written": dict(known | written)}
+    fields = record.fields | {"sightings": record.fields.get("sightings", 1) + new.total()}
+    step.values |= {"origin": origin, "fields": fields}
+    step.verb = "sighted"
+    # An older entry that is only now read does not say that it has come back.
+    if record.status == "resolved" and any(not at or at >= max(known, default="") for at in new):
+        step.values |= {"status": "open", "reason": "It was reported again."}
+        step.verb = "reopened"
+    return step
 
 
 def _weight(mention: Statement) -> tuple[bool, str]:
