@@ -15,21 +15,21 @@ from ledger.model.sources import Scan
 class Worktree:
     """Where a report was read."""
 
-    root: Path | None = None
-    side_branch: str | None = None
+    root: Path
+    side_branch: str | None
     """None on the default branch, and outside git."""
-    branch_lives: Callable[[str], bool] = lambda _: True
+    branch_lives: Callable[[str], bool]
 
     def has(self, path: str) -> bool:
         try:
-            return self.root is not None and (self.root / path).exists()
+            return (self.root / path).exists()
         except (OSError, ValueError):
             return True
 
     def written(self, path: str) -> int:
         """In microseconds, or 0 for what is no file."""
         try:
-            return (self.root / path).stat().st_mtime_ns // 1000 if self.root else 0
+            return (self.root / path).stat().st_mtime_ns // 1000
         except OSError:
             return 0
 

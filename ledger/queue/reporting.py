@@ -40,10 +40,10 @@ def report(
 
 
 def report_scan(
-    transaction: Transaction, scan: Scan, source: SourceRef, worktree: Worktree | None = None
+    transaction: Transaction, scan: Scan, source: SourceRef, worktree: Worktree
 ) -> ImportReport:
     """Drafts with one `key` are look-alikes, told apart only by where they are in their file."""
-    return ScanIntake(transaction, scan, source, worktree or Worktree()).run()
+    return ScanIntake(transaction, scan, source, worktree).run()
 
 
 def _located(fields: Values) -> Values:

@@ -1,4 +1,4 @@
-from tests.queue.support import titles
+from tests.queue.support import script, titles
 
 
 def test_the_commands_claim_answer_and_refuse_a_stale_token(project, ledger):
@@ -21,3 +21,11 @@ def test_fail_on_judges_open_findings_even_after_delivery(project):
 
     assert project.json("findings", "status", "--fail-on", "critical")["open"] == 1
     assert project.run("findings", "status", "--fail-on", "medium").returncode == 1
+
+
+def test_a_drain_says_what_an_earlier_one_parked(project, quick):
+    quick.add("finding", "IDOR")
+    drain = ("findings", "consume", "--drain", "--exec", script(project, "raise SystemExit(1)"))
+    assert project.json(*drain, exit_code=1)["parked"] == 1
+
+    assert "1 parked earlier" in project.run(*drain).stderr

@@ -126,6 +126,10 @@ def consume(
         result = ledger.findings.consume(
             deliver, group, drain=drain, lease=lease, timeout=timeout, stop=stop, warn=warn
         )
+        groups = ledger.findings.status().groups if drain else []
+    earlier = sum(each.parked for each in groups if each.group == group) - result.parked
+    if earlier > 0:
+        warn(f"{earlier:,} parked earlier, and not sent: see `ledger findings retry`.")
     emit(result, as_json, _show_consumed, failed=drain and result.parked > 0)
 
 
