@@ -8,9 +8,8 @@ from markdown_it.rules_core import StateCore
 from markupsafe import Markup, escape
 
 from ledger import Record
-from ledger.gate.citations import standing_of
-from ledger.gate.provenance import live_status
 from ledger.model.framing import printable
+from ledger.model.standing import live_status, standing_of
 from ledger.model.verdicts import Mention
 from ledger.search.terms import terms
 

@@ -8,8 +8,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from ledger import Ledger
-from ledger.gate.citations import standing_of
 from ledger.model import kinds, times
+from ledger.model.standing import standing_of
 from ledger.web import graph, markup
 
 _TEMPLATES = Environment(
