@@ -3,6 +3,7 @@
 import os
 import sys
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,7 +25,9 @@ class Location:
 
     @property
     def config_file(self) -> Path:
-        return self.root / SETTINGS_FOLDER / "config.toml"
+        """A worktree without one, as when git does not track it, follows the main worktree's."""
+        own, main = (root / SETTINGS_FOLDER / "config.toml" for root in (self.root, self.main_root))
+        return main if own != main and not own.exists() else own
 
     @property
     def main_root(self) -> Path:
@@ -49,6 +52,22 @@ def locate(path: str | os.PathLike[str] = ".") -> Location:
         store = Path(override).expanduser().resolve()
         return Location(found.root, store, found.git_dir, found.common_git_dir)
     return found if found.store.is_dir() else _linked_project(found) or found
+
+
+def other_worktrees(location: Location) -> list[Location]:
+    """The repository's other checkouts that are still where git last saw them."""
+    common = location.common_git_dir
+    if common is None:
+        return []
+    found = [(location.main_root, common)]
+    with suppress(OSError):
+        for git_dir in (common / "worktrees").iterdir():
+            found.append(((git_dir / _first_line(git_dir / "gitdir")).parent.resolve(), git_dir))
+    return [
+        Location(root, location.store, git_dir, common)
+        for root, git_dir in found
+        if root != location.root and _leads_to(root, git_dir)
+    ]
 
 
 def link_repository(source: Path, project: Location) -> None:
@@ -119,6 +138,13 @@ def _store_of_checkout(root: Path, common_git_dir: Path) -> Path:
     main_root = common_git_dir.parent if common_git_dir.name == ".git" else root
     earlier = _plain_store(main_root)
     return earlier if earlier.is_dir() else common_git_dir / "ledger"
+
+
+def _leads_to(root: Path, git_dir: Path) -> bool:
+    try:
+        return _git_dir(root) == git_dir
+    except OSError:
+        return False
 
 
 def _git_dir(folder: Path) -> Path | None:

@@ -24,6 +24,12 @@ class Effects:
     vanished: int = 0
     notices: list[str] = field(default_factory=list)
     """Warnings that are given only once, so that even a silent catch-up passes them on."""
+    unread_scans: list[str] = field(default_factory=list)
+
+    def left_over(self) -> dict[str, list[str]]:
+        """What a visit keeps for the next sync in that worktree, whose user should hear of it."""
+        names = ("accepted", "closed_tasks", "notices", "unread_scans")
+        return {name: list(dict.fromkeys(kept)) for name in names if (kept := getattr(self, name))}
 
     def apply(self, transaction: "Transaction", step: Step, *, gated: bool = False) -> str | None:
         """Returns why the step was refused, if it was."""

@@ -12,16 +12,19 @@ _NAMED_IN_A_WARNING = 10
 _TITLE_LENGTH = 80
 
 
-def settle_threads(reader: Reader, threads: Collection[str]) -> Plan:
-    """Drops what each thread's newest hand-off no longer lists."""
+def settle_threads(reader: Reader, threads: Collection[str], start: int) -> Plan:
+    """Drops what each thread's newest hand-off no longer lists. The sync began at `start`."""
     hand_offs = sorted(reader.records(Where(tag=HAND_OFF)), key=lambda each: each.created_at)
-    newest = {
-        thread: each
-        for each in hand_offs
-        if (thread := str(each.fields.get("thread"))) in threads and not each.missing_from_source
-    }
+    by_thread: dict[str, list[Record]] = {}
+    for each in hand_offs:
+        if (thread := str(each.fields.get("thread"))) in threads and not each.missing_from_source:
+            by_thread.setdefault(thread, []).append(each)
+    newest = {thread: written[-1] for thread, written in by_thread.items()}
+    # Of a log that is only now read, the news is what its last hand-off dropped.
+    previous = (each for written in by_thread.values() for each in written[-2:-1])
+    last_listed = {uid for each in previous for uid in each.origin.get("lists", ())}
     steps = [
-        _dropping(followup, latest)
+        _dropping(followup, latest, followup.position <= start or followup.uid in last_listed)
         for followup in reader.records(Where(["followup"], ["open", "candidate"]))
         if (latest := newest.get(str(followup.fields.get("thread"))))
         and _is_left_out(followup, latest)
@@ -51,7 +54,7 @@ def _is_left_out(followup: Record, hand_off: Record) -> bool:
     )
 
 
-def _dropping(followup: Record, hand_off: Record) -> Step:
+def _dropping(followup: Record, hand_off: Record, is_news: bool) -> Step:
     where = f" in {hand_off.source.path}" if hand_off.source else ""
     values = {
         "status": "dropped",
@@ -59,7 +62,7 @@ def _dropping(followup: Record, hand_off: Record) -> Step:
         "origin": merged_origin(followup, {"dropped": [followup.status, followup.version + 1]}),
     }
     # A candidate was never shown, so nobody needs to hear that it has gone.
-    data = {"dropped_by_hand_off": True} if followup.status == "open" else None
+    data = {"dropped_by_hand_off": True} if is_news and followup.status == "open" else None
     return Step(followup.uid, values, followup, data=data)
 
 

@@ -21,6 +21,7 @@ from ledger.mirror.reports import Discovery, Found
 from ledger.mirror.session import Session
 from ledger.mirror.snapshots import look_at
 from ledger.mirror.syncing import Request, Sync
+from ledger.mirror.worktrees import counting, visit_all
 from ledger.model.sources import ImportReport, Skipped
 from ledger.progress import Progress
 
@@ -46,6 +47,7 @@ def initialise(mirror: Mirror, progress: Progress) -> Discovery:
             "If their records are kept elsewhere, `ledger import PATH` adds them."
         )
     report.warnings += places.problems
+    counting(report, visit_all(mirror))
     found = _by_format(sync.files.mirrored.values())
     return Discovery.of(report, str(mirror.store.folder), found, unsourced)
 
@@ -55,7 +57,7 @@ def synchronise(mirror: Mirror, progress: Progress, *, force: bool = False) -> I
     session = Session(mirror, places, cache, progress=progress, force=force)
     report = Sync(session, Request(thorough=True)).run(replace(changes, rescan=True))
     report.warnings += [*places.problems, *cache.problems()]
-    return report
+    return counting(report, visit_all(mirror))
 
 
 def import_paths(

@@ -78,7 +78,9 @@ class Reconciler:
             if reading.is_huge:
                 session.writer.commit()
                 session.progress(f"Reading {reading.path}", self.records, None)
-        if reading.scans and (self._is_new_source or not self.authority.is_old_news):
+        if reading.scans and session.mirror.is_visited:
+            session.effects.unread_scans.append(reading.path)
+        elif reading.scans and (self._is_new_source or not self.authority.is_old_news):
             for scan in reading.scans:
                 self._report(scan)
         self.may_have_lost_some &= not reading.may_lack_records

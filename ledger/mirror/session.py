@@ -58,7 +58,9 @@ class Session:
         )
         self.checkout = Checkout(places, self.budget, None if force else cache.seen.get("commit"))
         self.neighbours = Neighbours(self.open, self.is_gone)
-        self.effects = Effects(mirror.store.reader.log.head().position)
+        self.effects = Effects(
+            mirror.store.reader.log.head().position, **cache.seen.pop("left", {})
+        )
         self.report = self.effects.report
 
     def open(self, path: str) -> Reading:
@@ -112,7 +114,8 @@ class Session:
         try:
             yield
             if threads := self.effects.threads:
-                settled = self.carry_out(partial(followups.settle_threads, threads=threads))
+                plan = partial(followups.settle_threads, threads=threads, start=self.effects.start)
+                settled = self.carry_out(plan)
                 self.effects.notices += followups.drops_in(settled)
                 threads.clear()
             self.writer.commit()
@@ -122,6 +125,8 @@ class Session:
 
     def finish(self) -> ImportReport:
         effects, reader = self.effects, self.mirror.store.reader
+        if self.mirror.is_visited:
+            return ImportReport(self.writer.events, self.report.added, self.report.changed)
         effects.notices += followups.left_open(reader, effects.closed_tasks)
         if effects.accepted:
             before = reader.log.head().position

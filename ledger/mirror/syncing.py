@@ -54,6 +54,17 @@ class Sync:
         problems = (*self._places.problems, *self._cache.problems(), *session.formats.problems)
         return [*_lagging(self.files.behind), *problems]
 
+    def visit(self, changes: Changes) -> ImportReport:
+        """In another worktree. Its only warnings are of what there was no time for."""
+        try:
+            report = self.run(changes)
+        except (StoreUnavailable, OutOfTime, GitTimeout) as error:
+            report = ImportReport()
+            self.files.behind |= dict.fromkeys(self._changed or ["its sources"], str(error))
+        where = f"in the worktree {self.session.root}"
+        report.warnings += [f"{where}, {each}" for each in _lagging(self.files.behind)]
+        return report
+
     def run(self, changes: Changes) -> ImportReport:
         session = self.session
         paths = self._list() if changes.rescan else list(self._cache.files)
@@ -156,7 +167,7 @@ class Sync:
         """Whether it is up to date."""
         if not self._places.reads_history:
             return True
-        if self._request.only_named:
+        if self._request.only_named or self.session.mirror.is_visited:
             return False
         try:
             with self.session.writing():
@@ -177,6 +188,8 @@ class Sync:
         cache.seen |= {"waiting": is_waiting, "commit": self.session.checkout.furthest_read}
         if has_followed_git and not self.files.behind:
             cache.seen["git"] = git_state(places, is_waiting)
+        if self.session.mirror.is_visited:
+            cache.seen["left"] = self.session.effects.left_over()
         cache.is_modified = True
         cache.save()
 

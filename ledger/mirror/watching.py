@@ -16,6 +16,7 @@ from ledger.mirror.cache import Cache
 from ledger.mirror.changes import Changes
 from ledger.mirror.session import Session
 from ledger.mirror.syncing import Request, Sync
+from ledger.mirror.worktrees import counting, visit_all, visit_recent
 from ledger.model.sources import ImportReport, Skipped
 
 _POLL_SECONDS = 0.2
@@ -97,6 +98,9 @@ class Watcher:
                 report.warnings += [*places.problems, *cache.problems()]
                 self._report(report)
             cache.save()
+            visits = visit_all(mirror) if changes.rescan else visit_recent(mirror, len(cache.files))
+            if visits:
+                self._report(counting(ImportReport(), visits))
         except (InvalidInput, StoreUnavailable, GitTimeout) as error:
             self._report(ImportReport(warnings=[f"{error} Still watching."]))
             return

@@ -103,3 +103,12 @@ def test_closing_a_task_in_its_file_names_what_it_leaves_open(project, ledger):
     assert ledger.list("followup").records[0].parent == "bd-a1"
     write("closed")
     assert ledger.sync().warnings == [f'bd-a1 is done, and leaves open FUP-1 "{KEY}".']
+
+
+def test_a_log_that_is_first_read_reports_only_what_its_last_hand_off_dropped(project, ledger):
+    for days, steps in ((9, [KEY]), (5, [DOCS]), (1, [LOAD])):
+        project.write(f"handoffs/{days_ago(days)}.md", hand_off(days_ago(days), *steps))
+    [warning] = ledger.init().warnings
+    assert DOCS in warning
+    assert KEY not in warning + ledger.check("", point="session-start").context
+    assert statuses(ledger, "followup") == {KEY: "dropped", DOCS: "dropped", LOAD: "open"}
