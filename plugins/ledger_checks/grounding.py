@@ -27,10 +27,11 @@ def on_decision_point(moment: Moment, memory: Memory) -> list[Section] | None:
         return None
     from ledger_checks.drift.recalling import code_names, recalled_by_code
 
-    hits = recalled_by_code(moment, memory)
+    hits, untried = recalled_by_code(moment, memory)
     same_code = Section(
         "About the same code",
         hits[:_RECALLED_SHOWN],
+        _not_looked_up(untried),
         priority=45,
         omitted=len(hits[_RECALLED_SHOWN:]),
         more="ledger recall PATH",
@@ -41,6 +42,15 @@ def on_decision_point(moment: Moment, memory: Memory) -> list[Section] | None:
     names = list(dict.fromkeys([*code_names(moment.text), *named_by_records]))
     sections = [Section("Grounding", lines=[*_RULES, *_to_check(names)], priority=-5), same_code]
     return [*sections, _task(moment.subject, memory)] if moment.subject else sections
+
+
+def _not_looked_up(names: list[str]) -> list[str]:
+    if not names:
+        return []
+    return [
+        f"Paths and symbols not looked up in memory: {len(names)}, from {quoted(names[0], 80)} "
+        "on. `ledger recall NAME` looks one up."
+    ]
 
 
 def _to_check(names: list[str]) -> list[str]:

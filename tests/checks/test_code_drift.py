@@ -174,3 +174,38 @@ def test_an_edit_counts_before_it_is_committed_and_a_tasks_own_commit_does_not(
     project.write("src/billing/tax.py", "edited")
 
     assert "changed in the working tree" in ledger.check("Builds on T-1.").notices[0].message
+
+
+@pytest.mark.parametrize(
+    "plan",
+    [
+        "Edit src/menu/drawer.ts to add a link.",
+        "Change src/menu/drawer.ts to create the list lazily.",
+        "Update `src/menu/drawer.ts` to add paging.",
+    ],
+)
+def test_a_file_that_is_edited_in_order_to_add_something_must_exist(ledger, plan):
+    assert "missing-path" in codes(ledger.check(plan))
+    assert "missing-path" not in codes(ledger.check("src/menu/drawer.ts (to create)"))
+
+
+def test_records_that_were_not_checked_for_drift_are_counted(ledger):
+    for number in range(1, 15):
+        ledger.add("task", f"Wrote kiln/cone{number}.py", id=f"T-{number}", status="done")
+        ledger.add("task", "Swept the floor", id=f"S-{number}", status="done")
+
+    many = ledger.check("Found in " + ", ".join(f"T-{n}" for n in range(1, 15)))
+    without_code = ledger.check("Found in " + ", ".join(f"S-{n}" for n in range(1, 15)))
+
+    assert many.degraded == ["code drift was checked in 12 of 14 records: not from T-13 on"]
+    assert without_code.degraded == []
+
+
+def test_names_that_were_not_looked_up_are_counted(ledger):
+    names = [f"kiln/cone{number}.py" for number in range(65)]
+
+    many = ledger.check("Create " + ", ".join(names), seconds=600)
+    few = ledger.check("Create " + ", ".join(names[:12]), seconds=600)
+
+    assert "Paths and symbols not looked up in memory" in many.context
+    assert "not looked up" not in few.context

@@ -1,14 +1,17 @@
 """Recalls records through the paths and symbols that a text cites, whatever their topic."""
 
 import re
+import time
 from collections.abc import Iterator
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ledger import Hit, Memory, Moment, Record
 from ledger_checks.drift.references import Reference, is_compound, names_a_file, references_in
 from ledger_checks.wording.sentences import Prose
 
-_NAMES_TRIED = 12
+_NAMES_TRIED = 60
+_NAMES_HOWEVER_SLOW, _SECONDS = 12, 1.0
 _CANDIDATES = 12
 _FOR_EACH_NAME = 2
 _AROUND = 140
@@ -18,8 +21,16 @@ _EVERYWHERE = re.compile(
     r"setup|config|settings|utils|types|page|route|contributing|architecture|ci|release)\.\w+"
     r"|\.github/workflows/|(?-i:[a-z]+)"
 )
+
+
+class ByCode(NamedTuple):
+    hits: list[Hit]
+    untried: list[str]
+    """The names that there was no room or no time to look up."""
+
+
 # Two checks ask at each decision point, which has a Memory of its own.
-_recalled: WeakKeyDictionary[Memory, list[Hit]] = WeakKeyDictionary()
+_recalled: WeakKeyDictionary[Memory, ByCode] = WeakKeyDictionary()
 
 
 def code_names(text: str) -> list[str]:
@@ -40,18 +51,20 @@ def _is_code(reference: Reference) -> bool:
     return reference.kind == "symbol" and (reference.in_code or is_compound(reference.name))
 
 
-def recalled_by_code(moment: Moment, memory: Memory) -> list[Hit]:
+def recalled_by_code(moment: Moment, memory: Memory) -> ByCode:
     if memory not in _recalled:
         _recalled[memory] = _recall(moment, memory)
     return _recalled[memory]
 
 
-def _recall(moment: Moment, memory: Memory) -> list[Hit]:
+def _recall(moment: Moment, memory: Memory) -> ByCode:
     names = [name for name in code_names(moment.text) if not _EVERYWHERE.fullmatch(name)]
     folders = [name.rpartition("/")[0] + "/" for name in names if name.count("/") > 1]
-    rankings = []
+    rankings: list[tuple[bool, int, list[Hit]]] = []
+    deadline = time.monotonic() + _SECONDS
     for name in list(dict.fromkeys([*names, *folders]))[:_NAMES_TRIED]:
-        if moment.remaining <= 0:
+        is_slow = len(rankings) >= _NAMES_HOWEVER_SLOW and time.monotonic() > deadline
+        if is_slow or moment.remaining <= 0:
             break
         found = list(_naming(memory, name))
         if name not in names:
@@ -63,7 +76,7 @@ def _recall(moment: Moment, memory: Memory) -> list[Hit]:
     hits: dict[str, Hit] = {}
     for hit in (hit for *_, best in rankings for hit in best):
         hits.setdefault(hit.uid, hit)
-    return list(hits.values())
+    return ByCode(list(hits.values()), names[len(rankings) :])
 
 
 def _best(hits: list[Hit]) -> list[Hit]:

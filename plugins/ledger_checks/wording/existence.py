@@ -18,7 +18,7 @@ _CALLED_NEW = re.compile(
 )
 _NEW_AFTER = re.compile(
     rf"(?:[,:—] )?(?:(?:which|that) )?(?:(?:is |as )?(?:a )?new\b|create\b|add$|"
-    r"to (?:create|add)\b|"
+    r"to (?:create|add)(?= [,;:)]|$)|"
     rf"(?:will|to|must|should|is to|needs to) be {_MADE}|is {_MADE}|(?:we|i) (?:will|ll) "
     r"(?:create|add|write)|will (?:hold|contain|house|define|export|provide))"
 )
