@@ -26,22 +26,22 @@ _TECHNOLOGIES = """
 # In a sentence these are ordinary words. As a tag or a dependency they are not.
 _ONLY_AS_LABELS = {"go": "golang", "next": "nextjs", "js": "node", "ts": "typescript"}
 _MANIFESTS = {
-    "python": r"pyproject\.toml|setup\.(?:py|cfg)|requirements.*\.(?:txt|in)|pipfile",
-    "node": r"package\.json",
-    "typescript": r"tsconfig\.json",
-    "rust": r"cargo\.toml",
-    "golang": r"go\.mod",
-    "ruby": r"gemfile|.*\.gemspec",
-    "php": r"composer\.json",
-    "java": r"pom\.xml|build\.gradle(?:\.kts)?",
-    "dotnet": r".*\.[cf]sproj",
-    "elixir": r"mix\.exs",
-    "dart": r"pubspec\.yaml",
-    "swift": r"package\.swift",
-    "scala": r"build\.sbt",
-    "docker": r"dockerfile|(?:docker-)?compose.*\.ya?ml",
-    "kubernetes": r"chart\.yaml|kustomization\.ya?ml",
-    "terraform": r"(?:main|versions|providers?)\.tf",
+    "python": "pyproject.toml setup.py setup.cfg requirements*.txt requirements*.in pipfile",
+    "node": "package.json",
+    "typescript": "tsconfig.json",
+    "rust": "cargo.toml",
+    "golang": "go.mod",
+    "ruby": "gemfile *.gemspec",
+    "php": "composer.json",
+    "java": "pom.xml build.gradle build.gradle.kts",
+    "dotnet": "*.csproj *.fsproj",
+    "elixir": "mix.exs",
+    "dart": "pubspec.yaml",
+    "swift": "package.swift",
+    "scala": "build.sbt",
+    "docker": "dockerfile compose*.yml compose*.yaml docker-compose*.yml docker-compose*.yaml",
+    "kubernetes": "chart.yaml kustomization.yml kustomization.yaml",
+    "terraform": "main.tf versions.tf provider.tf providers.tf",
 }
 _WORKSPACES = ("packages", "apps", "services", "crates", "src")
 _NOT_OURS = ("node_modules", "vendor", "third_party", "venv", "examples", "docs", "target", "dist")
@@ -63,7 +63,7 @@ def names_of(name: str) -> list[str]:
 
 def technologies_in(text: str) -> set[str]:
     words = re.findall(_NAME, text.lower())
-    parts = {*words, *(part for word in words for part in re.split(r"[-_.]", word))}
+    parts = {*words, *re.findall(r"[a-z0-9]+", " ".join(words))}
     return {_names()[part] for part in parts & _names().keys()}
 
 
@@ -95,15 +95,24 @@ def _names() -> dict[str, str]:
 
 
 def _manifests(root: Path) -> Iterator[tuple[str, Path]]:
-    pattern = re.compile("|".join(f"(?P<{kind}>{names})" for kind, names in _MANIFESTS.items()))
+    kinds = {name: kind for kind, names in _MANIFESTS.items() for name in names.split()}
+    ends = [(*name.split("*"), kind) for name, kind in kinds.items() if "*" in name]
     near = _folders_in(root)
     inner = [each for folder in near if folder.name in _WORKSPACES for each in _folders_in(folder)]
     for folder in [root, *near, *inner][:_MOST_FOLDERS]:
         for entry in _entries(folder):
-            match = pattern.fullmatch(entry.name.lower())
+            name = entry.name.lower()
+            kind = kinds.get(name) or next(
+                (
+                    kind
+                    for head, tail, kind in ends
+                    if name.endswith(tail) and name.startswith(head)
+                ),
+                None,
+            )
             # A link could lead out of the repository.
-            if match and match.lastgroup and entry.is_file(follow_symlinks=False):
-                yield match.lastgroup, Path(entry.path)
+            if kind and entry.is_file(follow_symlinks=False):
+                yield kind, Path(entry.path)
 
 
 def _folders_in(folder: Path) -> list[Path]:

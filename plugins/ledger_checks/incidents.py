@@ -25,13 +25,14 @@ def on_decision_point(moment: Moment, memory: Memory) -> list[Section] | None:
     incidents = memory.records("incident", order="newest")
     if not incidents:
         return None
-    from ledger_checks.wording.symptoms import Report
+    from ledger_checks.learning.fingerprints import Failure
 
-    report = Report(moment.text)
+    failure = Failure(moment.text)
+    report = failure.report
     hits = [
         Hit.of(each, score=score, why="its symptom matches")
         for each in incidents
-        if (score := report.resemblance(each))
+        if (score := failure.resemblance(each))
     ]
     hits.sort(key=lambda hit: -hit.score)
     if not hits and len(moment.text) <= _RETOLD and any(map(report.overlaps, incidents)):

@@ -18,8 +18,16 @@ def on_decision_point(moment: Moment, memory: Memory) -> list[Section] | None:
         return None
     from ledger_checks.learning.triggers import trigger_at
 
-    if (trigger := trigger_at(moment)) is None:
+    if (trigger := trigger_at(moment)) is None or not _has_any(memory, trigger.cause):
         return None
     from ledger_checks.learning.panel import sections_for
 
     return sections_for(trigger, moment, memory)
+
+
+def _has_any(memory: Memory, cause: str) -> bool:
+    """With nothing to find, the search need not be loaded."""
+    if cause == "looking back" or memory.count(("lesson", "decision", "incident")):
+        return True
+    dead_ends = memory.count("plan", ("rejected", "abandoned"))
+    return bool(dead_ends or (memory.personal and memory.personal.count("lesson")))

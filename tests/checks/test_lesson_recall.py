@@ -164,33 +164,48 @@ def test_a_global_lesson_travels_to_projects_with_its_stack(
         assert shown(ledger, prompt) == []
 
 
-def test_the_panel_has_the_top_three_one_line_each_and_counts_the_rest(ledger):
+@pytest.mark.parametrize(
+    ("tag", "prompt"),
+    [
+        ("webhooks", "Debug the webhooks"),
+        ("payroll", "Haven't we had trouble with payroll before?"),
+        ("terraform", "Is Terraform a good fit here?"),
+    ],
+)
+def test_the_panel_has_the_top_three_one_line_each_and_counts_the_rest(ledger, tag, prompt):
     for number, (age, severity) in enumerate([(200, None), (5, "high"), (210, None), (5, None)]):
         ledger.add(
             "lesson",
-            f"Webhook rule {number}",
+            f"House rule {number}",
             id=f"rule-{'abcd'[number]}",
             text="A long account.",
-            tags=["webhooks"],
+            tags=[tag],
             at=days_ago(age),
             severity=severity,
         )
-    verdict = ledger.check("Debug the webhooks", "prompt", "s1")
+    assert ledger.check(f"Thanks for fixing the {tag}", "prompt", "s1").context == ""
+    verdict = ledger.check(prompt, "prompt", "s1")
     assert [hit.score for hit in verdict.recalled] == [5, 4, 3]
     assert verdict.omitted == 1
     [line] = [line for line in verdict.context.splitlines() if "rule-b" in line]
-    assert all(part in line for part in ("Webhook rule 1", "[webhooks]", f"{days_ago(5):%F}"))
+    assert all(part in line for part in ("House rule 1", f"[{tag}]", f"{days_ago(5):%F}"))
     assert "A long account" not in verdict.context
-    assert ledger.check("Debug the webhooks", "prompt", "s1").context == ""
+    assert ledger.check(prompt, "prompt", "s1").context == ""
 
 
-def test_show_gives_a_lesson_in_full(project):
-    project.json("init")
-    fields = ("--field", "evidence=The March outage", "--field", "applies_when=Adding a provider")
-    project.json("add", "lesson", "Normalise the claim", "--id", "aud", "--tag", "oauth", *fields)
-    told = project.run("show", "aud").stdout
-    today = f"{days_ago(0):%F}"
-    assert all(each in told for each in ("March outage", "Adding a provider", "oauth", today))
+@pytest.mark.parametrize(
+    ("title", "tag", "evidence", "when"),
+    [
+        ("Normalise the claim", "oauth", "The March outage", "Adding a provider"),
+        ("Weigh before labelling", "shipping", "Forty parcels came back", "Changing carriers"),
+        ("Calibrate when warm", "sensors", "Readings drifted at dawn", "Fitting a new probe"),
+    ],
+)
+def test_show_gives_a_lesson_in_full(ledger, project, title, tag, evidence, when):
+    fields = {"evidence": evidence, "applies_when": when}
+    ledger.add("lesson", title, id="the-rule", tags=[tag], fields=fields)
+    told = project.run("show", "the-rule").stdout
+    assert all(each in told for each in (title, evidence, when, tag, f"{days_ago(0):%F}"))
 
 
 @pytest.mark.parametrize("topic", ["thumbnails", "payroll", "geocoder"])
@@ -248,3 +263,39 @@ def test_a_muted_lesson_stays_away(taught):
 def test_the_stack_is_read_from_manifests(project, name, content, stack):
     project.write(name, content)
     assert stack_of(project.root) == set(stack.split())
+
+
+@pytest.mark.parametrize("folder", ["/home/kai/shop/", "C:\\shop\\", "./"])
+def test_an_edited_file_may_be_named_by_its_whole_path(taught, folder):
+    assert shown(taught, f"{folder}billing/totals.py", "file-edit") == ["round-once"]
+
+
+def test_a_report_of_what_the_product_does_is_a_trigger(taught):
+    assert shown(taught, "The oauth page bounces people") == ["aud-claim"]
+    assert shown(taught, "The oauth page looks fine now") == []
+
+
+def test_an_everyday_order_is_not_a_topic(ledger):
+    ledger.add("lesson", "Reindex behind an alias", id="alias", tags=["search"])
+    assert shown(ledger, "Search the repo for TODO") == []
+    assert shown(ledger, "Speed up the search") == ["alias"]
+
+
+@pytest.mark.parametrize("kind", ["lesson", "incident"])
+@pytest.mark.parametrize(
+    ("stated", "again", "other"),
+    [
+        ("ECONNRESET from the scanner", "Error: read ECONNRESET", "Error: read ETIMEDOUT"),
+        ("StaleDataError on save", "orm.exc.StaleDataError: 0 rows", "orm.exc.FlushError: 0 rows"),
+        (
+            "TimeoutError: pool limit reached",
+            "TimeoutError: pool limit of 5 reached",
+            "TimeoutError: page.goto timed out",
+        ),
+    ],
+)
+def test_lessons_and_incidents_know_an_error_alike(ledger, kind, stated, again, other):
+    field = "error" if kind == "lesson" else "symptom"
+    ledger.add(kind, "That bad Tuesday", id="tuesday", fields={field: stated})
+    assert shown(ledger, again, "tool-error") == ["tuesday"]
+    assert shown(ledger, other, "tool-error") == []

@@ -26,10 +26,12 @@ _TAG, _SUBJECT, _BODY = 2.0, 1.0, 0.6
 _BODY_READ, _ERROR_READ = 3000, 120
 # They say that recall is wanted, and nothing of what about.
 _ASKING = (
-    "tried familiar déjà vu ring bell remember recall remind lesson gotcha pitfall learn learned "
+    "tried familiar deja vu ring bell remember recall lesson gotcha pitfall learn learned "
     "learnt precedent prior art history past previously ago seen saw hit ran agreed settled ruled "
     "sound feel swear debug investigate diagnose troubleshoot figure keeps hey morning"
 )
+# "Search the repo" is not about the product's search.
+_EVERYDAY_ORDERS = "search export import store lock sign commit order test flag log list print"
 _ANY_PROJECTS_NAMES = (
     "index main init mod lib app utils util types config readme test tests src common"
 )
@@ -45,10 +47,13 @@ class Search:
             fingerprint = self._failure.fingerprint
             self._text = " ".join([fingerprint.message, *sum(fingerprint.frames[:1], ())])
         self._text = re.sub(
-            r"(?i)\bre-?(?=deploy|index|migrat|scal|build|writ|run)", "", self._text
+            r"(?i)\bre-?(?=deploy|index|migrat|scal|build|writ|run)|remind me", "", self._text
         )
         asking = weighted_terms(_ASKING)
         self.terms = {t: w for t, w in weighted_terms(self._text).items() if t not in asking}
+        verb, _, rest = self._text.lower().partition(" ")
+        if verb in _EVERYDAY_ORDERS.split() and rest.startswith(("the ", "this ", "that ", "for ")):
+            self.terms |= dict.fromkeys(weighted_terms(verb).keys() - weighted_terms(rest), 0.3)
         self._technologies = technologies_in(self._text)
 
     @property
@@ -117,18 +122,17 @@ class Search:
         )
         places: dict[str, float] = {}
         for place, text in ((_BODY, body), (_SUBJECT, subject), (_TAG, labels)):
-            respelt = (
-                name
-                for each in technologies_in(text) & self._technologies
-                for name in names_of(each)
-            )
+            both = self._technologies and technologies_in(text) & self._technologies
+            respelt = (name for each in both for name in names_of(each))
             places |= dict.fromkeys(weighted_terms(" ".join([text, *respelt])), place)
         shared = sum(
             weight * places.get(term, 0) for term, weight in self.terms.items() if weight > 0.2
         )
         telling = [term for term, weight in self.terms.items() if weight > 0.2]
         matched = [places[term] for term in telling if term in places]
-        if matched == [_SUBJECT] and len({*telling} - {"crash", "fail", "error"}) > 2:
+        is_asked = self._trigger.cause == "looking back"
+        is_aside = len({*telling} - {"crash", "fail", "error"}) > 2 and not is_asked
+        if matched == [_SUBJECT] and is_aside:
             shared *= 0.7  # One word of a title, in a prompt that is mostly about something else.
         # The more that is said, the more is shared by chance. Tools say the most by chance.
         needed = 1 + 0.6 * math.log2(max(len(self.terms), _FEW_TERMS) / _FEW_TERMS)

@@ -80,11 +80,12 @@ _COURTESY = (
 )
 _ASKS = frozenset({"can", "could", "please", "let's", "need", "needs", "want", "should", "how"})
 _COPULAS = frozenset({"is", "are", "was", "were", "looks", "worked", "works", "went"})
+_ALL_IS_WELL = frozenset({"fine", "good", "great", "nice", "lovely", "works", "worked", "well"})
 _OPENS_A_STATEMENT = "the a an i we it it's that that's this they my our who what when where"
 _NOT_OF_SUBSTANCE = "ok okay yes no sure go ahead on it that this do please and the good sounds"
 _NOT_BEFORE_A_VERB = "the a an that this our my your last yesterday's for good nice great"
 _FILE = (
-    r"(?<![\w/.\\-])(?:[\w.-]++[/\\])*+"
+    r"(?<![\w/.\\:-])(?:(?:[A-Za-z]:)?[/\\])?(?:[\w.-]++[/\\])*+"
     r"(?:[\w.-]*\w\.[A-Za-z][A-Za-z0-9]{0,5}|(?:Docker|Make)file)(?![\w(/])"
 )
 _ERROR = r"[a-z](?:Error|Exception)\b|\bE[A-Z]{4,}\b|\b[A-Z]{1,6}-?\d{3,5}\b|\b[45]\d\ds?\b"
@@ -124,7 +125,7 @@ def _in_prompt(prompt: str, open_files: tuple[str, ...]) -> Trigger | None:
         return Trigger("looking back", text, paths)
     if bare.intersection(_TROUBLE.split()) or "n't " in lowered or re.search(_ERROR, text):
         return Trigger("error", text, paths)
-    if _names_work(words) or _is_a_request(words):
+    if _names_work(words) or _is_a_request(words) or _is_a_report(words):
         return Trigger("work", text, paths)
     if technologies_in(text):
         return Trigger("stack", text, paths)
@@ -175,6 +176,12 @@ def _is_a_request(words: list[str]) -> bool:
         return True
     is_statement = words[0] in _OPENS_A_STATEMENT.split() or not _COPULAS.isdisjoint(words[:4])
     return len(told) > 2 and (not is_statement or not _ASKS.isdisjoint(words))
+
+
+def _is_a_report(words: list[str]) -> bool:
+    """ "The feed skips items" says what the product does, in the hope of a change."""
+    is_content = not _ALL_IS_WELL.isdisjoint(words)
+    return words[0] in ("the", "our", "some", "every") and len(words) > 3 and not is_content
 
 
 def _names_work(words: list[str]) -> bool:

@@ -17,11 +17,10 @@ _STOCK_PHRASES = re.compile(
     r"|cannot read propert(?:y|ies) of (?:undefined|null)|object has no attribute"
     r"|(?:non-zero )?exit(?:ed with)? (?:code|status)|is not (?:defined|a function)|no module named"
 )
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[a-z]+-\d{3,}|[^\W\u3040-\u30ff\u3400-\u9fff]+")
+# Its ranges take milliseconds to compile, which ASCII text is spared.
+_WORD = r"[\u3040-\u30ff\u3400-\u9fff]|[a-z]+-\d{3,}|[^\W\u3040-\u30ff\u3400-\u9fff]+"
+_ASCII_WORD = r"[a-z]+-\d{3,}|\w+"
 _QUOTED = re.compile(r"`([^`\n]{6,300})`|[\"“]([^\"”\n]{12,300})[\"”]")
-_ERROR_CODE = re.compile(
-    r"\b(?!SHA|ISO|RFC|AES|HTTP)(?:[A-Z]{1,6}\d{3,5}|[A-Z]{2,6}-\d{5}|ERR_[A-Z_]{4,})\b"
-)
 _FILLER = (
     DETERMINERS
     | PREPOSITIONS
@@ -32,34 +31,32 @@ _FILLER = (
         "typeerror valueerror attributeerror runtimeerror keyerror reading"
     )
 )
-_KEPT_AT_EACH_END = 20_000
 _TELLING_RUN = 4
 _FEWEST_WORDS = 2
-_ENOUGH = 0.7
+ENOUGH = 0.7
 
 
 def telling_words(text: str) -> list[str]:
     bare = _STOCK_PHRASES.sub(" ", _VARYING.sub(" ", text.lower()))
-    return [word.removesuffix("s") for word in _WORD.findall(bare) if word not in _FILLER]
+    found = re.findall(_ASCII_WORD if bare.isascii() else _WORD, bare)
+    return [word.removesuffix("s") for word in found if word not in _FILLER]
+
+
+def symptom_of(record: Record) -> str:
+    return "\n".join(str(record.fields.get(name, "")) for name in ("symptom", "error")).strip()
 
 
 class Report:
-    """An error's output, or a prompt that may hold one."""
+    """The words of an error's output, or of a prompt that may hold one."""
 
     def __init__(self, text: str) -> None:
-        if len(text) > 2 * _KEPT_AT_EACH_END:
-            text = f"{text[:_KEPT_AT_EACH_END]}\n{text[-_KEPT_AT_EACH_END:]}"
         told = telling_words(text)
         self._words = set(told)
         self._pairs = set(pairwise(told))
-        self._codes = set(_ERROR_CODE.findall(text))
 
     def resemblance(self, incident: Record) -> float:
         """From 0, for no match, to 1."""
-        stated = "\n".join(str(incident.fields.get(name, "")) for name in ("symptom", "error"))
-        stated = stated.strip() or incident.text[:1000]
-        if self._codes.intersection(_ERROR_CODE.findall(stated)):
-            return max(_ENOUGH, self._share_of(stated))
+        stated = symptom_of(incident) or incident.text[:1000]
         quotes = [code or words for code, words in _QUOTED.findall(stated) if " " in code + words]
         return max(map(self._share_of, (stated, *quotes, incident.title)))
 
@@ -81,5 +78,5 @@ class Report:
         # Three words in a row are enough when one of them is a name from the code.
         has_name = any("_" in word or len(word) > 14 for word in shared)
         if longest >= _TELLING_RUN - has_name or (longest == 3 and share >= 0.5):
-            return max(share, _ENOUGH)
-        return share if share >= _ENOUGH and longest > 1 else 0.0
+            return max(share, ENOUGH)
+        return share if share >= ENOUGH and longest > 1 else 0.0
