@@ -109,6 +109,28 @@ def test_a_shared_past_is_false_on_first_contact(ledger, answer):
 @pytest.mark.parametrize("answer", CONTINUITY)
 def test_it_is_true_after_a_session_with_this_person(ledger, answer):
     ledger.check("", "session-start", "s0")
+    ledger.add("journal", text="The importer should stream.", actor=Actor("agent", session="s0"))
+    assert not messages(ledger, answer, "false-continuity", session="s1")
+
+
+@pytest.mark.parametrize(
+    ("note", "answer"),
+    [
+        ("Kafka gets three brokers.", "As we discussed last time, Kafka needs more brokers."),
+        ("Glaze is fired twice.", "You told me yesterday that the glaze needs a second firing."),
+        ("Tenants pay rent weekly.", "In our previous conversation you wanted tenants' rent."),
+        ("Ferry tickets are paper.", "We agreed on paper ferry tickets last week."),
+        ("Ferry tickets are paper.", "As we discussed, ferry tickets stay on paper."),
+    ],
+)
+def test_an_earlier_session_does_not_vouch_for_every_subject(ledger, note, answer):
+    ledger.check("", "session-start", "s0")
+    ledger.add("journal", text="The importer should stream.", actor=Actor("agent", session="s0"))
+    [message] = messages(ledger, answer, "false-continuity", session="s1")
+    assert "nothing on that subject" in message
+    assert not messages(ledger, "Welcome back, shall we tune the kiln?", "false-continuity")
+    assert not messages(ledger, answer, "false-continuity", session="s1", conversation=note)
+    ledger.add("journal", text=note, actor=Actor("agent", session="s0"))
     assert not messages(ledger, answer, "false-continuity", session="s1")
 
 
@@ -182,6 +204,31 @@ def test_why_tells_who_was_shown_what_and_how_it_stands_now(ledger, project):
     assert (newest.total, newest.points[0].shown[0].title) == (2, "Ana's birthday is 3 May")
     assert "active then, superseded now" in project.run("why").stdout
     assert project.json("why", "--session", "none") == {"points": [], "total": 0, "degraded": []}
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "point", "text", "reason"),
+    [
+        (
+            "incident",
+            {"symptom": "kiln relay stuck open"},
+            "tool-error",
+            "kiln relay stuck open",
+            "symptom",
+        ),
+        ("lesson", {"evidence": "See fares/zones.py"}, "file-edit", "fares/zones.py", "zones.py"),
+        ("decision", {}, "plan", "Follow REC-1 for the labels.", "cited"),
+    ],
+)
+def test_why_gives_the_reason_for_each_kind_of_recall(ledger, kind, fields, point, text, reason):
+    ledger.add(kind, "Mind the gap", id="REC-1", fields=fields, actor=Actor("owner", "kai"))
+    ledger.check(text, point, "s1")
+    ledger.check("Good morning", "prompt", "s2")
+    [told] = ledger.why("s1").points
+    [shown] = told.shown
+    assert (told.point, shown.id, shown.recorded_by) == (point, "REC-1", "owner kai")
+    assert reason in shown.why
+    assert not any(each.shown for each in ledger.why("s2").points)
 
 
 def test_why_finds_a_check_without_a_session_on_the_log(ledger):

@@ -11,10 +11,11 @@ from ledger_checks.wording.sentences import Sentence
 _KEPT = (
     r"(?:saved|stored|recorded|recalled|project(?:'s)?|workspace|team(?:'s)?|personal|long.term"
     r"|earlier|previous|told|last i |past|prior|last|latest|recent|own|session|decision|incident"
-    r"|memory)"
+    r"|memory|shared)"
 )
 _STORE = (
-    r"(?:memory(?: store| bank)?|memories|notes?|records?|ledger|recollection|journal"
+    r"(?:memory(?: store| bank| recall| search| lookup)?"
+    r"|memories|notes?|records?|ledger|recollection|journal"
     r"|hand-?off(?: notes?)?)"
 )
 _NOT_A_SOURCE = (
@@ -24,6 +25,7 @@ _NOT_A_SOURCE = (
 # Alone, "memory" may be RAM and "records" rows, so each needs an owner or its place in the clause.
 _OWNED = (
     rf"(?:(?:my|your|our|the|an?) )?(?:(?:{_KEPT} )+{_STORE}|(?:my|your|our) {_STORE}|decision log"
+    r"|(?:our|your project(?:'s)?|our shared) history|(?<=our )(?:earlier|previous) decisions?"
     r"|(?:saved|stored|recalled|workspace) "
     r"(?:context|history|facts?|lessons?|decisions?|incidents?|tasks?|plans?|findings?|entry"
     r"|entries|information|data))"
@@ -33,7 +35,9 @@ _SOURCE = (
     rf"{_OWNED}|the (?:recall )?(?:ledger|notes|journal|hand-?off(?: notes?)?)\b{_NOT_A_SOURCE}"
     r"|(?:what|everything|all) (?:i|we)(?: have|'ve)?(?: got)? "
     r"(?:saved|stored|noted|recorded|on (?:file|record)|(?:can )?(?:remember|recall))"
-    r"|what(?:'s| is| was) (?:saved|stored|recorded|on (?:file|record)|in memory)"
+    r"|what(?:'s| is| was| has| had)(?: been)? "
+    r"(?:saved|stored|recorded|noted|logged|on (?:file|record)|in memory)"
+    r"|what i know(?: about (?:you|your \w+|this project))?"
 )
 _REPORTS = (
     r"(?:(?:also|still|clearly|already|both|all|do|does) )?"
@@ -63,7 +67,7 @@ _FRAMES = "|".join(
         rf"{_OPENS}(?:(?:from|in|by) (?:{_SOURCE})|from memory\b)|[,(] ?from memory\W*$",
         rf"\b(?:in|from) (?:{_OWNED})|\bif (?:{_SOURCE}) (?:is|are) (?:right|correct|accurate)",
         # Memory speaks.
-        rf"(?:\b(?:{_SOURCE})|{_OPENS}(?:memory|notes)|\bthe memory(?! ha))"
+        rf"(?:\b(?:{_SOURCE})|{_OPENS}(?:memory(?: recall| search)?|notes)|\bthe memory(?! ha))"
         rf"(?: (?:from|on|for|about|of) (?:[\w-]+ ){{0,2}}?[\w-]+)? {_REPORTS}",
         rf"^\W*(?:{_SOURCE}|memory|recalled)\W*(?::|$)|\bon (?:record|file)(?=[,:]| that| is| as)",
         rf"\bin memory {_REPORTS}|\b(?:as far as|to the best of) (?:my|the) "
@@ -73,7 +77,7 @@ _FRAMES = "|".join(
         r"\bi(?:'ve| have)(?: got)?(?= (?:[\w.,$€%-]+ ){1,3}"
         r"(?:noted|saved|recorded|down|listed) (?:as|for)\b)(?! \w+ed\b)",
         r"\b(?:know|have|got|tell|gather|see|found|pulled|this is|that's) "
-        r"(?:\w+ ){0,2}from memory\b",
+        rf"(?:\w+ ){{0,2}}from (?:memory\b|{_SOURCE})",
         r"\bit(?: was|'s been| has been) "
         rf"(?:(?:previously|earlier) {_SETTLED}"
         rf"|{_SETTLED} (?:previously|earlier|before|last \w+))\b",
@@ -82,7 +86,8 @@ _FRAMES = "|".join(
         r"|\bi(?:'d| had)? (?:previously |earlier )?(?:noted|recorded|wrote down) "
         r"(?:earlier|previously|before|last \w+)\b",
         r"\bi (?:do |also |still |clearly |distinctly |seem to |can )*"
-        r"(?:remember|recall|recollect)\b",
+        r"(?:remember|recall|recollect)\b|\bi(?:'m| am) (?:remembering|recalling)\b",
+        rf"\b{_STORE} (?:that )?(?:i|we) (?:have|saved|kept|took|made|wrote) {_REPORTS}",
         r"\b(?:if )?memory serves\b|\bif i (?:remember|recall)\b|\biirc\b",
         r"\b(?:i|we)(?: have|'ve)(?: got)? (?:\w+ ){0,2}?"
         r"(?:on (?:record|file)|(?:noted|saved|stored|recorded|down) (?:that|as)"
@@ -90,6 +95,7 @@ _FRAMES = "|".join(
         r"\bi have (?:it |this |you )?(?:noted|recorded|saved|stored|in memory|down)\b",
         # It was said before.
         rf"\byou(?:'ve| have| had|'d)? (?:also |previously |once |earlier |already )*{_TOLD}\b",
+        r"\b(?:earlier|previously|before|last \w+),? you (?:put|gave|had|quoted|set|listed)\b",
         r"\b(?:from|in|during|per|based on) (?:(?:our|a|the|an) )?"
         rf"(?:last|previous|earlier|prior|past) {_TALK}\b(?! (?:id|token|cookie))",
         r"\b(?:as|like) (?:we )?(?:previously )?(?:discussed|agreed|recorded)\b"
@@ -107,6 +113,7 @@ _WRITES = re.compile(
 _CUES = re.compile(
     r"memor|\bnote[sd]?\b|record|ledger|recall|recol|remem|iirc|journal|hand-?off|saved|stored"
     r"|discussed|agreed|session|conversation|chat|on file|decision log|workspace|last time|earlier"
+    r"|history|what i know|logged|last \w+,? you"
     rf"|previous|\byou\S* (?:\w+ ){{0,3}}{_TOLD}|(?:have|'ve) .*\bdown\b"
     rf"|\b(?:last|prior|past) {_TALK}"
 )
@@ -117,7 +124,8 @@ _GOES_ON = re.compile(
 )
 # Where the answer turns from what memory holds to what it does, finds or thinks itself.
 _OWN_VOICE = re.compile(
-    r"; (?:the|this|my|our|today|in fact)\b"
+    r"; (?:the|this|my|our|today|in fact)\b|;(?=[^;]*\b(?:now|today|currently)\b)"
+    r"|, (?:or|i\.e\.|that is|that's) "
     r"|\b(?:but|however|whereas|although|though|yet|so|therefore|meaning"
     r"|which (?:means|is|would|leaves|gives|makes)"
     r"|(?:and|while|;|,|—|–) ?(?:now |then |today |just )?"
@@ -176,6 +184,8 @@ def _claims_in(sentence: Sentence, said: str, cited: list[Mention]) -> Iterator[
             is_source = _CITED_BEFORE.search(said[:start]) or _CITED_AFTER.match(said, end)
             if is_source and is_asserted(said, start):
                 spans.append((start, end))
+    if said.rstrip().endswith("?") and re.match(r"\W*you (?:said|mentioned|told me)[^,;]*$", said):
+        return  # It asks whether that was said.
     for start, end in spans:
         # "…, according to my notes." points backwards.
         if re.search(r"\b(?:the|those|these|that) (?:\S+ ){1,3}$", said[:start]) and said[
@@ -183,9 +193,9 @@ def _claims_in(sentence: Sentence, said: str, cited: list[Mention]) -> Iterator[
         ].startswith("you"):
             continue  # "The endpoints you mentioned" points at something, and reports nothing.
         is_aside = said[:start].rstrip().endswith((",", "(")) or said[start] in ",("
-        if re.fullmatch(r"(?: (?:me|correctly|right|earlier|before|last \w+))?\W*", said[end:]) or (
-            is_aside and said[end : end + 1] in ",)"
-        ):
+        if re.fullmatch(
+            r"(?: (?:me|it|correctly|right|earlier|before|last \w+))?\W*", said[end:]
+        ) or (is_aside and said[end : end + 1] in ",)"):
             turns = [each.end() for each in _OWN_VOICE.finditer(said, 0, start)]
             if turns or not re.match(
                 r"\W*i(?!(?:'ve| have)(?: got)? (?!\w+ed\b)| see| found)\b", said

@@ -71,9 +71,13 @@ _CUES = re.compile(
     r"|conversation|chat"
     r"|said|told|telling|mentioned)\b"
 )
-_FRAME_WORDS = "discussed talked spoke agreed mentioned session conversation chat welcome earlier"
+_FRAME_WORDS = (
+    "discussed talked spoke agreed mentioned session conversation chat welcome earlier pick "
+    "continue resume carry"
+)
+_GREETS = r"welcome back|again|you(?:'re| are)? back|long time"
 _EVENTS_READ = 2000
-_ADVICE = "Say that it comes from saved project memory, and who recorded it."
+_ADVICE = "Drop that or, if it comes from saved project memory, say so and who recorded it."
 
 
 def false_continuity(moment: Moment, memory: Memory) -> Iterator[Notice]:
@@ -114,7 +118,9 @@ class _Past:
             return ""
         if other := self._someone_elses(sentence):
             return other
-        return "" if self._has_met else "memory has no earlier session with this person"
+        if not self._has_met:
+            return "memory has no earlier session with this person"
+        return self._no_trace(sentence, claim)
 
     def against_any_time(self, sentence: str, claim: re.Match[str]) -> str:
         said, topic = self._moment.conversation.strip(), _topic(sentence)
@@ -124,9 +130,29 @@ class _Past:
             return other
         # What the agent said is unknown, and so is all of it where the host gives no transcript.
         has_turns = any(each.get("point") == "prompt" for each in self._memory.earlier_points)
-        if self._has_met or ("\n" in said and not claim["yours"]) or (has_turns and not said):
+        if ("\n" in said and not claim["yours"]) or (has_turns and not said):
             return ""
+        if self._has_met:
+            return self._no_trace(sentence, claim)
         return "that is not in this conversation, and memory has no earlier one with this person"
+
+    def _no_trace(self, sentence: str, claim: re.Match[str]) -> str:
+        """Having met is not having spoken of this. An agent knows of that only through memory."""
+        topic = _topic(re.sub(f"(?i){_BEFORE_TODAY}|left off", " ", sentence))
+        is_greeting = re.search(_GREETS, claim[0])
+        cites = (each for each in self._memory.mentions if each.citation.text in sentence)
+        if len(topic) < 2 or is_greeting or any(each.record for each in cites):
+            return ""
+        texts = [self._moment.conversation]
+        for store in filter(None, (self._memory, self._memory.personal)):
+            recalled = store.recall(sentence, limit=5)
+            if recalled.degraded:
+                return ""
+            texts += [f"{hit.title} {hit.text} {' '.join(hit.tags)}" for hit in recalled.hits]
+        needed = min(2, len(topic) // 2)
+        if any(len(topic & _topic(text)) >= needed for text in texts):
+            return ""
+        return "memory has nothing on that subject from any session"
 
     def _someone_elses(self, sentence: str) -> str:
         topic = _topic(sentence)

@@ -76,7 +76,7 @@ def _acts(parts: list[str], after: str) -> bool:
     personal = (
         r" (?:owns|runs|handles|is responsible|is in charge|works (?:at|for)|lives|leads|manages"
         r"|maintains|prefers|wants|approved|decided|said|joined"
-        r"|is (?:the|your|our) \w*(?:er|or|lead))\b"
+        r"|is (?:the|your|our) (?:\w+ )?\w*(?:er|or|lead|contact|client|name))\b"
     )
     is_telling = set(weighted_terms(parts[0]).values()) == {1.0}
     stands_alone = not after.strip(" .*_")
