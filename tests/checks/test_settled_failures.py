@@ -177,3 +177,20 @@ def test_a_plan_that_never_shipped_is_shown_as_such(ledger, title, plan):
 
     assert "a draft that was never shipped" in ledger.check(plan).context
     assert "never shipped" not in ledger.check("Translate the footer.").context
+
+
+@pytest.mark.parametrize(
+    ("plan", "is_held"),
+    [
+        ("Remove the cache and call BatchExporter directly.", True),
+        ("Don't forget to register BatchExporter.", True),
+        ("Drop the queue, then use BatchExporter.", True),
+        ("Remove the cache and BatchExporter.", False),
+        ("We need to remove BatchExporter.", False),
+        ("Don't forget to remove BatchExporter.", False),
+    ],
+)
+def test_only_the_order_that_governs_a_retired_name_counts(ledger, plan, is_held):
+    ledger.add("decision", "Stream instead", status="accepted", retires=["BatchExporter"])
+
+    assert ("retired-name" in codes(ledger.check(plan))) == is_held

@@ -23,7 +23,8 @@ _BARE_OBJECT = re.compile(r"(?: (?:up|off|out|on)| the (?:scope|rest) of)?" + UP
 _TAKEN_ON = words(
     "finish complete implement do start begin resume continue pick tackle land ship deliver close "
     "execute work wrap assign dispatch schedule prioritize prioritise claim take kick finalize "
-    "finalise resolve address handle merge expand widen broaden split give hand get delegate"
+    "finalise resolve address handle merge expand widen broaden split give hand get delegate "
+    "unblock"
 )
 _STRETCHED = words("extend use reuse update amend grow")
 _TO_WHAT_END = re.compile(r"(?:'s (?:scope|\w+ criteria)|(?:to|so|with|by|for(?! reference))\b)")
@@ -31,7 +32,11 @@ _WHOEVER = re.compile(
     r"\b(?:who(?:ever)? (?:takes|picks up|owns|does|implements|works on)|"
     r"(?:agent|person|engineer|team|developer|someone) (?:working on|assigned to|on|doing|take))$"
 )
-_ITS_DUTY = re.compile(r"'s (?:job|responsibility|remit|territory|problem|concern)\b")
+_BESIDE = re.compile(
+    r"\b(?:(?:in parallel|concurrently|in (?:lock)?step|in tandem) (?:with|to)|"
+    r"at the same time as|(?:track|monitor|watch) (?:the )?progress (?:on|of|in))$"
+)
+_ITS_DUTY = re.compile(r"'s (?:to do|job|responsibility|remit|territory|problem|concern)\b")
 _PROMISES = re.compile(
     r"(?:will|ll|shall|should|must|can|(?:is|are) (?:going|meant|supposed|expected|about|set) to|"
     r"(?:is|are|has|have|needs?|ought) to|needs?|to(?= \w+ (?:the|a|an)\b)|"
@@ -68,7 +73,7 @@ def does_work(reading: Reading, before: str) -> bool:
         return False
     verb = rest[1] if rest[0] in ("is", "are") and rest[1].endswith("ing") else rest[0]
     base = base_of(verb) if verb.endswith(("s", "ing")) else None
-    return base is not None and base != verb and base not in verbs.CONSULTING
+    return base not in (None, verb, "document", "record") and base not in verbs.CONSULTING
 
 
 def is_given_work(reading: Reading, before: str) -> bool:
@@ -106,6 +111,8 @@ def _is_the_place(reading: Reading, lead: list[str], preposition: str) -> bool:
         and preposition not in (*_CHANNELS, "into")
     ):
         return False
+    if lead[:1] in (["credit"], ["thanks"]):
+        return False
     if lead[-1:] == ["work"] and preposition == "on":
         preposition = "in"
     has_lead = any(word.isalnum() and not is_adverb(word) for word in lead)
@@ -121,6 +128,10 @@ def _is_the_place(reading: Reading, lead: list[str], preposition: str) -> bool:
 def _is_asked_to_act(reading: Reading, before: str) -> bool:
     """As in "let X add it", "we count on X to add it" and "whoever takes X"."""
     lead, rest = before.split(), _after_its_noun(reading.clause_after)
+    if _BESIDE.search(before):
+        return not reading.has_past
+    if re.search(r"\b(?:ask|tell|ping|get) the$", before) and rest[:1] == ["to"]:
+        return True
     if _WHOEVER.search(before):
         return not any(map(is_past, rest[:2]))
     if not lead or is_past_or_denied(lead) or is_reported(before):

@@ -34,9 +34,13 @@ _OPENS_A_CLAUSE = re.compile(
 )
 # Not every preposition can say where work goes: "add tests for X", "replace it with X".
 _VERBS_FOR = {
-    "for": words("leave left save reserve schedule plan slated earmarked queue park hold target"),
+    "for": words(
+        "leave left save reserve reserved schedule plan slated earmarked queue park hold "
+        "target dispatch"
+    ),
     "with": words(
-        "come arrive ship land bundle batch go ride combine merge deliver coordinate continue start"
+        "come arrive ship land bundle batch go ride combine merge deliver coordinate continue "
+        "start lump group fold"
     ),
     "on": words("work piggyback ride tack continue focus start put land hang bolt go"),
     "as": words("file log track book record raise"),

@@ -31,6 +31,10 @@ _WAS_REMOVED = re.compile(
 )
 _BROUGHT_IN = re.compile(r"\b(?:with|to|by|for|using|favou?r of)(?: \w+){0,2}$")
 _TRACES = re.compile(r"\b(?:references?|calls?|support|tests?|docs|grep) (?:to|for)(?: the)?$")
+_EARLIER_ORDER = re.compile(
+    r".*\b(?:(?:forget|fail|hesitate) to|"
+    r"(?:and|then|but)(?= (?:call|use|reuse|add|import|extend|register|run|invoke|keep)\b)) "
+)
 _USES_READ = 50
 _ORDINARY_SHOWN = 3
 
@@ -141,11 +145,13 @@ def _says_retired(reading: Reading) -> bool:
         return True
     if _WAS_REMOVED.search(f"{reading.aside} {reading.clause_after}") or _LEAVING.search(before):
         return True
-    clause = before.split()
+    # Only the last order counts: "remove the cache and call X", "do not forget to register X".
+    clause = _EARLIER_ORDER.sub("", before).split()
     governor = governor_of(clause)
     if governor is None:
         return False
-    is_brought_in = _BROUGHT_IN.search(before) and not _TRACES.search(before)
+    governed = " ".join(clause[len(clause) - governor.distance :])
+    is_brought_in = _BROUGHT_IN.search(governed) and not _TRACES.search(before)
     return governor.denied or (governor.verb in _REMOVES and not is_brought_in)
 
 

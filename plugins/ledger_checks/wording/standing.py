@@ -34,7 +34,8 @@ _WITHDRAWN = re.compile(
     r"\b(?<!not )(?:super[sc]ed\w+|supersession|deprecat\w+|obsolete\w*|overrul\w+|overturn\w*|"
     r"withdr[ae]wn?|retired|revoked|rescinded|repealed|outdated|out of date|defunct|no longer|"
     r"any ?more|rejected|rejection|declined|turned down|ruled out|decided against|voted down|"
-    r"vetoed|(?:not|never)(?: got| been)? (?:accepted|adopted|approved|in force|current|shipped)|"
+    r"vetoed|(?:not|never)(?: got| get| been)? "
+    r"(?:accepted|adopted|approved|in force|current|shipped)|"
     r"abandoned|scrapped|discarded|sunset|historical(?:ly)?)\b"
 )
 _A_RECORD = r"(?:decision|adr|proposal|record|rule|policy|plan|approach|option|alternative|idea)s?"
@@ -47,11 +48,13 @@ _IS_GONE = re.compile(
 _SET_ASIDE = re.compile(
     rf"\b(?:{_GONE}|former|legacy|replac(?:e|es|ing)|overrid(?:e|es|ing)|revers(?:e|es|ing)|"
     r"reject(?:s|ing)?|retir(?:e|es|ing)|unlike|instead of|rather than|contrary to|away from|"
+    r"(?:left ?overs?|left behind|remnants?|remains|traces) (?:from|of|by)|said no to|"
+    r"(?:migrat|mov|switch)\w* off(?: of)?|(?:undo|unwind|revert|roll back)(?: what)?|"
     r"depart\w* from|ignor(?:e|es|ing)|disregard\w*|older than|successor (?:of|to)|"
     r"(?:not|never|stop|stopped) (?:be )?(?:follow|us|rely|apply|adopt|implement|cit|reviv)\w*"
     rf"(?: on)?)(?: :| the| {_A_RECORD}(?: [(,])?)?$"
 )
-_DOES_NOT_APPLY = re.compile(r"(?:does|do|did) not (?:apply|hold|bind|stand|govern)")
+_DOES_NOT_APPLY = re.compile(r"(?:does|do|did) not (?:apply|hold|bind|stand|govern|make it|pass)\b")
 _ANOTHER_SUBJECT = re.compile(
     r"(?:(?:still|also|\w+ly) )?(?:requires|mandates|says|states|demands|specifies|forbids)\b"
 )

@@ -38,7 +38,8 @@ CONSULTING = words(
     "reference cite mention note recall remember look verify confirm validate match imitate apply "
     "adopt borrow learn keep preserve respect inspect study audit summarize summarise link credit "
     "thank call rely base describe explain show say find know repeat reproduce quote benefit "
-    "leverage assume think remain stay relate correspond point contrast suggest exist"
+    "leverage assume think remain stay relate correspond point contrast suggest exist list outline "
+    "contain illustrate demonstrate discuss"
 )
 _WORKING = words(
     "add address adjust allow amend append assign attach backfill batch begin block bolt bring "
@@ -54,6 +55,7 @@ _WORKING = words(
     "replace resolve restore resume resurrect revive rework rewrite ride roll route run save "
     "schedule scope send set ship slip slot split squeeze stage start store submit support swap "
     "switch tack tackle take test track tuck tune turn update upgrade widen wire work wrap write "
+    "grep lump scaffold sneak unblock "
     "belong happen fall come arrive sit live become need want wait depend require"
 )
 VERBS = CONSULTING | _WORKING

@@ -47,11 +47,13 @@ _STILL_OPEN = re.compile(
     r"(?:not|yet to)(?: yet| be| been)* (?:done|finished|started|merged|closed|complete|land)\w*|"
     r"(?:has|have) (?:not|yet to)(?: yet| been)* (?:land|ship|merg|start|finish|clos|complet)\w*|"
     r"(?:a|the|our) (?:\w+ )?(?:prerequisite|blocker|dependency|precondition)|blocks|gates|"
+    r"slips|slipping|delayed|running late|"
     r"to be \w+|on the critical path|unblocks|(?:comes?|goes|go|lands?) (?:first|before)|"
     r"first(?= ,|$)|(?<=.)(?:required|needed)(?= before| first| for|$))\b"
 )
 _IS_NEXT = re.compile(
-    r"\b(?:next(?: up| step| task| one)?|remaining \w+|left|remains|then|after that|to do) "
+    r"\b(?:next(?: up| step| task| one)?|remaining \w+|left|remains|then|after that|to do|"
+    r"(?:step|phase) \w+|(?:first|second|last|final) step) "
     r"(?:is|are|comes)$"
 )
 _BECOMES = re.compile(r"(?:done|merged|finished|closed|landed|completed?|in) (?:first|before|by)")
