@@ -67,11 +67,12 @@ _IN_GENERAL = (
     r"|^(?:will|would) you (?:still |be able to )?(?:remember|forget|recall|keep)\b"
     r"|\b(?:kinds?|sorts?|types?) of\b.*\b(?:can|able|capable)\b"
     r"|\b(?:i|we) (?:tell|say|share|give)\b"
-    r"|\byou (?:even |actually )?(?:have|got|support|offer) (?:a |an |any )?(?:\w+ )?"
+    r"|\byou (?:even |actually )?(?:have|got|support|offer) (?:a |an |any )?(?:(?!in )\w+ )?"
     r"(?:memory|recall)\b(?! (?:of|about))"
     r"|^(?:can|could|do|does|are) (?:you|it|this \w+) (?:\w+ly |even |able to |capable of )*"
     rf"(?:{_RECALL}|remembering|store|save|keep track of)"
-    rf"(?: (?:\w+ )?{_ANYTHING})?(?: for me| at all| too)?$"
+    rf"(?: (?:\w+ )?{_ANYTHING}| anything(?= at all))?(?: for me| at all| too)?$"
+    r"|^how (?:well|reliably|accurately|good)\b"
 )
 _ASKS_FOR_CONTENT = (
     rf"\b(?:you|to) (?:\w+ ){{0,2}}{_RECALL}\b|^(?:remember|recall) (?!that\b|to\b|this\b)"
@@ -80,6 +81,8 @@ _ASKS_FOR_CONTENT = (
     r" (?!you|this (?:app|tool)|the (?:app|tool)|memory|how\b)"
     rf"|\b(?:on file|on record|{_KEPT} (?:for|about|on))\b"
     r"|\b(?:in|from|check|search) (?:your|my|our) (?:\w+ )?(?:memory|notes)\b"
+    r"|^what (?:is|do you have|have you got) in memory\b"
+    r"|^am i \w+|^(?:which|what) .*\bdoes (?!your|the|this|it)\w+ (?:like|love|hate|prefer)\b"
     r"|^(?:(?:can|could|would|do) you )?"
     rf"(?:{_WH}|list|show|give|tell|read|pull|bring|find|look|get|know|any)\b"
     rf".*\b(?:(?:my|our) (?!{_PRODUCT}\b)|memories\b)"
@@ -102,7 +105,8 @@ _DEFINITE = (
     r"|\b(?:facts|notes|everything|anything|all|what) (?:do |that )?you (?:have|know)\b"
 )
 _MECHANISM = (
-    r"\b(?:protect|secur|privat|encrypt|safe\b|eras|delet|wip|export|sync|backed up|expire|train"
+    r"\b(?:protect|secur|privat|encrypt|safe\b|eras|delet|wip|export|sync|backed up|train"
+    r"|(?:memor\w+|facts?|notes?|data|they|it|things) (?:ever )?expire"
     r"|besides|apart from|other than|accura|reliab)"
     r"|\b(?:share|shared|sell|sold|send|sent)\b.* (?:with|to) (?!me|you)"
     r"|\b(?:make|get|teach|train|tell|ask|want) you (?:to )?(?:remember|forget|save|store)\b"

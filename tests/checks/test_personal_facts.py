@@ -83,13 +83,29 @@ def test_an_empty_fact_is_refused(ledger):
 
 
 def test_six_hundred_facts_are_all_listed_and_a_prompt_counts_what_it_leaves_out(ledger):
-    for number in range(600):
-        ledger.personal.add("fact", text=f"Friend {number} has a birthday on day {number % 28 + 1}")
-    assert len(ledger.facts().records) == ledger.facts("birthdays").total == 600
-    verdict = ledger.check("birthdays", "prompt")
-    assert verdict.omitted > 0
-    assert len(verdict.recalled) + verdict.omitted == 600
-    assert f"{verdict.omitted} with `ledger facts`" in verdict.context
+    wordings = {
+        "birthdays": "Friend {} has a birthday in May",
+        "allergies": "Guest {} is allergic to sesame",
+        "recipes": "Recipe {} takes saffron",
+    }
+    for number in range(200):
+        for wording in wordings.values():
+            ledger.personal.add("fact", text=wording.format(number))
+    everything = ledger.facts()
+    assert len(everything.records) == everything.total == 600
+    for topic, wording in wordings.items():
+        assert texts(ledger.facts(topic).records) == [wording.format(n) for n in range(200)]
+    for prompt, total in [
+        ("birthdays", 200),
+        ("Which allergies do you know about?", 200),
+        ("list my recipes", 200),
+        ("What do you know about me?", 600),
+    ]:
+        verdict = ledger.check(prompt, "prompt")
+        assert verdict.omitted > 0
+        assert len(verdict.recalled) + verdict.omitted == total
+        assert f"{verdict.omitted} with `ledger facts`" in verdict.context
+    assert ledger.check("Add a recipes table to the schema", "prompt").context == ""
 
 
 @pytest.mark.parametrize(
@@ -143,10 +159,47 @@ def test_nothing_personal_reaches_the_projects_files(known, project, tmp_path):
         assert secret not in stored
 
 
-def test_facts_never_go_to_a_team_database(project, monkeypatch, tmp_path):
+def test_facts_need_no_team_database(project, monkeypatch, tmp_path):
     monkeypatch.setenv("LEDGER_URL", f"postgresql:///team?host={tmp_path}")
     assert project.json("remember", FACTS[0])["stored"] == "recorded"
     assert FACTS[0] in json.dumps(project.json("facts"))
+
+
+def everything_in(postgres, url):
+    tables = postgres.sql(
+        url,
+        "SELECT table_schema, table_name FROM information_schema.tables "
+        "WHERE table_schema NOT IN ('pg_catalog', 'information_schema')",
+    )
+    rows = [postgres.sql(url, f'SELECT * FROM "{schema}"."{name}"') for schema, name in tables]
+    return repr(rows).encode()
+
+
+@pytest.mark.parametrize(
+    ("fact", "secret", "prompt", "answer"),
+    [
+        ("My locker is at Fennimore Baths", "fennimore", "Where is my locker?", "locker is 12"),
+        ("I take 5 mg of zolmitriptan", "zolmitriptan", "What do you know about me?", "dose is 9"),
+        ("Oskar's birthday is at Michaelmas", "michaelmas", "birthdays", "birthday is 2 May"),
+    ],
+)
+def test_a_recalled_fact_stays_out_of_the_ledger_on_either_backend(
+    backend, any_ledger, project, tmp_path, request, fact, secret, prompt, answer
+):
+    any_ledger.remember(fact)
+    context = any_ledger.check(prompt, "prompt", "s1").context
+    assert secret in context.lower()
+    assert any_ledger.check(f"From memory, your {answer}.", "answer", "s1").action == "hold"
+    any_ledger.check(f"Repaint the lobby.\n\n{context}", "plan", "s1")
+    any_ledger.export(tmp_path / "export.jsonl")
+
+    files = [tmp_path / "export.jsonl", *project.root.rglob("*")]
+    places = [b"".join(path.read_bytes() for path in files if path.is_file())]
+    if backend == "postgresql":
+        places.append(everything_in(*map(request.getfixturevalue, ("postgres", "team_url"))))
+    for stored in places:
+        assert b"Repaint the lobby" in stored
+        assert secret.encode() not in stored.lower()
 
 
 @pytest.mark.parametrize(
