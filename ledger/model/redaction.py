@@ -9,51 +9,79 @@ from ledger.errors import InvalidInput
 
 MAX_NESTING = 32
 
+# The start of a word, also straight after an escape such as the `\n` of a pasted JSON log.
+_START = r"(?:(?<![\w-])|(?<=\\[nrt]))"
+_PEM = r"-----{} [A-Z ]{{0,20}}PRIVATE KEY(?: BLOCK)?-----"
+_SECRET_NAME = (
+    r"(?i:secret|pass(?:wd|word|phrase)|token"
+    r"|(?:api|access|private|secret|account|signing|encryption|master)[_ -]?key(?:_base)?)"
+)
+_VALUE = r"[\w+/=!@#$%^&*~?-]"
+
 # (label, lower-case words of which one must occur, pattern). The words keep ordinary text away
-# from the patterns. Where a pattern has a group, only the group is secret.
+# from the patterns. Where a pattern has a group, only the group is secret. No pattern looks
+# further ahead than a fixed distance without consuming it, so the time is linear in the text.
 _SECRETS: tuple[tuple[str, tuple[str, ...], str], ...] = (
     (
         "private-key",
         ("private key",),
-        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
-        r"(?:[\s\S]{0,10000}?-----END [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
-        r"|(?:\s+[A-Za-z0-9+/=]{16,})+)",
+        _PEM.format("BEGIN")
+        + rf"(?:(?:(?!-----)[\s\S]){{0,10000}}+{_PEM.format('END')}"
+        + r"|(?:(?:\s|\\[nr])++[A-Za-z0-9+/=]{16,})+)",
     ),
-    ("aws-key", ("akia", "asia"), r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
+    ("aws-key", ("akia", "asia"), r"(?<![A-Z0-9])(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
     (
         "github-token",
         ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
-        r"\b(?:gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,})",
+        r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}",
     ),
-    ("gitlab-token", ("glpat-",), r"\bglpat-[\w-]{20,}"),
+    ("gitlab-token", ("glpat-",), r"glpat-[\w-]{20,}"),
     (
         "api-key",
         ("sk-",),
-        r"(?<![\w-])sk-(?:(?:ant|proj)-[\w-]{20,}|[\w-]{0,12}[A-Za-z0-9]{20}[\w-]*)",
+        _START + r"sk-(?:(?:ant|proj|svcacct|admin)-[\w-]{20,}|[\w-]{0,12}[A-Za-z0-9]{20}[\w-]*)",
     ),
-    ("stripe-key", ("k_live_", "k_test_", "whsec_"), r"\b(?:[sr]k_(?:live|test)|whsec)_\w{16,}"),
-    ("slack-token", ("xox", "xapp-"), r"\b(?:xox[abeprs]|xapp)-[A-Za-z0-9-]{10,}"),
+    (
+        "api-key",
+        ("gsk_", "xai-", "pplx-", "shpat_", "dop_v1_", "lin_api_", "sbp_"),
+        _START + r"(?:gsk_|xai-|pplx-|shpat_|dop_v1_|lin_api_|sbp_)[A-Za-z0-9]{30,}",
+    ),
+    ("api-key", ("sg.",), _START + r"SG\.[\w-]{16,40}\.[\w-]{30,}"),
+    ("vault-token", ("hvs.",), _START + r"hvs\.[\w-]{24,}"),
+    (
+        "stripe-key",
+        ("k_live_", "k_test_", "whsec_"),
+        _START + r"(?:[sr]k_(?:live|test)|whsec)_\w{16,}",
+    ),
+    ("slack-token", ("xox", "xapp-"), _START + r"(?:xox[abeprs]|xapp)-[A-Za-z0-9-]{10,}"),
     ("slack-webhook", ("hooks.slack",), r"hooks\.slack\.com/services/([\w/]{20,})"),
-    ("google-key", ("aiza",), r"\bAIza[\w-]{30,}"),
+    ("discord-webhook", ("/api/webhooks/",), r"/api/webhooks/[0-9]{15,22}/([\w-]{40,})"),
+    (
+        "google-key",
+        ("aiza", "gocspx-", "ya29."),
+        _START + r"(?:AIza[\w-]{30,}|(?:GOCSPX-|ya29\.)[\w.-]{24,}[\w-])",
+    ),
     (
         "registry-token",
         ("npm_", "pypi-", "hf_"),
-        r"\b(?:(?:npm|hf)_[A-Za-z0-9]{30,}|pypi-[\w-]{50,})",
+        _START + r"(?:(?:npm|hf)_[A-Za-z0-9]{30,}|pypi-[\w-]{50,})",
     ),
-    ("jwt", ("eyj",), r"(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}"),
-    ("password", ("://",), r"://[^\s:/@]{0,100}:(?![\[$<{*])([^\s/@]{3,200})@"),
+    ("jwt", ("eyj",), _START + r"eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{8,}"),
+    ("password", ("://",), r"://[^\s:/@]{0,100}:(?![\[$<{*])([^\s/]{3,200})@"),
     (
         "credential",
-        ("bearer ", "basic "),
-        r"(?i:\bbearer|authorization: *basic) +((?=[\w.~+/-]*[0-9=])[\w.~+/-]{16,}=*)",
+        ("bearer ", "basic ", "token "),
+        r"(?i:\bbearer|authorization[\"']?: *[\"']?(?:basic|token)) +"
+        r"((?=[\w.~+/-]*[0-9=])[\w.~+/-]{16,}=*)",
     ),
     (
         "secret",
-        ("secret", "passw", "token", "key"),
-        r"(?i:secret|passw(?:or)?d|token|(?:api|access|private|secret|account)[_ -]?key)"
-        r"[\"']? ?[:=] ?[\"']?"
-        r"((?=[\w+/=!@#%^&*~-]{0,200}[0-9])(?=[\w+/=!@#%^&*~-]{0,200}[A-Za-z])"
-        r"[\w+/=!@#%^&*~-]{8,}+)(?![(\[]|\.\w)",
+        ("secret", "pass", "token", "key"),
+        rf"(?:{_SECRET_NAME}(?:\\?[\"'`]|\*\*)?[ \t]{{0,40}}(?::=|=>|[:=])(?:\*\*)?[ \t]{{0,40}}"
+        r"|--(?:password|token|api-key) )(?:\\?[\"'`])?+"
+        # Not a variable or a mask, and with both a digit and a letter. Not a call either.
+        rf"(?![$*=])((?={_VALUE}{{0,200}}[0-9])(?={_VALUE}{{0,200}}[A-Za-z])"
+        rf"(?:{_VALUE}{{200,}}+|{_VALUE}{{8,}}+(?![(\[]|\.\w)))",
     ),
 )
 _SHORTEST_SECRET = 8
@@ -61,7 +89,8 @@ _SHORTEST_SECRET = 8
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern)
+    # ASCII, since Chinese and Japanese put no space around a key.
+    return re.compile(pattern, re.ASCII)
 
 
 def redact(text: str) -> str:
