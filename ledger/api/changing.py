@@ -6,12 +6,12 @@ from typing import Any
 from ledger.api.recording import Recording
 from ledger.api.results import Written
 from ledger.errors import InvalidInput, MirroredRecord, VersionConflict
-from ledger.gate import Terms
+from ledger.gate import Terms, no_reason
 from ledger.model import kinds, times
 from ledger.model.events import Actor
 from ledger.model.records import SUPERSEDED_BY, Link, Record
 from ledger.model.verdicts import Verdict
-from ledger.store import lookup
+from ledger.store import lookup, supersession
 from ledger.store.reader import Reader
 
 
@@ -46,7 +46,7 @@ class Changing(Recording):
         if gated:
             _check_version(record, expected_version)
             changes = _changes(ledger._store.reader, record, status, reason, by)
-            verdict = ledger._set_through_gate(record, changes, actor)
+            verdict = ledger._set_through_gate(record, changes, actor, when)
             return ledger._written(record.uid, verdict=verdict)
         with ledger._store.transaction(actor) as transaction:
             reader = transaction.reader
@@ -66,10 +66,12 @@ class Changing(Recording):
     def unmute(self, id: str, code: str | None = None) -> Written:
         return self._set_muted(id, code, muted=False)
 
-    def _set_through_gate(self, record: Record, changes: dict[str, Any], actor: Actor) -> Verdict:
-        may_hold = self._reasons_against(actor)
+    def _set_through_gate(
+        self, record: Record, changes: dict[str, Any], actor: Actor, at: str | None
+    ) -> Verdict:
+        may_hold = no_reason if at else self._reasons_against(actor)
         if record.kind == "decision":
-            return self._ratify(record, actor, may_hold, reason=changes["reason"])
+            return self._ratify(record, actor, may_hold, reason=changes["reason"], at=at)
 
         def append(verdict: Verdict) -> None:
             held = verdict.action == "hold" and changes["status"] == "approved"
@@ -78,6 +80,7 @@ class Changing(Recording):
                     record,
                     {} if held else changes,
                     verb="held" if held else changes["status"],
+                    at=at,
                     data={"verdict": verdict.stored()},
                 )
 
@@ -112,14 +115,17 @@ def _changes(
     if by and status != "superseded":
         raise InvalidInput("Only a superseded record has a successor.", "Leave out --by.")
     if status == record.status and not by:
-        return {}
-    if record.stated_status and status != record.status:
+        return {"reason": reason} if reason else {}
+    is_claimed = record.status == "superseded" and supersession.claimants(reader, record)
+    if (is_claimed or record.stated_status) and status != record.status:
         raise InvalidInput(
             f"{', '.join(record.superseded_by)} supersedes {record.id}.",
             "Withdraw that first, or record a new one.",
         )
     if status != record.status:
         kinds.check_transition(record.kind, record.status, status, reason)
+    elif not record.stated_status:
+        reason = reason or record.reason
     links = [link for link in record.links if link.type != SUPERSEDED_BY]
     if by:
         successor = lookup.one(reader, by)

@@ -10,6 +10,7 @@ from functools import partial
 from ledger.api.base import LedgerBase
 from ledger.errors import InvalidInput
 from ledger.gate import Terms, any_reason, no_reason
+from ledger.gate.memory import Names, names
 from ledger.model import kinds
 from ledger.model.drafts import Draft
 from ledger.model.events import Actor
@@ -85,15 +86,20 @@ class Deciding(LedgerBase):
         id: str,
         *,
         session: str | None = None,
-        follow_ups: Iterable[str] = (),
+        follow_ups: Names = (),
         force: bool = False,
         actor: Actor | None = None,
     ) -> Verdict:
-        """Accept a decision, unless memory holds it. `force` turns holds into warnings."""
-        behind = self._catch_up(math.inf)
-        decision = lookup.one(self._store.reader, id)
-        may_hold = no_reason if force else any_reason
-        return self._ratify(decision, self._acting(actor, session), may_hold, behind, follow_ups)
+        """Accept a decision, unless memory holds it. `force` turns holds into warnings.
+
+        One that is already accepted is checked again, and only warns.
+        """
+        ledger = self.personal if self._is_only_personal(id) else self
+        behind = ledger._catch_up(math.inf)
+        decision = lookup.one(ledger._store.reader, id)
+        may_hold = no_reason if force or decision.status == "accepted" else any_reason
+        actor = ledger._acting(actor, session)
+        return ledger._ratify(decision, actor, may_hold, behind, names(follow_ups))
 
     def forget_shown(self, session: str, agent: str | None = None) -> None:
         """Call when an agent's context is compacted, so that recall tells it things again."""
@@ -107,6 +113,7 @@ class Deciding(LedgerBase):
         behind: Iterable[str] = (),
         follow_ups: Iterable[str] = (),
         reason: str | None = None,
+        at: str | None = None,
     ) -> Verdict:
         if decision.kind != "decision":
             raise InvalidInput(
@@ -131,9 +138,12 @@ class Deciding(LedgerBase):
                 if verdict.action == "hold":
                     transaction.change(decision, {}, verb="held", data=data)
                     return
-                transaction.change(decision, changes, verb="ratified", data=data)
+                transaction.change(decision, changes, verb="ratified", at=at, data=data)
                 for attributes in obligations:
-                    transaction.create({**attributes, "parent_uid": decision.uid})
+                    # A retry must not oblige twice.
+                    owed = lookup.open_followups(transaction.reader, decision)
+                    if storable(attributes["title"]) not in [each.title for each in owed]:
+                        transaction.create({**attributes, "parent_uid": decision.uid})
 
         return self._judge_record(decision, actor, Terms(may_hold, record=record), known)
 
@@ -169,7 +179,7 @@ class Deciding(LedgerBase):
         uid, data = self._plan_uid(moment.text), {"verdict": verdict.stored()}
         actor = self._acting(None, moment.session)
         if moment.agent:
-            actor = replace(actor, role="agent", name=moment.agent)
+            actor = replace(actor, role="agent", name=storable(moment.agent))
         patience = min(_LOCK_SECONDS, self.lock_timeout, max(moment.remaining, 0.1))
         with self._store.transaction(actor, patience) as transaction:
             earlier = transaction.reader.get(uid)

@@ -12,7 +12,7 @@ from ledger.gate.provenance import add_provenance
 from ledger.model import kinds, times
 from ledger.model.events import Event
 from ledger.model.evolve import evolve
-from ledger.model.records import PARENT, Record
+from ledger.model.records import PARENT, SUPERSEDED_BY, Record
 from ledger.model.redaction import encodable
 from ledger.model.times import Time
 from ledger.plugins import CHECKS
@@ -67,6 +67,12 @@ class Reading(LedgerBase):
             records = reader.records(where, order, limit, offset)
             return Listing(records, reader.count(where), degraded)
 
+    def symptoms(self) -> Listing:
+        """Every incident, in the order of its symptom."""
+        incidents = self.list("incident")
+        incidents.records.sort(key=lambda each: symptom_of(each).casefold().lstrip("`\"'"))
+        return incidents
+
     def summary(self) -> Summary:
         """How much there is, and what is behind. Unlike `doctor`, it is quick at any size."""
         degraded = [*self._catch_up(math.inf), *self._plugins.problems(CHECKS)]
@@ -112,6 +118,10 @@ class Reading(LedgerBase):
         return recalled
 
 
+def symptom_of(incident: Record) -> str:
+    return " ".join((incident.fields.get("symptom") or incident.title).split())
+
+
 def _kinds(kind: Names | None) -> tuple[str, ...]:
     return tuple(kinds.parse_kind(each) for each in names(kind or ()))
 
@@ -125,10 +135,20 @@ def _check_counts(**counts: int | None) -> None:
 def _as_of(record: Record, history: list[Event], moment: str) -> tuple[Record, list[Event]]:
     if history[0].occurred_at > moment:
         raise UnknownRecord(f"{record.id} did not exist until {history[0].occurred_at}.")
-    earlier = [event for event in history if event.occurred_at <= moment]
+    earlier = [event for event in history if _took_effect(event) <= moment]
     then = reduce(evolve, earlier[1:], evolve(None, earlier[0]))
     if then.status_at and then.status_at > moment and (then.is_closed or then.is_withdrawn):
         # Imported already closed. Its file says when that happened, but not what it was before.
         then.status = kinds.default_status(then.kind) if then.is_closed else kinds.UNKNOWN
         then.status_at = then.reason = then.raw_status = None
+        then.successors, then.links = (
+            [],
+            [link for link in then.links if link.type != SUPERSEDED_BY],
+        )
     return then, earlier
+
+
+def _took_effect(event: Event) -> str:
+    """A status can be learnt late: from a file, or from a successor with an earlier date."""
+    dated: str | None = event.data.get("status_at") if "status" in event.data else None
+    return min(event.occurred_at, dated or event.occurred_at)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ledger.store.transaction import Transaction
 
 _NOT_IN_FORCE = frozenset({"proposed", "presented", "rejected", "abandoned", "candidate"})
+_RETIRED = WITHDRAWN - _NOT_IN_FORCE
 
 
 def affected_by(reader: Reader, changes: "list[Change]") -> set[str]:
@@ -50,6 +51,12 @@ def settle(transaction: "Transaction", uids: set[str]) -> None:
         transaction.change(record, changes, verb=verb if status != record.status else "linked")
 
 
+def claimants(reader: Reader, record: Record, link_type: str = SUPERSEDES) -> list[Record]:
+    """The records that say that they supersede this one, and whose word counts."""
+    claiming = lookup.referrers(reader, record, [link_type])
+    return [each for each in claiming if _in_force(reader, each)]
+
+
 def _takes_part(record: Record) -> bool:
     return bool(record.successors or record.partial_successors or record.stated_status) or any(
         link.type in SUPERSESSION for link in record.links
@@ -71,19 +78,30 @@ def _standing(reader: Reader, record: Record) -> dict[str, Any]:
         "status": own_status,
     }
     if whole and own_status not in WITHDRAWN and "superseded" in STATUSES[record.kind]:
-        since = min(each.status_at or each.created_at for each in whole.values())
+        since = min(_in_force_since(each, record) for each in whole.values())
         changes |= {"stated_status": own_status, "status": "superseded", "status_at": since}
     return changes
 
 
 def _successors(reader: Reader, record: Record, own: str, theirs: str) -> dict[str, Record]:
     named = [lookup.target_of(reader, record, link) for link in record.links if link.type == own]
-    claiming = [each for each in lookup.referrers(reader, record, [theirs]) if _in_force(each)]
+    claiming = claimants(reader, record, theirs)
     return {each.uid: each for each in (*named, *claiming) if each is not None}
 
 
-def _in_force(record: Record) -> bool:
+def _in_force_since(successor: Record, older: Record) -> str:
+    if not successor.is_withdrawn:
+        return successor.status_at or successor.created_at
+    # Its own date is now that of its end.
+    return (older.stated_status and older.status_at) or successor.created_at
+
+
+def _in_force(reader: Reader, record: Record) -> bool:
+    """Whether its claim to supersede counts: it is in force, or was until it was replaced."""
+    status = record.stated_status or record.status
+    if status in _RETIRED and not record.mirrored:
+        # A file can skip statuses between two reads, but the ledger's own log skips none.
+        earlier = (event.data.get("from") for event in reversed(reader.log.of_record(record.uid)))
+        status = next((each for each in earlier if each and each not in _RETIRED), status)
     left_on_a_dead_branch = record.missing_from_source and record.unmerged_on is not None
-    return (
-        record.stated_status or record.status
-    ) not in _NOT_IN_FORCE and not left_on_a_dead_branch
+    return status not in _NOT_IN_FORCE and not left_on_a_dead_branch

@@ -2,9 +2,9 @@
 
 import typer
 
+from ledger.api.reading import symptom_of
 from ledger.api.results import Listing
 from ledger.cli.display import flat, record_line, show_degraded
-from ledger.model.records import Record
 from ledger.terminal import READ, JsonFlag, emit, examples, opened, say, styled
 
 _ACCOUNT = {"root_cause": "Cause", "fix": "Fix"}
@@ -13,18 +13,12 @@ _ACCOUNT = {"root_cause": "Cause", "fix": "Fix"}
 def symptoms(as_json: JsonFlag = False) -> None:
     """List every incident by its symptom, with its cause and its fix."""
     with opened() as ledger:
-        incidents = ledger.list("incident")
-        incidents.records.sort(key=lambda each: _symptom(each).casefold().lstrip("`\"'"))
-        emit(incidents, as_json, _show_index)
-
-
-def _symptom(incident: Record) -> str:
-    return flat(incident.fields.get("symptom") or incident.title)
+        emit(ledger.symptoms(), as_json, _show_index)
 
 
 def _show_index(incidents: Listing) -> None:
     for incident in incidents.records:
-        say(styled(_symptom(incident), bold=True))
+        say(styled(symptom_of(incident), bold=True))
         say(f"    {record_line(incident)}")
         for name, label in _ACCOUNT.items():
             if text := incident.fields.get(name):
