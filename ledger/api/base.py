@@ -1,6 +1,7 @@
 """The one place where the parts are wired together."""
 
 import os
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import replace
@@ -15,6 +16,7 @@ from ledger.gate.memory import Memory, Shelf
 from ledger.location import Location, locate, personal_folder
 from ledger.mirror import Mirror
 from ledger.model.events import Actor
+from ledger.model.redaction import storable
 from ledger.plugins import CHECKS, PluginInfo, Plugins
 from ledger.progress import Progress, unwatched
 from ledger.search import Search
@@ -45,6 +47,7 @@ class LedgerBase(ABC):
         self._store = store
         self._given_actor = actor
         self._personal: Self | None = None
+        self._opening_personal = threading.Lock()
         self._inbox = Inbox(location)
         self._search = Search(store, config)
         self._mirror = Mirror(
@@ -96,14 +99,15 @@ class LedgerBase(ABC):
     @property
     def personal(self) -> Self:
         """The user's own ledger, the same in every project. It is never a team database."""
-        if self._personal is None:
-            folder = personal_folder()
-            store = Store(folder, create=True)
-            store.problems = self.warnings
-            location = Location(folder, folder)
-            personal = type(self)(location, Config(), Plugins(), store, self._given_actor)
-            self._personal = personal._personal = personal
-        return self._personal
+        with self._opening_personal:
+            if self._personal is None:
+                folder = personal_folder()
+                store = Store(folder, create=True)
+                store.problems = self.warnings
+                location = Location(folder, folder)
+                personal = type(self)(location, Config(), Plugins(), store, self._given_actor)
+                self._personal = personal._personal = personal
+            return self._personal
 
     @property
     def actor(self) -> Actor:
@@ -133,7 +137,8 @@ class LedgerBase(ABC):
     def _acting(self, actor: Actor | None, session: str | None = None) -> Actor:
         actor = actor or self._given_actor or self._identified
         name = actor.name or (self._person if actor.role == "owner" else None)
-        return Actor(actor.role, name, session or actor.session, self.location.branch)
+        names = storable([name, session or actor.session, self.location.branch])
+        return Actor(actor.role, *names)
 
     @cached_property
     def _identified(self) -> Actor:
@@ -151,11 +156,13 @@ class LedgerBase(ABC):
 
     def _is_only_personal(self, record_id: str) -> bool:
         """Whether the id names nothing in the project, but something of the user's own."""
-        if self._personal is self or not self.personal.exists:
+        # The project first, so that a damaged personal ledger cannot stop work on it.
+        if self._personal is self or (
+            self.exists and lookup.resolve(self._store.reader, record_id)
+        ):
             return False
-        if not lookup.resolve(self.personal._store.reader, record_id):
-            return False
-        return not (self.exists and lookup.resolve(self._store.reader, record_id))
+        personal = self.personal
+        return personal.exists and bool(lookup.resolve(personal._store.reader, record_id))
 
     def _catch_up(self, deadline: float) -> list[str]:
         """Take in the inbox and the changed sources. Returns what is still behind."""

@@ -1,5 +1,6 @@
 """add: a new record, through the gate if it is a plan or an accepted decision."""
 
+import hashlib
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -17,7 +18,7 @@ from ledger.model.events import Actor
 from ledger.model.framing import without_ledger_output
 from ledger.model.ids import new_uid
 from ledger.model.records import Link, Record
-from ledger.model.redaction import storable
+from ledger.model.redaction import redact, storable
 from ledger.model.verdicts import Verdict
 from ledger.store import lookup
 from ledger.store.inbox import Entry
@@ -57,7 +58,7 @@ class Recording(Deciding):
         check_sizes(title, text, fields, tags, reason)
         draft = Draft(
             kind,
-            without_ledger_output(title),
+            without_ledger_output(title or ""),
             without_ledger_output(text or ""),
             id,
             status=status,
@@ -72,12 +73,14 @@ class Recording(Deciding):
             mirrored=False,
         )
         attributes = draft.attributes()
+        if id and redact(id) != id:
+            raise InvalidInput("That id looks like a secret, so it cannot be stored.")
         if status is not None:
             attributes["status_at"] = attributes["created_at"]
         if personal and attributes["kind"] == "lesson" and self.location != self.personal.location:
             attributes["fields"] = self._home_of_lesson(attributes["tags"]) | attributes["fields"]
         uid = new_uid()
-        event_id = f"key:{label_key(storable(key))}" if key else f"e{uid[1:]}"
+        event_id = _event_id(key) if key else f"e{uid[1:]}"
         ledger = self.personal if personal else self
         entry = Entry(uid, event_id, attributes, ledger._acting(actor))
         if attributes["kind"] == "plan" or attributes["status"] == "accepted":
@@ -155,6 +158,13 @@ class Recording(Deciding):
 
     def _written(self, uid: str, **extra: Any) -> Written:
         return Written.of(self._store.reader.get_many([uid])[uid], **extra)
+
+
+def _event_id(key: str) -> str:
+    """Two keys that differ at all must not meet, or the second record would be lost."""
+    if label_key(storable(key)) != key:
+        return f"key#{hashlib.sha256(key.encode(errors='surrogatepass')).hexdigest()}"
+    return f"key:{key}"
 
 
 def _check_references(reader: Reader, attributes: dict[str, Any]) -> None:

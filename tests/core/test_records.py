@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from ledger import Actor, Link
@@ -129,4 +131,46 @@ def test_text_that_a_database_would_refuse_is_kept(ledger):
 
     assert (record.title, record.text) == ("Cut \ufffd emoji", "a\ufffdb\u2028c")
     assert record.fields == {"n": str(2**70)}
+    assert ledger.verify().ok
+
+
+@pytest.mark.parametrize("keys", [("aB", "Ab"), ("x" * 600 + "1", "x" * 600 + "2")])
+def test_retry_keys_that_differ_at_all_add_two_records(ledger, keys):
+    stored = [ledger.add("journal", "A note", key=key).stored for key in (*keys, *keys)]
+
+    assert stored == ["recorded", "recorded", "unchanged", "unchanged"]
+
+
+def test_a_reason_can_be_given_after_the_status(ledger):
+    ledger.add("task", "Sweep", id="id-1", status="done")
+
+    assert ledger.set("id-1", "done", reason="Swept").reason == "Swept"
+    assert ledger.set("id-1", "done").stored == "unchanged"
+
+
+def test_a_damaged_personal_ledger_does_not_stop_work_on_the_project(project):
+    with project.open() as ledger:
+        ledger.add("task", "Sweep", id="id-1")
+        ledger.remember("Tea, no milk")
+        folder = ledger.personal.location.store
+    for path in folder.glob("ledger.db*"):
+        path.write_bytes(b"noise" * 999)
+
+    with project.open() as ledger:
+        assert ledger.set("id-1", "done").status == "done"
+
+
+def test_threads_that_share_a_ledger_lose_nothing(ledger):
+    def work(number):
+        task = ledger.add("task", f"Sweep room {number}")
+        ledger.set(task.id, "done")
+        ledger.add("fact", f"Room {number} is blue", personal=True)
+        verdict = ledger.check(f"Add the trigger in a {task.id} migration.", session=task.id)
+        return task.id, verdict.action, verdict.degraded, ledger.recall(task.id).hits[0].id
+
+    with ThreadPoolExecutor(6) as pool:
+        results = list(pool.map(work, range(18)))
+
+    assert results == [(id, "hold", [], id) for id, *_ in results]
+    assert ledger.list("task", "done").total == ledger.personal.list("fact").total == 18
     assert ledger.verify().ok
