@@ -8,11 +8,14 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pluggy
 
 from ledger import hookspecs
+
+if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
 
 CHECKS = "recall_ledger"
 SOURCES = "recall_ledger.sources"
@@ -21,6 +24,8 @@ COMMANDS = "recall_ledger.commands"
 BARE_COMMANDS = "recall_ledger.bare_commands"
 
 _OWN_DISTRIBUTION = "recall_ledger-"
+_METADATA = (".dist-info", ".egg-info")
+_ARCHIVES = (".zip", ".whl", ".pyz")
 
 
 @dataclass(slots=True, frozen=True)
@@ -55,24 +60,39 @@ class Implementation:
         return self.hook.function(**{key: arguments[key] for key in wanted if key in arguments})
 
 
-@cache
 def entry_points() -> tuple[EntryPoint, ...]:
     """Ours first. Read directly: `importlib.metadata` would add a third to a hook's run time."""
-    distributions: dict[str, Path] = {}
-    for folder in filter(None, sys.path):
-        if Path(folder).is_dir():
-            for entry in os.scandir(folder):
-                if entry.name.endswith((".dist-info", ".egg-info")):
-                    name = entry.name.rpartition(".")[0].partition("-")[0] + "-"
-                    distributions.setdefault(name.lower(), Path(entry.path))
+    return _entry_points_on(tuple(each for each in sys.path if each and isinstance(each, str)))
+
+
+@cache
+def _entry_points_on(search_path: tuple[str, ...]) -> tuple[EntryPoint, ...]:
+    distributions: dict[str, Traversable] = {}
+    for place in search_path:
+        for distribution in _distributions_in(place):
+            name = distribution.name.rpartition(".")[0].partition("-")[0] + "-"
+            distributions.setdefault(name.lower(), distribution)
     names = sorted(distributions, key=lambda name: (name != _OWN_DISTRIBUTION, name))
     return tuple(point for name in names for point in _declared_in(distributions[name]))
 
 
-def _declared_in(distribution: Path) -> Iterator[EntryPoint]:
+def _distributions_in(place: str) -> "list[Traversable]":
+    """None where Python could import nothing either: in what is missing or unreadable."""
     try:
-        text = (distribution / "entry_points.txt").read_text(encoding="utf-8", errors="replace")
-    except (FileNotFoundError, NotADirectoryError):
+        if place.endswith(_ARCHIVES) and Path(place).is_file():
+            import zipfile
+
+            inside = zipfile.Path(place).iterdir() if zipfile.is_zipfile(place) else ()
+            return [each for each in inside if each.name.endswith(_METADATA)]
+        return [Path(each.path) for each in os.scandir(place) if each.name.endswith(_METADATA)]
+    except (OSError, ValueError):
+        return []
+
+
+def _declared_in(distribution: "Traversable") -> Iterator[EntryPoint]:
+    try:
+        text = (distribution / "entry_points.txt").read_bytes().decode(errors="replace")
+    except (OSError, KeyError):
         return
     group = ""
     for line in map(str.strip, text.splitlines() if CHECKS in text else ()):
@@ -126,7 +146,11 @@ class Plugins:
 
     def problems(self, group: str) -> list[str]:
         self._load(group)
-        return [problem for owner, problem in self._problems.values() if owner == group]
+        found = [problem for owner, problem in self._problems.values() if owner == group]
+        if not any(point.group == CHECKS for point in entry_points()):
+            # Otherwise every plan would pass, and nothing would say why.
+            found.append("the built-in plugins were not found: install recall-ledger as a package")
+        return found
 
     def describe(self) -> list[PluginInfo]:
         for group in (CHECKS, SOURCES, CONSUMERS):

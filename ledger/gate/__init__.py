@@ -1,6 +1,7 @@
 """What memory says at a decision point."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,7 +14,7 @@ from ledger.gate.render import Rendered, render
 from ledger.gate.sessions import Session
 from ledger.gate.unconfirmed import unconfirmed_mentions
 from ledger.model.records import Record
-from ledger.model.redaction import redact
+from ledger.model.redaction import storable
 from ledger.model.verdicts import (
     HOLDING_POINTS,
     Contribution,
@@ -63,9 +64,12 @@ class Gate:
         hearing = _Hearing(self._shelf, moment, terms)
         hearing.hear(known, self._plugins)
         verdict = hearing.conclude()
-        self._plugins.collect(
-            CHECKS, "on_verdict", verdict.degraded, moment=moment, verdict=verdict
-        )
+        if self._plugins.implementations(CHECKS, "on_verdict"):
+            # A copy, since an observer must not change what is already on the log.
+            seen = deepcopy(verdict)
+            self._plugins.collect(
+                CHECKS, "on_verdict", verdict.degraded, moment=moment, verdict=seen
+            )
         return verdict
 
     def forget_shown(self, session: str, agent: str | None) -> None:
@@ -102,20 +106,35 @@ class _Hearing:
         self._allow_holds(self._terms.may_hold if holding and self._reader else no_reason)
 
     def conclude(self) -> Verdict:
+        """Logged first, remembered last: a hold that ends in an error has reached no one."""
         verdict, rendered = self._verdict()
         faults = len(self._degraded)
+        if self._terms.record:
+            if verdict.action == "hold" and not self._remember(None):
+                verdict, rendered = self._verdict()
+            self._record(self._terms.record, verdict)
+        if len(self._degraded) != faults:
+            verdict, rendered = self._verdict()
+        is_worth_noting = verdict.context or self._opens_the_session()
+        if is_worth_noting and not self._remember(self._entry(verdict, rendered)):
+            return self._verdict()[0]
+        return verdict
+
+    def _opens_the_session(self) -> bool:
+        """A framework sends no `session-start`, so there the first prompt stands for it."""
+        point = self._moment.point
+        is_first_prompt = point == "prompt" and self._moment.session and not self._session.entries
+        return point == "session-start" or bool(is_first_prompt)
+
+    def _remember(self, entry: dict[str, Any] | None) -> bool:
         try:
-            if verdict.context or self._moment.point == "session-start":
-                self._session.append(self._entry(verdict, rendered))
+            self._session.append(entry)
         except OSError as error:
             # A hold that cannot be remembered would come back on every try.
             self._allow_holds(no_reason)
             self._degraded.append(f"what was shown cannot be remembered ({error.strerror})")
-            verdict, _ = self._verdict()
-            faults += 1
-        if self._terms.record:
-            self._record(self._terms.record, verdict)
-        return verdict if len(self._degraded) == faults else self._verdict()[0]
+            return False
+        return True
 
     def _record(self, record: Callable[[Verdict], None], verdict: Verdict) -> None:
         try:
@@ -134,7 +153,7 @@ class _Hearing:
             self._degraded.append(f"old session files were not removed ({error.strerror})")
 
     def _find(self, record_id: str) -> Record | None:
-        return self._memory.get(str(record_id)) if self._reader else None
+        return self._memory.get(record_id) if self._reader else None
 
     def _allow_holds(self, may_hold: Callable[[Notice], bool]) -> None:
         self._reasons = [
@@ -152,7 +171,7 @@ class _Hearing:
         for section in sections:
             add_provenance(self._reader, section.hits, moment.session)
         news = [each for each in self._mentions if sifting.is_news(each.record, moment, session)]
-        degraded = list(dict.fromkeys(map(redact, self._degraded)))
+        degraded = list(dict.fromkeys(map(storable, self._degraded)))
         usual = config.digest_budget if moment.point == "session-start" else config.context_budget
         rendered = render(
             notices, news, sections, degraded, min(usual, self._terms.budget or usual)
@@ -189,7 +208,7 @@ class _Hearing:
             "told": [each.key for each in self._reasons if each.notice in rendered.notices],
             "held": [each.key for each in self._reasons if each.notice.hold],
             "omitted": verdict.omitted,
-            **({"person": self._shelf.person()} if verdict.point == "session-start" else {}),
+            **({"person": self._shelf.person()} if self._opens_the_session() else {}),
         }
 
 

@@ -4,10 +4,12 @@ import signal
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from ledger.errors import StoreDamaged, StoreUnavailable
 from ledger.gate.memory import Memory
 from ledger.model.records import Hit, Record
+from ledger.model.redaction import encodable
 from ledger.model.verdicts import Contribution, Degraded, Moment, Notice, Section
 from ledger.plugins import CHECKS, Implementation, Plugins, describe_failure
 
@@ -65,15 +67,35 @@ def _contributions(result: object) -> list[Contribution]:
 
 
 def _contribution(item: object) -> Contribution:
-    if isinstance(item, Notice) and not isinstance(item.code + item.message, str):
-        raise TypeError("a notice's code and message must be text")
-    if isinstance(item, Section) and not all(isinstance(hit, Hit) for hit in item.hits):
-        raise TypeError("a section holds hits: make one with Hit.of(record)")
-    if isinstance(item, Notice | Hit | Section | Degraded):
-        return item
-    if isinstance(item, Record):
+    """Checked here, where a wrong type costs only its own plugin and not the whole verdict."""
+    if isinstance(item, Notice):
+        _expect(str, "a notice's parts", item.code, item.message, item.id or "", item.uid or "")
+        code, message = encodable(item.code), encodable(item.message)
+        return replace(item, code=code, message=message, hold=bool(item.hold))
+    if isinstance(item, Section):
+        section = replace(item, hits=[*map(_hit, item.hits)], lines=[*item.lines])
+        _expect(str, "a section's title and lines", item.title, item.more, *section.lines)
+        _expect(int, "a section's priority and count", item.priority, item.omitted)
+        return section
+    if isinstance(item, Degraded):
+        return Degraded(str(item.message))
+    return _hit(item)
+
+
+def _hit(item: object) -> Hit:
+    if not isinstance(item, Record):
+        raise TypeError(f"it returned a {type(item).__name__}, not a notice, hit or section")
+    if not isinstance(item, Hit):
         return Hit.of(item)
-    raise TypeError(f"it returned a {type(item).__name__}, not a notice, hit or section")
+    _expect(str, "a hit's passage and why", item.passage, item.why)
+    # A model's scores are seldom Python's own floats, and nothing else can be logged.
+    item.score = float(item.score)
+    return item
+
+
+def _expect(wanted: type, what: str, *values: object) -> None:
+    if not all(isinstance(value, wanted) for value in values):
+        raise TypeError(f"{what} must be of type {wanted.__name__}")
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ledger.gate.sifting import READ_FIRST
 from ledger.model.framing import CLOSE, OPEN, one_line, quoted
 from ledger.model.records import Hit
 from ledger.model.standing import live_status
@@ -51,15 +52,25 @@ class _Block:
     def left_out(self) -> int:
         return self.omitted + len(self.items) - len(self.taken)
 
-    def fill(self, room: int, up_to: int) -> int:
+    def fill(self, room: int, up_to: int, *, tersely: bool = False) -> int:
         """Take items in order while they fit. Returns the room that is left."""
         for item in self.items[len(self.taken) : up_to]:
             heading = 0 if self.taken else len(self.heading) + 1
-            form = next((form for form in item.forms if heading + len(form) < room), None)
+            forms = item.forms[-1:] if tersely else item.forms
+            form = next((form for form in forms if heading + len(form) < room), None)
             if form is None:
                 break
             self.taken.append(form)
             room -= heading + len(form) + 1
+        return room
+
+    def expand(self, room: int, level: int) -> int:
+        """Put each item taken into its form at `level`, where that fits."""
+        for index, (item, taken) in enumerate(zip(self.items, self.taken, strict=False)):
+            form = item.forms[min(level, len(item.forms) - 1)]
+            if 0 < len(form) - len(taken) <= room:
+                self.taken[index] = form
+                room -= len(form) - len(taken)
         return room
 
 
@@ -93,9 +104,12 @@ def render(
 
 def _share(blocks: list[_Block], room: int) -> None:
     """Holds take what they need. Then every block gets a start, so that a long one hides none."""
-    for block in blocks:
-        if block.priority <= _HOLDS:
-            room = block.fill(room, len(block.items))
+    # A hold comes only once, so every reason and its record is named before any is told in full.
+    urgent = [block for block in blocks if block.priority <= READ_FIRST]
+    for block in urgent:
+        room = block.expand(block.fill(room, len(block.items), tersely=True), level=1)
+    for block in urgent:
+        room = block.expand(room, level=0)
     for block in blocks:
         room = block.fill(room, block.start)
     for block in blocks:
@@ -138,7 +152,10 @@ def _blocks(
 
 def _notice(notice: Notice) -> _Item:
     start = f"- [{one_line(notice.code, 40)}] "
-    return _Item(tuple(start + one_line(notice.message, n) for n in (_MESSAGE, _TITLE)), notice)
+    forms = [start + one_line(notice.message, limit) for limit in (_MESSAGE, _TITLE)]
+    if notice.hold and notice.id and len(bare := start + one_line(notice.id)) < len(forms[-1]):
+        forms.append(bare)
+    return _Item(tuple(forms), notice)
 
 
 def _citation(mention: Mention) -> _Item:

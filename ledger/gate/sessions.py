@@ -10,6 +10,7 @@ import orjson
 
 from ledger.files import open_private, private_folder
 from ledger.model import times
+from ledger.model.redaction import storable
 
 SESSIONS_FOLDER = "sessions"
 _KEPT_DAYS = 30
@@ -18,21 +19,21 @@ _KEPT_DAYS = 30
 def session_files(store_folder: Path, session: str | None = None) -> list[Path]:
     """Of one session's agents, or of all. Newest last."""
     pattern = f"{_hashed(session)}-*.jsonl" if session else "*.jsonl"
-    return sorted((store_folder / SESSIONS_FOLDER).glob(pattern), key=lambda p: p.stat().st_mtime)
+    return sorted((store_folder / SESSIONS_FOLDER).glob(pattern), key=_modified)
 
 
 def read_entries(path: Path) -> list[dict[str, Any]]:
     try:
         lines = path.read_bytes().split(b"\n")
-    except (FileNotFoundError, NotADirectoryError):
-        return []
-    return [entry for line in lines if line and isinstance(entry := _entry(line), dict)]
+    except OSError:
+        return []  # If the file is there but out of reach, the next append reports it.
+    return [entry for line in lines if line and (entry := _entry(line))]
 
 
 def prune(store_folder: Path) -> None:
     oldest = time.time() - _KEPT_DAYS * 86_400
     for path in session_files(store_folder):
-        if path.stat().st_mtime > oldest:
+        if _modified(path) > oldest:
             return
         path.unlink(missing_ok=True)
 
@@ -56,15 +57,16 @@ class Session:
             self.told.update(entry.get("told", ()))
             self.held.update(entry.get("held", ()))
 
-    def append(self, entry: dict[str, Any]) -> None:
-        """Raises OSError where nothing can be written."""
+    def append(self, entry: dict[str, Any] | None) -> None:
+        """Raises OSError where nothing can be written. `None` only finds that out."""
         if self._path is None:
             return
+        stated = entry and storable({"at": times.now(), **self._names, **entry})
         private_folder(self._path.parent)
-        descriptor = open_private(self._path, os.O_WRONLY | os.O_APPEND)
+        descriptor = open_private(self._path, os.O_RDWR | os.O_APPEND)
         try:
             # Led by a newline, so that it cannot join a line that a crash cut short.
-            os.write(descriptor, b"\n" + orjson.dumps({"at": times.now(), **self._names, **entry}))
+            os.write(descriptor, b"\n" + (orjson.dumps(stated) if stated else b""))
         finally:
             os.close(descriptor)
 
@@ -73,8 +75,19 @@ def _hashed(name: str) -> str:
     return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:16]
 
 
-def _entry(line: bytes) -> object:
+def _modified(path: Path) -> float:
     try:
-        return orjson.loads(line)
-    except orjson.JSONDecodeError:
-        return None  # Cut short by a crash: what it said was shown will be shown again.
+        return path.stat().st_mtime
+    except FileNotFoundError:
+        return 0.0  # Another process has just pruned it.
+
+
+def _entry(line: bytes) -> dict[str, Any] | None:
+    """None for a line that a crash or an editor damaged: what it says was shown is shown again."""
+    try:
+        entry: dict[str, Any] = orjson.loads(line)
+        names = [each[key] for each in entry.get("shown", ()) for key in ("uid", "status")]
+        names += (*entry.get("told", ()), *entry.get("held", ()))
+    except (ValueError, TypeError, KeyError, AttributeError):
+        return None
+    return entry if all(isinstance(name, str) for name in names) else None

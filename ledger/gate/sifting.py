@@ -8,6 +8,8 @@ from ledger.gate.sessions import Session
 from ledger.model.records import Hit, Record
 from ledger.model.verdicts import QUIET_POINTS, Contribution, Mention, Moment, Notice, Section
 
+READ_FIRST = -25
+"""The priority of the records that a hold is about."""
 _RECALL_COMMAND = "ledger recall WORDS"
 
 
@@ -67,7 +69,7 @@ def sift_sections(
     sections = [each for each in found if isinstance(each, Section)]
     sections.append(Section("Recalled", loose, more=_RECALL_COMMAND))
     urgent = [hit for each in sections for hit in each.hits if hit.uid in held_for]
-    sections.append(Section("Read first", urgent, priority=-25, more="ledger show ID"))
+    sections.append(Section("Read first", urgent, priority=READ_FIRST, more="ledger show ID"))
     seen = {moment.subject.uid} if moment.subject and moment.point == "ratify" else set()
     sifted = []
     for section in sorted(sections, key=lambda each: each.priority):

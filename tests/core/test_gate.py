@@ -1,6 +1,7 @@
 import pytest
 
 import ledger as api
+from ledger.errors import VersionConflict
 from ledger.model.framing import CLOSE, OPEN
 
 STALE = "Add the trigger in an id-131 migration."
@@ -224,3 +225,84 @@ def test_pasted_recall_is_neither_checked_nor_stored(closed):
 
     assert closed.check(f"Repaint the page.\n\n{context}").citations == []
     assert closed.add("journal", "Notes", text=f"Mine.\n{context}").text.strip() == "Mine."
+
+
+def test_a_small_budget_still_names_every_reason_for_a_hold(ledger):
+    ids = [f"id-{number}" for number in range(1, 13)]
+    for each in ids:
+        ledger.add("task", f"Move the tables of batch {each}", id=each, status="done")
+    plan = "\n".join(f"Add a trigger in an {each} migration." for each in ids)
+
+    verdict = ledger.check(plan, session="s1", budget=1200)
+
+    reasons = [line.split()[2] for line in verdict.context.splitlines() if "[stale-cit" in line]
+    assert (reasons, len(verdict.context) <= 1200) == (ids, True)
+
+
+def test_the_records_that_a_hold_is_about_come_before_all_else(project):
+    class Holds:
+        @api.hookimpl
+        def on_plan_presented(self, memory):
+            for each in memory.records("incident"):
+                yield api.Notice("read-it", f"Read {each.id}.", each.id, hold=True)
+                yield api.Hit.of(each)
+            yield from (api.Notice("aside", f"{number} " + "word " * 90) for number in range(5))
+
+    with project.open(plugins=[Holds()]) as ledger:
+        ids = [ledger.add("incident", f"Outage {n}", text="word " * 90).id for n in range(4)]
+
+        assert [hit.id for hit in ledger.check("Go on", budget=1200).recalled] == ids
+
+
+def test_a_hold_that_ended_in_an_error_holds_again(project, overruled):
+    overruled.add("decision", "Invalidate the cache, as mandated by DR-047", id="DR-070")
+
+    class Races:
+        @api.hookimpl
+        def on_ratify(self):
+            overruled.mute("DR-070", "changed-path")
+
+    with project.open(plugins=[Races()]) as racing, pytest.raises(VersionConflict):
+        racing.ratify("DR-070", session="s1")
+
+    assert overruled.ratify("DR-070", session="s1").action == "hold"
+
+
+def test_ratifying_again_only_warns_and_obliges_nothing_twice(overruled):
+    overruled.add("decision", "Invalidate the cache, as mandated by DR-047", id="DR-070")
+    overruled.ratify("DR-070", force=True, follow_ups="Amend the guide")
+
+    again = overruled.ratify("DR-070", follow_ups=["Amend the guide"])
+
+    assert again.action == "warn"
+    assert [each.title for each in overruled.list("followup").records] == ["Amend the guide"]
+
+
+def test_an_acceptance_keeps_the_date_it_is_given(ledger):
+    ledger.add("decision", "Use timers", id="DR-1", at="2024-01-01")
+
+    assert ledger.set("DR-1", "accepted", at="2024-02-01").status_at.startswith("2024-02-01")
+
+
+@pytest.mark.parametrize("line", ['{"shown": 5}', '{"shown": [{}]}', '{"held": [[]]}', "[]", "{"])
+def test_a_damaged_session_file_costs_only_its_damaged_lines(project, closed, line):
+    closed.check(STALE, session="s1")
+    (path,) = (project.store / "sessions").iterdir()
+    path.write_text(f"{path.read_text()}\n{line}")
+
+    assert closed.check(STALE, session="s1").action == "warn"
+
+
+def test_a_session_of_quiet_prompts_is_known_to_have_happened(project):
+    met_before = []
+
+    class Asks:
+        @api.hookimpl
+        def on_decision_point(self, memory):
+            met_before.append(memory.had_earlier_session)
+
+    with project.open(plugins=[Asks()]) as ledger:
+        for session in ("one", "one", "two"):
+            assert ledger.check("Go on", "prompt", session).context == ""
+
+    assert met_before == [False, False, True]

@@ -1,5 +1,6 @@
 import os
 import time
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -152,3 +153,61 @@ def test_installed_plugins_load_although_one_is_broken(project, tmp_path):
     assert listed["freeze"]["hooks"] == ["on_plan_presented"]
     assert "ModuleNotFoundError" in listed["broken"]["problem"]
     assert project.json("check", "-", **options)["degraded"] == []
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        api.Section("Notes", lines=[3]),
+        api.Section(None),
+        api.Section("Notes", priority="high"),
+        api.Notice("code", "message", id=7),
+        api.Degraded(ValueError("no model")),
+    ],
+)
+def test_a_result_of_the_wrong_type_costs_only_its_plugin(project, result):
+    class Sloppy:
+        @api.hookimpl
+        def on_decision_point(self):
+            return [result]
+
+    with project.open(plugins=[Sloppy()]) as ledger:
+        ledger.add("task", "Move the schema", id="id-1", status="done")
+        verdict = ledger.check("Do it under id-1.")
+
+    assert (verdict.action, len(verdict.degraded)) == ("hold", 1)
+
+
+def test_an_observer_cannot_change_the_verdict(project):
+    class Meddles:
+        @api.hookimpl
+        def on_verdict(self, verdict):
+            verdict.action = "pass"
+            verdict.notices.clear()
+
+    with project.open(plugins=[Meddles()]) as ledger:
+        ledger.add("task", "Move the schema", id="id-1", status="done")
+        verdict = ledger.check("Do it under id-1.")
+
+    assert (verdict.action, len(verdict.notices)) == ("hold", 1)
+
+
+def test_a_plugin_is_found_in_an_archive_beside_unusable_paths(project, tmp_path, monkeypatch):
+    with zipfile.ZipFile(tmp_path / "extra.zip", "w") as archive:
+        archive.write(ROOT / "examples" / "release_freeze.py", "zipped_freeze.py")
+        archive.writestr("x-1.dist-info/entry_points.txt", "[recall_ledger]\nzipped=zipped_freeze")
+        archive.writestr("y-1.dist-info/METADATA", "")
+    (tmp_path / "broken.zip").write_text("no archive")
+    (tmp_path / "odd" / "z-1.dist-info" / "entry_points.txt").mkdir(parents=True)
+    for name in ("extra.zip", "broken.zip", "odd", "absent"):
+        monkeypatch.syspath_prepend(tmp_path / name)
+
+    with project.open() as ledger:
+        assert "zipped" in [each.name for each in ledger.plugins()]
+
+
+def test_without_its_own_plugins_the_gate_says_so(ledger, monkeypatch):
+    ledger.check("Loads all that a check imports.")
+    monkeypatch.setattr("sys.path", [])
+
+    assert "built-in plugins were not found" in ledger.check("A plan.").degraded[0]
