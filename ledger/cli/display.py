@@ -1,10 +1,11 @@
 """Records, events and verdicts, for people."""
 
+import shutil
+import sys
 import textwrap
 from collections.abc import Iterable, Sequence
 
 from ledger.model.events import Event
-from ledger.model.framing import printable
 from ledger.model.records import Hit, Record
 from ledger.model.standing import live_status, standing_of
 from ledger.model.times import day
@@ -14,10 +15,11 @@ from ledger.terminal import plain, say, styled, warn
 _ACTION_COLOURS = {"pass": "green", "warn": "yellow", "hold": "red"}
 _STANDING_COLOURS = {"live": "green", "closed": "blue", "superseded": "red", "rejected": "red"}
 _PASSAGE_WIDTH = 300
+_NARROWEST = 40
 
 
 def flat(text: str) -> str:
-    return " ".join(printable(text).split())
+    return " ".join(plain(text).split())
 
 
 def record_line(record: Record, id_width: int = 0) -> str:
@@ -45,10 +47,12 @@ def show_hit(hit: Hit, indent: str = "") -> None:
     say(indent + record_line(hit))
     passage = flat(hit.passage)
     if passage and passage != hit.title:
-        say(f"{indent}    {passage[:_PASSAGE_WIDTH]}{'…' * (len(passage) > _PASSAGE_WIDTH)}")
+        cut = passage[:_PASSAGE_WIDTH] + "…" * (len(passage) > _PASSAGE_WIDTH)
+        say(_indented(cut, f"{indent}    "))
     if hit.reason:
         say(f"{indent}    Reason: {flat(hit.reason)}")
-    say(styled(f"{indent}    {flat('; '.join(filter(None, (hit.provenance, hit.why))))}", dim=True))
+    origin = "; ".join(filter(None, (hit.provenance, hit.why)))
+    say(styled(_indented(origin, f"{indent}    "), dim=True))
 
 
 def show_degraded(problems: Iterable[str]) -> None:
@@ -87,7 +91,9 @@ def show_verdict(verdict: Verdict) -> None:
     }[verdict.action]
     say(styled(verdict.action.upper(), _ACTION_COLOURS[verdict.action], bold=True), summary)
     for notice in verdict.notices:
-        say(styled(f"  {notice.code}", "red" if notice.hold else "yellow"), flat(notice.message))
+        code = styled(flat(notice.code), "red" if notice.hold else "yellow")
+        line = _indented(f"{notice.code} {notice.message}", "    ").lstrip()
+        say(f"  {code}{line.removeprefix(flat(notice.code))}")
     uncited = {hit.uid: hit for hit in verdict.recalled}
     if verdict.citations:
         say(styled("\nCited", bold=True))
@@ -105,6 +111,20 @@ def show_verdict(verdict: Verdict) -> None:
 
 def show_text(text: str) -> None:
     say(textwrap.indent(plain(text).strip("\n"), "  "))
+
+
+def _indented(text: str, indent: str) -> str:
+    """Wrapped on a terminal. In a pipe it stays one line, for `grep`."""
+    if not sys.stdout.isatty():
+        return indent + flat(text)
+    return textwrap.fill(
+        flat(text),
+        max(shutil.get_terminal_size().columns, _NARROWEST),
+        initial_indent=indent,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
 
 
 def _citation_line(citation: Citation) -> str:

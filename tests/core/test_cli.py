@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import typer
@@ -158,3 +159,35 @@ def test_the_demo_holds_the_stale_plan_and_leaves_nothing_behind(project, home):
     assert "HOLD" in project.run("demo").stdout
     assert list(home.iterdir()) == []
     assert not project.store.exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(["show"], "Missing argument"), (["list", "--limit", "x"], "--limit"), (["lst"], "lst")],
+)
+def test_a_usage_error_is_json_too(project, arguments, cause):
+    done = project.run(*arguments, "--json")
+
+    assert (done.returncode, cause in done.stderr) == (2, True)
+    assert cause in json.loads(done.stdout)["error"]
+
+
+def test_help_shows_flags_bare(project):
+    text = project.run("ratify", "--help").stdout
+
+    assert "FOLLOW-UP" in text
+    assert "bool" not in text.lower()
+
+
+def test_a_title_from_standard_input_keeps_the_text(started):
+    added = started.json("add", "task", "-", "--text", "The details", stdin="The title\n")
+
+    assert (added["title"], added["text"]) == ("The title", "The details")
+
+
+def test_the_manual_names_every_command():
+    manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
+
+    commands = typer.main.get_command(build()).commands
+
+    assert [name for name in commands if f"`{name}`" not in manual] == []

@@ -1,5 +1,6 @@
 import pytest
 
+from ledger import Actor, InvalidInput
 from ledger.model.redaction import redact
 
 # Built from parts, so that no scanner takes this file for a leak.
@@ -13,6 +14,13 @@ SECRETS = [
     ("Authorization: Bearer ", "t0k" * 9),
     ("DB_PASSWORD=", "hunter2" + "hunter2"),
     ("aws_secret_access_key = ", "wJ4l/" * 8),
+    ("密钥是", "ghp_" + "cD4" * 12),
+    ("log\\n", "sk-" + "Yp7" * 14),
+    ("", "SG." + "aB3" * 7 + "." + "cD4" * 14),
+    ("", "gsk_" + "aB3" * 16),
+    ("**Password:** `", "hunter2" + "hunter2"),
+    ("password     = ", "ab1$" + "hunter2hunter2"),
+    ("psql --password ", "hunter2" + "hunter2"),
     ("-----BEGIN RSA PRIVATE" + " KEY-----\n", "MIIE" + "ow1B" * 15),
 ]
 
@@ -50,9 +58,24 @@ def test_a_password_in_a_url_or_under_its_name_is_redacted(ledger):
         "password: required",
         "postgres://app:${PASSWORD}@db/app",
         "commit 3fb72a7b1c16ff4b8cee44abd923e07ffcb4abbf",
+        "token: $TOKEN_V2_NAME",
+        "token:这是第2个API调用所需要的东西",
         "max_tokens: 100000000",
         "The bearer of-this-long-hyphenated-message",
     ],
 )
 def test_ordinary_text_is_left_alone(text):
     assert redact(text) == text
+
+
+def test_a_secret_in_a_name_reaches_no_file(project):
+    secret = "ghp_" + "ab3" * 12
+    with project.open(actor=Actor("agent", secret, f"{secret}\ud83d")) as ledger:
+        ledger.add("task", "A task", id="id-1", status="done", key=secret, tags=[secret])
+        ledger.check("Do it under id-1.", session=secret, agent=secret)
+        with pytest.raises(InvalidInput, match="looks like a secret"):
+            ledger.add("task", "Another", id=secret)
+
+    stored = b"".join(path.read_bytes() for path in project.store.rglob("*") if path.is_file())
+    assert secret.encode() not in stored
+    assert secret not in project.run("show", secret).stderr

@@ -4,7 +4,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -71,7 +71,7 @@ def _narrate(ledger: Ledger, played: Played) -> None:
     _step("4. The agent is told why, and presents a new plan.")
     show_text(sample_project.CORRECTED_PLAN)
     say()
-    show_verdict(played.corrected)
+    show_verdict(replace(played.corrected, recalled=[], omitted=0))  # Step 3 showed the recall.
     _step("In your own repository: `ledger init`, then `ledger install claude-code`.")
 
 

@@ -49,7 +49,7 @@ def add(
 ) -> None:
     """Record a task, decision, finding, lesson or note."""
     if title == "-":
-        title, text = "", "-"
+        title, text = ("", "-") if text in ("", "-") else (read_text("-"), text)
     with opened() as ledger:
         written = ledger.add(
             kind,
