@@ -346,3 +346,49 @@ def test_a_record_that_was_never_accepted_supersedes_nothing(project, ledger, st
     project.write("docs/adr/0002-q.md", f"# 2. Queue\n\nStatus: {status}\nSupersedes: ADR-1{BODY}")
     ledger.init()
     assert ledger.show("ADR-1").status == "accepted"
+
+
+@pytest.mark.parametrize(
+    ("top", "status"),
+    [
+        ("**Status** Rejected", "rejected"),
+        ("Status - Rejected", "rejected"),
+        ("Status\n: Rejected", "rejected"),
+        ("Status: [ ] Proposed [ ] Accepted [x] Rejected", "rejected"),
+        ("Status: ☐ Proposed ☑ Accepted ☐ Rejected", "accepted"),
+        ("Status: Decided against", "rejected"),
+        ("Status: Nicht akzeptiert", "rejected"),
+        ("Estado: No aceptado", "rejected"),
+        ("状态：未通过", "rejected"),
+        ("状态：待批准", "proposed"),
+        ("ステータス: 不承認", "rejected"),
+        ("Status: Accepted. Supersedes ADR-2 (rejected).", "accepted"),
+        ("Status: Accepted, merged into main", "accepted"),
+        ("## Status\n\nAccepted.\n\nThis decision is no longer valid.", "deprecated"),
+        (
+            "## Status\n\n| Date | Status | By |\n|-|-|-|\n"
+            "| 2026-01-02 | Accepted | ops |\n| 2026-02-02 | Deprecated | ops |",
+            "deprecated",
+        ),
+    ],
+)
+def test_a_status_is_read_whole_and_only_for_its_own_record(top, status):
+    assert record(top).status == status
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "**Status**: Accepted<br/>**Superseded by**: ADR-9",
+        ":::caution\nThis ADR is superseded by ADR-9.\n:::\n\nStatus: Accepted",
+        "{{% alert %}}\nThis ADR is superseded by ADR-9.\n{{% /alert %}}\n\nStatus: Accepted",
+        "Status: Accepted\n\n## History\n\n**Update:** This ADR has been superseded by ADR-9.",
+        "Status: Merged into ADR-9",
+        "状态：已接受，后被ADR-9取代",
+        "ステータス: ADR-9 により置き換え",
+    ],
+)
+def test_a_successor_is_found_in_callouts_and_in_other_word_orders(top):
+    draft = record(top)
+
+    assert (draft.status, links(draft)) == ("superseded", BY_9)

@@ -32,10 +32,11 @@ _BANNER = re.compile(
 )
 _LINK_LINE = re.compile(rf"(?i){_CALLOUT}{_REPLACING}")
 _ABOUT_ITSELF = re.compile(
-    r"(?i)(?:^|[.:!)\]—–]\s)[\W_]{0,12}(this(?: (?:adr|decision|record|document|proposal)"
+    r"(?i)(?:^|[.:!)\]—–][*_]{0,2}\s)[\W_]{0,12}(this(?: (?:adr|decision|record|document|proposal)"
     r"|(?= super[sc]edes))"
     rf"(?: record)?[*_ ]+(?:(?:is|was|has|been|now|since|later|hereby|also|fully|therefore)[*_ ]+)*"
-    rf"{_PARTLY}(?:{_ENDED}|replaced by|super[sc]edes|replaces|overrules|amends)\b.*)"
+    rf"{_PARTLY}(?:{_ENDED}|replaced by|super[sc]edes|replaces|overrules|amends"
+    r"|no longer (?:valid|active|applies|applicable|current|holds))\b.*)"
 )
 _TITLE_MARK = re.compile(
     rf"(?i)\s*(?:[(\[]\W*(?:status: )?({_PARTLY}(?:(?:{_ENDED}|accepted|proposed|draft)"

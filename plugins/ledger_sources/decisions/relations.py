@@ -17,7 +17,8 @@ from ledger_sources.parsing.dates import find_date
 from ledger_sources.parsing.tasks import DEPENDS_ON, RELATED
 
 VERB = re.compile(
-    rf"(?<![^\W_])(?:(?P<passive>{SUPERSEDED}|(?:obsoleted|reversed|subsumed|revoked)(?= by))"
+    rf"(?<![^\W_])(?:(?P<passive>{SUPERSEDED}|(?:obsoleted|reversed|subsumed|revoked)(?= by)"
+    r"|(?:merged|folded|consolidated) into(?= ⟦\d))"
     r"|(?P<active>super[sc]e+d(?:es|ing)|replaces|obsoletes|overrules|overrides|reverses)"
     r"|(?P<favour>in favou?r of|deprecated by)"
     r"|(?P<amended>(?:amended|updated|extended|refined|revised|clarified|modified) by)"

@@ -17,6 +17,15 @@ _STRUCK = re.compile(
 )
 _REINSTATED = re.compile(r"(?i)(?:^|[,;.(] ?|\b(?:then|later|but) )reinstated\b")
 _BOLD = re.compile(r"\*\*([^*|/]+)\*\*")
+_TICKED = re.compile(r"(?:\[[xX]\]|[☑☒])([^\[☐☑☒]*)")
+_UNTICKED = re.compile(r"\[ \]|☐")
+_ABOUT_ANOTHER = re.compile(r"⟦\d+⟧ ?\([^()]*$")
+# Chinese and Japanese name the successor before the verb, and need no space around its id.
+_UNSPACED_ID = re.compile(r"(?<=[\u3040-\u9fff])[A-Z]+-\d+|\b[A-Z]+-\d+(?=[\u3040-\u9fff])")
+_SUCCESSOR_FIRST = re.compile(
+    r"(部分)?被 *(⟦\d+⟧) *所?(部分)?(?:取代|替代)"
+    r"|(⟦\d+⟧) *に(?:より|よって)?(一部)?(?:置換|置き換え)"
+)
 _ARROW = re.compile(r"(?:->|=>|→|⇒)\s*$")
 _CLAUSE_START = re.compile(
     r"(?i)(?:^[\W\d]{0,24}|[;,.:(\[—–]|\s-+|->|→|\b(?:then|but|and))[^\w]*"
@@ -68,8 +77,9 @@ class Standing:
             self._read_relations(masked, ids, statement, in_status=False)
 
     def _masked(self, line: str) -> tuple[str, list[str]]:
-        masked, ids = self.naming.mask(re.sub(r"\*+|`", "", _STRUCK.sub("", line[:_MAX_STATEMENT])))
-        return plain(masked).replace("_", " "), ids
+        words = re.sub(r"\*+|`", "", _STRUCK.sub("", line[:_MAX_STATEMENT]))
+        masked, ids = self.naming.mask(_UNSPACED_ID.sub(r" \g<0> ", words))
+        return _SUCCESSOR_FIRST.sub(_verb_first, plain(masked).replace("_", " ")), ids
 
     def _read_words(self, masked: str, line: str) -> None:
         words = [word for word in STATUS_WORD.finditer(masked) if not _is_replacing(masked, word)]
@@ -121,9 +131,16 @@ class Standing:
             self.status, self.at, self.decisive = status, at, line
 
 
+def _verb_first(match: re.Match[str]) -> str:
+    partly = "partly " if match[1] or match[3] or match[5] else ""
+    return f"; {partly}superseded by {match[2] or match[4]} "
+
+
 def _chosen(statement: str) -> str:
-    """Of a template's choices, only one set in bold counts."""
+    """Of a template's choices, only one that is ticked or set in bold counts."""
     first, _, rest = statement.partition("\n")
+    if _UNTICKED.search(first):
+        return "\n".join([*_TICKED.findall(first), rest])
     if not is_menu(_STRUCK.sub("", first[:_MAX_STATEMENT])):
         return statement
     bold = _BOLD.findall(first)
@@ -138,4 +155,6 @@ def _is_replacing(masked: str, word: re.Match[str]) -> bool:
 
 def _is_verdict(masked: str, word: re.Match[str]) -> bool:
     starts = _CLAUSE_START.search(masked[max(0, word.start() - 60) : word.start()])
+    if _ABOUT_ANOTHER.search(masked[: word.start()]):
+        return False  # "Supersedes ADR-2 (deprecated)"
     return bool(starts and _VERDICT_END.match(masked, word.end()))

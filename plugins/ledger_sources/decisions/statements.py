@@ -21,6 +21,9 @@ _FRONT_SECTION = re.compile(
 )
 _BADGE = re.compile(r"(?i)shields\.io/badge/status-([a-z_%0-9]+)")
 _TAG = re.compile(r"</?(?:b|strong|em|i|span|p|div|sub|sup|font|a)\b[^<>]*>")
+_CALLOUT_FENCE = re.compile(r"(?m)^ *:::+[\w-]*|\{\{[%<][^{}]*[%>]\}\}|\{%[^{}]*%\}")
+_BREAK = re.compile(r"(?i)<br ?/?>")
+_WITHOUT_COLON = re.compile(r"(?im)^(?:\*\*status\*\*|__status__|status [-–—]|status\n:) +(?=\w)")
 _Block = TypeVar("_Block", Heading, Paragraph, Table)
 
 
@@ -60,7 +63,8 @@ def _under_heading(page: Outline, heading: Heading, title: str, end: int) -> Ite
 def _in_section(
     page: Outline, line: int, end: int, label: str | None, up_front: bool
 ) -> Iterator[Statement]:
-    found = [each for table in _between(page.tables, line, end) for each in _in_table(table)]
+    tables = _between(page.tables, line, end)
+    found = [each for table in tables for each in _in_table(table, label)]
     pending, among_options = None, False
     for paragraph in _between(page.paragraphs, line, end):
         item = paragraph.item
@@ -88,24 +92,30 @@ def _in_section(
 def _in_paragraph(paragraph: Paragraph) -> Iterator[Statement]:
     """Wrapped lines are joined, unless a line opens a statement of its own."""
     groups: list[tuple[int, list[str]]] = []
-    for number, text in enumerate(_TAG.sub("", paragraph.text).split("\n"), paragraph.line):
+    bare = _WITHOUT_COLON.sub("Status: ", _CALLOUT_FENCE.sub("", _TAG.sub("", paragraph.text)))
+    lines = enumerate(bare.split("\n"), paragraph.line)
+    for number, text in ((at, part) for at, line in lines for part in _BREAK.split(line)):
         if badge := _BADGE.search(text):
             yield Statement("status", badge[1].replace("%20", " ").replace("_", " "), number)
         elif groups and not starts_statement(text):
             groups[-1][1].append(text.strip())
         else:
             groups.append((number, [text.strip()]))
-    for number, lines in groups:
-        yield from (Statement(*pair, number) for pair in split_labels(" ".join(lines)))
+    for number, parts in groups:
+        yield from (Statement(*pair, number) for pair in split_labels(" ".join(parts).strip()))
 
 
-def _in_table(table: Table) -> Iterator[Statement]:
+def _in_table(table: Table, section: str | None) -> Iterator[Statement]:
     """A record's own table: a name and a value a row, or names above one row of values."""
     names = [label_of(cell) for cell in table.header]
     if len(table.rows) == 1 and (len(names) > 2 or all(names)) and "status" in names:
         row = table.rows[0]
         pairs = zip(names, row.cells, strict=False)
         yield from (Statement(name, value, row.line) for name, value in pairs if name)
+    elif len(names) > 2 and section == "status" and {"status", "date"} <= set(names):
+        for row in table.rows:
+            cells = dict(zip(names, row.cells, strict=False))
+            yield Statement("status", f"{cells.get('date')}: {cells.get('status')}", row.line)
     elif len(names) == 2:
         rows = [(table.header, table.line), *((row.cells, row.line) for row in table.rows)]
         column = names.index("status") if "status" in names else None

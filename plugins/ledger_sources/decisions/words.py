@@ -9,12 +9,15 @@ _PHRASES = {
     r"|discussion|consideration|decision|evaluation|progress)|propos(?:ed|al|ing)|draft(?:ed|ing)?"
     r"|pending|open|rfc|wip|tbd|undecided|experimental|exploring|exploratory|tentative|candidate"
     r"|provisional|deferred|postponed|parked|on[ -]hold|planned|submitted|discussion|idea|new"
-    r"|vorgeschlagen|entwurf|proposée?|brouillon|propuest[oa]|borrador|propost[oa]|rascunho"
+    r"|requests? for comments?|vorgeschlagen|entwurf|proposée?|brouillon|propuest[oa]"
+    r"|borrador|propost[oa]|rascunho"
     r"|предложено?|черновик",
     "rejected": r"(?:not|never) (?:accepted|adopted|approved|pursued|chosen|taken|proceeding)"
     r"|won['’]?t[ -]?(?:do|fix|implement)|will not \w+|no-go|rejected|declined|denied"
     r"|refused|withdrawn|abandoned|cancell?ed|dropped|discarded|dismissed|vetoed"
-    r"|abgelehnt|verworfen|rejetée?|refusée?|rechazad[oa]|rejeitad[oa]|отклонено?",
+    r"|decided (?:against|not to)|unaccepted|nicht (?:akzeptiert|angenommen|beschlossen)"
+    r"|non (?:acceptée?|adoptée?|accettat[oa])|no (?:acept|aprob)ad[oa]|não (?:aceit|aprovad)[oa]"
+    r"|не принято?|abgelehnt|verworfen|rejetée?|refusée?|rechazad[oa]|rejeitad[oa]|отклонено?",
     "deprecated": r"no longer \w+|not (?:active|current|valid|in (?:use|force|effect))|deprecated"
     r"|depreciated|obsoleted?|retired|outdated|revoked|reverted|reversed|rescinded|repealed"
     r"|retracted|rolled back|archived|inactive|historical|expired|sunset|void|dead|removed"
@@ -31,8 +34,10 @@ _PHRASES = {
 }
 # Scripts with no spaces between words.
 _UNSPACED = {
-    "proposed": "提议|提案|草案|草稿|待定|제안",
-    "rejected": "拒绝|否决|却下|不採用|거부|기각",
+    "proposed": "提议|提案|草案|草稿|待定|제안"
+    "|待(?:批准|通过|接受)|未批准|未承認|承認待|미승인|승인 ?대기",
+    "rejected": "拒绝|否决|却下|거부|기각"
+    "|[不未]被?(?:接受|采纳|通过|採用|採択)|不承認|不批准|[미불]채택|불승인",
     "deprecated": "废弃|弃用|廃止|非推奨|폐기",
     "superseded": "取代|替代|置換|置き換え|대체",
     "accepted": "接受|采纳|通过|批准|承認|採用|採択|승인|채택|수락",
