@@ -132,6 +132,28 @@ High: 1, Medium: 1
 ### {TOKEN}
 **Severity**: Medium
 """,
+    "urgency": f"Review\n## Must fix\n- {SQL}\n  api/search.py:42\n## Should fix\n- {TOKEN}",
+    "indented groups": f"Audit:\n\nHIGH\n  - {SQL}\n    api/search.py:42\nMEDIUM\n  - {TOKEN}",
+    "nested groups": f"Audit:\n- High\n  - {SQL}\n    - api/search.py:42\n- Medium\n  - {TOKEN}",
+    "cvss": f"## {SQL}\nCVSS: 8.1 (High)\napi/search.py:42\n## {TOKEN}\n- **CVSS:** 5.0 Medium",
+    "terse table": f"""
+| Sev | Where | What |
+|---|---|---|
+| High | api/search.py:42 | {SQL} |
+| Medium | auth | {TOKEN} |
+""",
+    "tags": f"""
+<finding><title>{SQL}</title><severity>high</severity>
+<file>api/search.py</file><line>42</line></finding>
+<finding><title>{TOKEN}</title><severity>medium</severity></finding>
+""",
+    "json list": json.dumps(
+        [
+            {"title": SQL, "severity": "high", "location": "api/search.py:42"},
+            {"title": TOKEN, "severity": "medium"},
+            {"message": "Disk is filling up", "severity": "warning"},
+        ]
+    ),
     "json": json.dumps(
         {
             "findings": [
@@ -172,9 +194,19 @@ def test_one_line_is_enough(chat, ledger, report, severity):
     assert found.status == "open"
 
 
+@pytest.mark.parametrize("report", ["a.py:7: [HIGH] No lockout", "- `a.py:7` - High - No lockout"])
+def test_a_finding_may_open_with_its_place(chat, ledger, report):
+    [found] = findings(chat, ledger, report)
+
+    assert (found.title, found.severity) == ("No lockout (a.py:7)", "high")
+
+
 @pytest.mark.parametrize(
     "report",
     [
+        "I found one high-severity issue: the reset token never expires.",
+        "The export doesn't check the tenant, so any logged-in user can read every invoice.",
+        "## Findings\n- SQL injection in the search form\n- The cache is warm",
         "While reading I noticed that the upload handler is vulnerable to path traversal.",
         "## Security issues\n\n- The login route has no rate limit",
         "There may be an IDOR in the invoice download route.",
@@ -194,6 +226,9 @@ def test_an_uncertain_finding_is_a_candidate_and_is_not_delivered(chat, ledger, 
         "I fixed the bug where the route was vulnerable to XSS.",
         "Security review totals:\n- Critical: 0\n- High: 2 issues\n- Low: 14",
         "## High-level design\n- Split the audit module\n\n## Low latency\n- Cache the review page",
+        "I fixed both findings of the review:\n\n1. **High**: SQL injection in api/search.py:42",
+        "## Summary\nRenamed the module.\n\n**Risk:** Low - only imports change",
+        "To review:\n\n| Option | Risk | Description |\n|---|---|---|\n| A | High | Rewrite it |",
         "Latency:\n- Low: 12 ms\n- High: 90 ms",
         "**CRITICAL**: Always migrate first.\n\n## Testing (Critical)\nDo it.",
         "Two findings are open:\n- **High**: FND-1, SQL injection in api/search.py:42",

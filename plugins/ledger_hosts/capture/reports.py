@@ -13,7 +13,9 @@ _SEVERITY = (
 )
 _WEAKNESS = (
     r"(?i)vuln|inject|xss|csrf|ssrf|idor|traversal|bypass|hard-?coded|leak|expos|unauth|escalat"
-    r"|security|code execution|plain ?text|redirect|\"findings\""
+    r"|security|code execution|plain ?text|redirect|\"findings\"|attacker"
+    r"|(?:must|should)[- ]fix|blocking|important issues"
+    r"|\bany(?:one|body| [\w -]{0,20}(?:user|caller|tenant))"
 )
 
 

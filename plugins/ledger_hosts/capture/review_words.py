@@ -11,8 +11,6 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE | re.MULTILINE)
 
 
-SURE_ABOVE = 0.7
-
 _WORD = (
     r"(?P<severity>critical|blocker|high|major|medium|moderate|low|minor|info(?:rmational)?|p[0-4])"
 )
@@ -31,8 +29,8 @@ _TRAILING = _pattern(
 )
 _SHOUTED = re.compile(r"(?P<severity>HIGH|MEDIUM|LOW|CRITICAL)(?P<bare>) +(?![A-Z]{4,}\b)")
 _ALERT = re.compile(
-    r"\W{0,4}(?:SECURITY|(?i:security (?:issue|bug|flaw|hole|finding|vulnerability)|vulnerability))"
-    r" ?[:—–] +"
+    r"\W{0,4}(?:SECURITY|(?i:security (?:issue|bug|flaw|hole|finding|concern|problem|risk"
+    r"|vulnerability)|vulnerability(?: found)?)) ?[:—–] +"
 )
 _CODED = re.compile(r"\W{0,3}([CHML])-\d{1,3}\]?[\s:.—–-]+")
 _CODES = {"C": "critical", "H": "high", "M": "medium", "L": "low"}
@@ -50,16 +48,28 @@ _SETTLED_GROUP = _pattern(
 _UNRATED_GROUP = _pattern(
     r"\W*(?:security (?:review )?(?:findings|issues|concerns)|vulnerabilities)(?: found)?\W*"
 )
+_URGENCY_GROUP = _pattern(
+    r"\W*(?:(?P<high>must[- ]fix|blocking)|should[- ]fix|important(?= issues))(?: issues)?"
+    r"(?: before merg\w+)?(?: ?\([^()]{1,40}\))?\W*"
+)
+_ANY_FINDINGS = _pattern(rf"\W*{_NUMBER}(?:(?:key|review|audit) )?(?:findings|issues found)\W*")
+_REPAIRS = _pattern(
+    r"(?:(?:I|we)(?:['’]ve| have)? )?(?:now )?(?:fixed|resolved|addressed|patched)"
+    r"(?!.*\b(?:but|not|remain\w*|left|still|open|found)\b)[^.;]*:"
+)
 _FILE = r"(?<![\w/.:@-])((?:/?[\w.@-]{1,80}/){0,20}[\w.-]{1,80}\.[A-Za-z]{1,8})"
 _PLACE = re.compile(rf"{_FILE}(?::L?|#L|`?,? \(?(?:at )?lines?:? )(\d{{1,7}})\b")
+_LEADING_PLACE = re.compile(rf"({_FILE}:\d{{1,7}})(?:[-:]\d{{1,7}})?[\s:—–-]+")
 _NAMED_FILE = _pattern(rf"\b(?:file|location|path|where)\W{{1,8}}{_FILE}")
 
 RATING = _pattern(
-    rf"\b(?:severity|risk(?: level| rating)?)(?: level)?\s?[:=]\W{{0,6}}{_WORD}\b(?!-)"
+    r"\b(?:severity|(?P<risk>risk)(?: rating)?|cvss(?: ?v?[\d.]{1,3})?(?: score)?)(?: level)?"
+    rf"\s?[:=]\W{{0,6}}(?:\d{{1,2}}\.\d\W{{1,4}})?{_WORD}\b(?!-)"
 )
 RATING_ROW = _pattern(rf"\W*severity\W*\|\W*{_WORD}\W*$")
 RATING_COLUMN = _pattern(r"sev(?:erity|\.)?|risk(?: level)?|priority|level")
-TITLE_COLUMNS = ("title", "finding", "issue", "vulnerab", "problem", "summary", "description")
+FAULT_COLUMNS = ("finding", "issue", "vulnerab", "problem")
+TITLE_COLUMNS = ("title", *FAULT_COLUMNS, "summary", "description", "what", "detail", "comment")
 TITLE_LABEL = _pattern(r"title|finding|issue|vulnerability|problem|summary|description")
 ASPECT = _pattern(
     r"(?:description|details?|impact|severity|confidence|category|type|status|cwe|cvss|owasp|files?"
@@ -76,9 +86,10 @@ _WEAKNESSES = (
     r"|(?:path|directory) traversal|auth\w* bypass|remote code execution|privilege escalation"
     r"|open redirect|hard-?coded (?:\w+ )?(?:secret|password|credential|key|token)s?"
     r"|security (?:hole|flaw|issue|bug|problem|risk)|vulnerability"
+    r"|(?:critical|high|medium|low)[- ]severity (?:issue|bug|finding|problem)"
 )
 WEAKNESS = _pattern(rf"\b(?:{_WEAKNESSES})\b")
-ALLEGES = _pattern(
+_ALLEGES = _pattern(
     r"\b(?:(?:is|are|be|looks?|seems?|appears?) (?:\w+ )?vulnerable to "
     r"|(?:found|noticed|spotted|discovered|there(?:['’]s| is| may be| might be)|ha(?:s|ve)"
     r"|contains?"
@@ -86,12 +97,16 @@ ALLEGES = _pattern(
     rf"(?:{_WEAKNESSES})\b"
     r"|(?:leaks?|logs?|exposes?|stores?) (?:[\w'-]+ ){0,3}(?:password|secret|token|credential"
     r"|key)s?"
-    r" (?:in plain ?text|to (?:any|the log|unauth)))"
+    r" (?:in plain ?text|to (?:any|the log|unauth))"
+    r"|(?P<harm>(?:an attacker|(?:so|lets?|means|allows?) (?:any(?:one|body| (?:[\w-]+ )?(?:user"
+    r"|caller|tenant))|unauthenticated \w+))"
+    r" (?:can |could |to )?(?:\w+ly )?(?:read|access|delete"
+    r"|forge|steal|execute|bypass|impersonate|modify|overwrite|download)\b))"
 )
-DISCLAIMS = _pattern(
-    r"\b(?:no|not|never|none|without|fixed|fix(?:es)?|patched|resolved|prevents?|avoids?|protects?"
-    r"|if|whether|when|unless|would|was|were|let me|check(?:ing)? for|for example)\b|n['’]t\b"
-    r"|\?\W*$"
+_DENIES = _pattern(r"\b(?:no|not|never|none|without|when)\b|n['’]t\b")
+_DISCLAIMS = _pattern(
+    r"\b(?:fixed|fix(?:es)?|patched|resolved|prevents?|avoids?|protects?|no longer|otherwise"
+    r"|if|whether|unless|would|was|were|let me|check(?:ing)? for|for example)\b|\?\W*$"
 )
 SETTLED = _pattern(
     r"^\W*(?:fixed|resolved|no (?:\w+ ){0,3}(?:issues|findings|vulnerabilities|problems))\b|[✅✔✓]"
@@ -108,8 +123,8 @@ NO_TITLE = _pattern(
     r"|\W*\d+(?:\W*$|\s*[,;|(]| (?:issues?|findings?|found)\b|\.?\d* ?(?:ms|s|%)\W*$)"
 )
 HEDGED = _pattern(
-    r"\b(?:possibl[ey]|potential(?:ly)?|may be|might|maybe|suspect(?:ed)?|unconfirmed|unverified"
-    r"|not (?:sure|confirmed)|could be|needs? (?:verif|confirm))|\?\s*$"
+    r"\b(?:possibly|possible(?= \w)|potential(?:ly)?|may be|might|maybe|suspect(?:ed)?"
+    r"|unconfirmed|unverified|not (?:sure|confirmed)|could be|needs? (?:verif|confirm))|\?\s*$"
 )
 LOW_CONFIDENCE = _pattern(
     r"confidence(?: score)?\W{1,8}(?:low|0\.[0-6]|[1-6] ?/ ?10|[1-6]\d ?%)|\blow confidence"
@@ -122,6 +137,10 @@ def tagged(line: str) -> tuple[str | None, str, bool]:
     if bold := _BOLD.match(line):
         return severity_in(bold["severity"]), plain(line[bold.end() :]).lstrip(":—–- "), False
     title = plain(line)
+    if place := _LEADING_PLACE.match(title):
+        rating, rest, _ = tagged(title[place.end() :])
+        if rating:
+            return rating, f"{rest} ({place[1]})", False
     numbered = _NUMBERED.match(title)
     title = title[numbered.end() :] if numbered else title
     severity = None
@@ -136,13 +155,25 @@ def tagged(line: str) -> tuple[str | None, str, bool]:
 
 
 def group_of(title: str) -> str | None:
-    """The severity of a heading such as "High-risk issues", `unrated`, or `settled`."""
+    """The severity of a heading such as "High-risk issues", `unrated`, `any` or `settled`."""
     title = plain(title[:120])
-    if _SETTLED_GROUP.fullmatch(title):
+    if _SETTLED_GROUP.fullmatch(title) or _REPAIRS.fullmatch(title):
         return "settled"
+    if urgency := _URGENCY_GROUP.fullmatch(title):
+        return "high" if urgency["high"] else "medium"
+    if _ANY_FINDINGS.fullmatch(title):
+        return "any"
     if _UNRATED_GROUP.fullmatch(title):
         return "unrated"
     return found["severity"] if (found := _GROUP.fullmatch(title)) else None
+
+
+def alleges_a_weakness(sentence: str) -> bool:
+    """A "not" after the claim, or before the harm that follows, is what the weakness is."""
+    found = _ALLEGES.search(sentence)
+    if not found or _DISCLAIMS.search(sentence):
+        return False
+    return bool(found["harm"]) or not _DENIES.search(sentence, 0, found.end())
 
 
 def location_in(text: str) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ledger import Draft
 from ledger_hosts.capture import review_words as words
-from ledger_hosts.loose_json import Json, at, objects_at, parse_object, text_at
+from ledger_hosts.capture.review_data import Reported, reported_as_data
 from ledger_sources.markdown import Outline, Table, outline, plain
 from ledger_sources.prose.labels import labelled
 from ledger_sources.prose.markers import find_marker, severity_in
@@ -16,7 +16,6 @@ from ledger_sources.prose.reported import fingerprint, headline, says_nothing
 
 _BULLET = re.compile(r"^\s*(?:[-*+•]|\d{1,3}[.)])\s+")
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*_].*\1:?(?:\s*[(\[—–-].*)?")
-_JSON_BLOCK = re.compile(r"(?ms)^[ \t]*```\w*\s*(.*?)(?:^[ \t]*```|\Z)")
 _BOLD_LEVEL, _ITEM_LEVEL = 7, 8
 _LONGEST_LINE, _OPENING = 1000, 400
 
@@ -32,9 +31,13 @@ class _Entry:
     """As in "Vuln 2", which makes it a finding even with no severity."""
     is_rated: bool = False
     """It has a line that gives its severity."""
+    is_only_risky: bool = False
+    """That line says "Risk", as it does in the summary of any change."""
     is_settled: bool = False
     is_listed: bool = False
     """It stands under a heading such as "Security issues", which alone makes it a candidate."""
+    indent: int | None = 0
+    """What is indented further belongs to it. None for the heading of a group."""
     lines: list[str] = field(default_factory=list)
 
     @property
@@ -44,7 +47,7 @@ class _Entry:
 
 def findings_in(text: str) -> list[Draft]:
     """A finding that is hedged, or only mentioned in passing, is a candidate."""
-    found = [*_in_json(text)]
+    found = [*map(_from_data, reported_as_data(text))]
     if found:
         return found
     document = outline(text)
@@ -79,9 +82,8 @@ def _finding(entry: _Entry, is_review: bool) -> Draft | None:
     ):
         return None
     place = words.location_in(text)
-    if not (
-        is_review or entry.is_rated or entry.is_declared or place or words.WEAKNESS.search(text)
-    ):
+    calls_itself_one = entry.is_declared or (entry.is_rated and not entry.is_only_risky)
+    if not (is_review or calls_itself_one or place or words.WEAKNESS.search(text)):
         return None
     is_unsure = words.HEDGED.search(title) or words.LOW_CONFIDENCE.search(text)
     is_sure = (entry.severity or entry.is_declared) and not is_unsure
@@ -134,7 +136,8 @@ class _Segmenter:
     def _line(self, line: str) -> None:
         current, bullet = self._entries[-1], _BULLET.match(line)
         text = line[bullet.end() :] if bullet else line.strip()
-        is_nested = line.startswith(("  ", "\t"))
+        indent = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+        is_nested = current.indent is not None and indent >= current.indent + 2
         label = labelled(text)
         rating = words.RATING.search(plain(text))
         if rating and rating.start() < 4:
@@ -152,8 +155,11 @@ class _Segmenter:
             self._rate(rating)
         elif bullet:
             is_detail = current.is_finding and current.level < _ITEM_LEVEL
-            if not is_detail or words.tagged(text)[0]:
+            if not is_detail and severity_in(words.group_of(text)):
+                self._title(text, _BOLD_LEVEL)
+            elif not is_detail or words.tagged(text)[0]:
                 self._open(text, _ITEM_LEVEL)
+                self._entries[-1].indent = indent
         elif _BOLD_LINE.fullmatch(text) or words.group_of(text) or any(words.tagged(text)[::2]):
             self._title(text, _BOLD_LEVEL)
         elif current.level == _ITEM_LEVEL and not current.lines[-1].strip():
@@ -178,7 +184,7 @@ class _Segmenter:
             return
         if group := words.group_of(title):
             self._groups.append((level, group))
-            self._entries.append(_Entry("", level))
+            self._entries.append(_Entry("", level, indent=None))
         else:
             self._open(title, level)
 
@@ -187,7 +193,10 @@ class _Segmenter:
         groups = [group for _, group in self._groups]
         inherited = severity_in(groups[-1]) if groups else None
         entry = _Entry(title, level, severity or inherited, is_declared)
-        entry.is_settled, entry.is_listed = "settled" in groups, groups[-1:] == ["unrated"]
+        # "Findings" also heads what an agent has merely found out.
+        is_weakness = groups[-1:] == ["any"] and words.WEAKNESS.search(text) is not None
+        entry.is_settled = "settled" in groups
+        entry.is_listed = is_weakness or groups[-1:] == ["unrated"]
         self._entries.append(entry)
         self._rate(words.RATING.search(plain(text)))
 
@@ -195,6 +204,7 @@ class _Segmenter:
         if rating:
             entry = self._entries[-1]
             entry.severity, entry.is_rated = severity_in(rating["severity"]), True
+            entry.is_only_risky = bool(rating.groupdict().get("risk"))
 
 
 def _rows(table: Table) -> Iterator[_Entry]:
@@ -205,39 +215,21 @@ def _rows(table: Table) -> Iterator[_Entry]:
     ]
     if rated is None:
         return
+    is_rated = "sev" in names[rated].lower()
+    # Options and tasks are tabled by risk and priority too.
+    lists_faults = is_rated or any(cue in " ".join(names).lower() for cue in words.FAULT_COLUMNS)
     for row in table.rows:
         titles = [row.cells[n] for n in titled if n != rated and len(row.cells[n].split()) > 1]
         lines = [f"{name}: {cell}" for name, cell in zip(names, row.cells, strict=False) if cell]
-        if titles:
-            severity = severity_in(row.cells[rated])
+        text = "\n".join(lines)
+        if titles and (lists_faults or words.location_in(text) or words.WEAKNESS.search(text)):
             yield _Entry(
-                titles[0], 0, severity, is_rated="sev" in names[rated].lower(), lines=lines
+                titles[0], 0, severity_in(row.cells[rated]), is_rated=is_rated, lines=lines
             )
 
 
-def _in_json(text: str) -> Iterator[Draft]:
-    if '"findings"' not in text:
-        return
-    for block in _JSON_BLOCK.findall(text) or [text]:
-        for given in objects_at(parse_object(block.encode(errors="replace")), "findings"):
-            if draft := _from_json(given):
-                yield draft
-
-
-def _from_json(given: Json) -> Draft | None:
-    def first(*keys: str) -> str:
-        return next(filter(None, (text_at(given, key) for key in keys)), "")
-
-    body = first("description", "body", "message", "details")
-    tag, title, _ = words.tagged((first("title") or body)[:_LONGEST_LINE])
-    severity = severity_in(first("severity")) or tag or severity_in(f"p{given.get('priority')}")
-    path = first("file", "path") or text_at(given, "code_location", "absolute_file_path")
-    line = given.get("line") or at(given, "code_location", "line_range", "start")
-    place = f"{path}:{line}" if path and isinstance(line, int) else path
-    confidence = given.get("confidence", given.get("confidence_score"))
-    is_unsure = isinstance(confidence, float) and confidence < words.SURE_ABOVE
-    text = "\n\n".join(filter(None, (place, body, first("recommendation"))))
-    return _draft(title, text, severity, "candidate" if is_unsure else "open") if title else None
+def _from_data(item: Reported) -> Draft:
+    return _draft(item.title, item.text, item.severity, "candidate" if item.is_unsure else "open")
 
 
 def _in_passing(document: Outline) -> Iterator[Draft]:
@@ -246,7 +238,7 @@ def _in_passing(document: Outline) -> Iterator[Draft]:
             continue
         for earlier, sentence in pairwise(["", *sentences(paragraph.text)]):
             said = sentence[:_LONGEST_LINE]
-            if words.ALLEGES.search(said) and not words.DISCLAIMS.search(said):
+            if words.alleges_a_weakness(said):
                 points_back = said.startswith(("This ", "That ", "It "))
                 text = f"{earlier} {sentence}".strip() if points_back else sentence
                 yield _draft(text, text, None, "candidate")
