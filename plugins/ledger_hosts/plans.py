@@ -11,7 +11,7 @@ _TITLE = (
     r"(?:plan|proposal|roadmap|(?:proposed|recommended|suggested) (?:approach|changes|design|steps)"
     r"|implementation (?:steps|strategy|order))"
     r"(?:[*_ ]*(?:$|[:—–(]|- )| (?:for|to|of) .{0,100}(?<![.!?])$)"
-    r"|\A#{1,6} +(?:approach|spec)\b"
+    r"|\A#{1,6} +(?:approach|spec)\b|\A[*_]{0,2}(?:my )?approach[*_]{0,2}:"
 )
 _ANNOUNCED = (
     r"(?i)\b(?:here(?:'s|’s| is) (?:[\w-]+ ){1,3}(?:plan|approach|proposal)"
@@ -37,6 +37,10 @@ _TO_DO = (
     r"|wire|write)\b(?![-/:])"
 )
 _INTENT = r"(?i)\b(?:I|we)(?:['’]ll| will| am going to|['’](?:m|re) going to) (?!be\b|wait|let\b)"
+_WILL_BUILD = (
+    r"(?i)\b(?:I|we)(?:['’]ll| will|['’](?:m|re) going to) (?:add|build|create|extend|implement"
+    r"|introduce|migrate|move|refactor|replace|rewrite)\b"
+)
 _SEQUENCE = r"(?i)\b(?:first|then|next|after that|finally)\b"
 _DONE = r"(?i)(?:(?!embed)\w{2,}[^\We]ed|built|ran|wrote|made|done)\b|[✅✔✓]"
 _SEARCHED = 100_000
@@ -65,4 +69,5 @@ def is_plan_shaped(answer: str) -> bool:
     to_do = sum(bool(re.match(_TO_DO, each)) for each in steps)
     if to_do >= 2 and to_do * 2 >= len(steps):
         return True
-    return bool(re.search(_INTENT, text)) and len(re.findall(_SEQUENCE, text)) >= 2
+    in_order = len(re.findall(_SEQUENCE, text))
+    return in_order > 0 and bool(re.search(_INTENT if in_order > 1 else _WILL_BUILD, text))

@@ -13,13 +13,14 @@ from ledger.location import Location
 from ledger_hosts import guidance, transcripts
 from ledger_hosts.calls import Call, Reply
 from ledger_hosts.capture.bookmarks import Bookmarks
-from ledger_hosts.capture.stances import stance_of
+from ledger_hosts.capture.stances import Stance, stance_of
 from ledger_hosts.dialects.host import Host
 from ledger_hosts.plans import is_plan_file, is_plan_shaped
 from ledger_hosts.settings import host_settings
 
 if TYPE_CHECKING:
     from ledger_hosts.capture.keeper import Keeper
+    from ledger_hosts.capture.rulings import Ruling
 
 _CHECK_SECONDS = 6.0
 _SHARE_FOR_LOCK = 0.15
@@ -75,7 +76,7 @@ class _Responder:
     def prompt(self) -> None:
         words = self._call.text
         stance = stance_of(words) if self._settings.capture else None
-        ruling = self._keeper.ruling(stance) if stance else None
+        ruling = self._ruling(stance) if stance else None
         if ruling and ruling.statement:
             self._warn(self._inform(self._check(ruling.statement, "ratify", can_hold=False)))
         self._inform(self._check(_ends_of(words), "prompt"))
@@ -88,12 +89,17 @@ class _Responder:
     def approval(self) -> None:
         call = self._call
         kept = self._keeper.keep_plan(call.text, call.by_owner)
-        verdict = kept.verdict if kept else self._check(call.text, "ratify", can_hold=False)
+        if kept and kept.stored != "queued":
+            verdict = kept.verdict
+        else:
+            verdict = self._check(call.text, "ratify", can_hold=False)
         if verdict and (verdict.notices or not self._host.informs_before_tools):
             self._inform(verdict)
 
     def choices(self) -> None:
-        rulings = self._keeper.chosen()
+        from ledger_hosts.capture.rulings import ruling_on
+
+        rulings = [found for each in self._call.choices.items() if (found := ruling_on(*each))]
         if statement := "\n\n".join(each.statement for each in rulings):
             self._warn(self._inform(self._check(statement, "ratify", can_hold=False)))
         for ruling in rulings:
@@ -153,6 +159,12 @@ class _Responder:
     def end(self) -> None:
         self._keeper.read_on(self._deadline - 1)
         self._warn(self._check("", "session-end"))
+
+    def _ruling(self, stance: Stance) -> "Ruling | None":
+        from ledger_hosts.capture.rulings import ruling_in
+
+        entries = transcripts.recent(self._call.transcript, self._host.entries)
+        return ruling_in(self._call.text, stance, entries)
 
     @cached_property
     def _keeper(self) -> "Keeper":

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
 from ledger.model.framing import without_ledger_output
 from ledger_hosts.loose_json import Json, parse_object, text_at
 
-Kind = Literal["owner", "agent", "plan", "approved", "summary"]
+Kind = Literal["owner", "agent", "plan", "approved", "refusal", "summary"]
 Entry = tuple[Kind, str]
 RowReader = Callable[[Json], Iterable[Entry]]
 
@@ -34,7 +35,10 @@ def owners_words(prompt: str) -> str:
 
 
 def rows(path: Path | None, offset: int = 0) -> Iterator[tuple[Json, int]]:
-    """Each row, with the offset to go on from. That never passes a line that is unfinished."""
+    """Each row, with the offset to go on from. That never passes a line that is unfinished.
+
+    A line that cannot be parsed is an empty row.
+    """
     if not size_of(path):
         return
     assert path
@@ -44,7 +48,8 @@ def rows(path: Path | None, offset: int = 0) -> Iterator[tuple[Json, int]]:
             row = parse_object(line) if line.lstrip(b"\xef\xbb\xbf \t")[:1] == b"{" else None
             if row is not None or line.endswith(b"\n") or len(line) == _LONGEST_ROW:
                 offset += len(line)
-                yield row or {}, offset
+                if not line.isspace():
+                    yield row or {}, offset
 
 
 def time_of(row: Json) -> datetime | None:
@@ -64,6 +69,11 @@ def size_of(path: Path | None) -> int:
 
 def last_rows(path: Path | None, size: int = _RECENT_BYTES) -> Iterator[Json]:
     return (row for row, _ in rows(path, max(size_of(path) - size, 0)))
+
+
+def rows_before(path: Path, offset: int) -> Iterator[Json]:
+    nearby = rows(path, max(offset - _RECENT_BYTES, 0))
+    return (row for row, _ in takewhile(lambda each: each[1] < offset, nearby))
 
 
 def recent(path: Path | None, read: RowReader) -> list[Entry]:

@@ -1,9 +1,13 @@
+import itertools
 import json
 import os
 import time
+from types import SimpleNamespace
 
 import pytest
 
+from ledger_hosts import responding
+from ledger_hosts.capture import keeper
 from tests.hosts.chat import FINDING, SOUND, Chat, add_tasks
 
 PROPOSAL = "I looked at the load. I recommend we keep sessions in Redis, for an hour. Agreed?"
@@ -28,6 +32,11 @@ def next_session(chat, home):
         ("Sounds good, but make the expiry a day.", "corrected"),
         ("Use Memcached, not Redis.", "corrected"),
         ("Redis, please", "answered"),
+        ("I'm happy with that.", "approved"),
+        ("Cool, go ahead", "approved"),
+        ("That's a no from me.", "rejected"),
+        ("We're going with Postgres here, Redis is overkill.", "answered"),
+        ("Can we not use Redis? Postgres will do.", "answered"),
     ],
 )
 def test_the_owners_words_are_kept_with_the_proposal(chat, ledger, words, stance):
@@ -72,6 +81,13 @@ def test_approving_a_proposal_that_leans_on_a_dead_decision_warns_both(chat, led
         ("Want me to run the tests?", "Yes please, go ahead"),
         ("Would you like me to continue?", "no"),
         ("The function returns a list.", "ok"),
+        (PROPOSAL, "why Redis"),
+        (PROPOSAL, "Actually, first fix the login test"),
+        (PROPOSAL, "The login page takes too long"),
+        ("We should be good now. The build is green.", "Sure. Now add a logout button"),
+        ("Fixed. I could also tidy the imports.", "no thanks"),
+        ("The linter recommended a newer config, which I applied.", "looks good"),
+        ("I've added the test.", "No, that still fails with a KeyError"),
     ],
 )
 def test_small_talk_and_leave_to_carry_on_are_no_decisions(chat, ledger, said, words):
@@ -79,6 +95,43 @@ def test_small_talk_and_leave_to_carry_on_are_no_decisions(chat, ledger, said, w
 
     assert not chat.prompt(words).message
     assert not captured(ledger)
+
+
+@claude_code
+@pytest.mark.parametrize(
+    ("said", "words"),
+    [
+        ("Two options: A) SQLite, B) Postgres. Which one?", "B"),
+        ("Use Redis for sessions?", "y"),
+        ("We can cache this in Redis. Thoughts?", "yes do that"),
+        ("I've switched the store to MongoDB.", "No, we use Postgres everywhere."),
+    ],
+)
+def test_a_proposal_need_not_call_itself_one(chat, ledger, said, words):
+    chat.answer(said)
+
+    chat.prompt(words)
+
+    assert [each.fields["quote"] for each in captured(ledger, "decision")] == [words]
+
+
+@claude_code
+@pytest.mark.parametrize(("tool", "kept"), [("ExitPlanMode", 1), ("Bash", 0)])
+def test_what_the_owner_types_to_turn_a_plan_down_is_kept(chat, ledger, tool, kept):
+    words = "No triggers, we set timestamps in the application."
+    used = {"type": "tool_use", "id": "t1", "name": tool, "input": {"plan": SOUND}}
+    preface = "The tool use was rejected. To tell you how to proceed, the user said:"
+    refused = {"tool_use_id": "t1", "is_error": True, "content": f"{preface}\n{words}"}
+    for role, part in (("assistant", used), ("user", refused)):
+        chat.append(json.dumps({"type": role, "message": {"content": [part]}}) + "\n")
+
+    chat.answer("Understood.")
+
+    decisions = captured(ledger, "decision")
+    assert [(each.fields["quote"], each.actor.role) for each in decisions] == [
+        (words, "owner")
+    ] * kept
+    assert all("Add the trigger under id-140" in each.text for each in decisions)
 
 
 @claude_code
@@ -213,6 +266,20 @@ def test_a_summary_keeps_no_personal_fact_and_no_secret(chat, ledger):
     assert not any(each in journal.title + journal.text for each in ("birthday", token, "Hm"))
 
 
+@claude_code
+@pytest.mark.parametrize("padding", [0, *range(20, 45, 4)])
+def test_nothing_else_that_is_captured_repeats_a_personal_fact(chat, ledger, padding):
+    ledger.add("fact", "Wilhelmina's birthday is 3 May", personal=True)
+    reason = f"{'and ' * padding}since **Wilhelmina\u2019s birthday** is 3 May and so on"
+
+    chat.answer(f"FOLLOW-UP: Move the release, {reason}.\n\nI suggest we ship in June, {reason}.")
+    chat.prompt("Agreed")
+
+    records = captured(ledger)
+    assert [each.kind for each in records] == ["followup", "decision"]
+    assert not [each for each in records if "Wilhelmina" in each.title + each.text]
+
+
 def test_a_killed_session_is_salvaged_up_to_its_torn_last_line(chat, ledger, home):
     chat.start()
     chat.write_down("user", "FINDING[low]: Pasted by the person, so not the agent's to report.")
@@ -224,12 +291,33 @@ def test_a_killed_session_is_salvaged_up_to_its_torn_last_line(chat, ledger, hom
     started = next_session(chat, home).start()
 
     assert "skips the tenant check" in started.context
+    assert "1 unreadable line(s)" in started.message
     [finding] = captured(ledger)
     assert (finding.status, finding.actor.session) == ("open", "s1")
 
     chat.append(last[-20:])
-    next_session(chat, home).start()
+    assert "unreadable" not in next_session(chat, home).start().message
     assert len(captured(ledger)) == 2
+
+
+@claude_code
+def test_a_salvage_that_runs_out_of_time_says_so_and_goes_on_next_time(
+    chat, ledger, home, monkeypatch
+):
+    chat.start()
+    chat.write_down("assistant", "\n".join(f"FINDING[low]: m{n} leaks." for n in range(12)))
+    with monkeypatch.context() as slow:
+        ticks = itertools.count(time.monotonic(), 0.6)
+        slow.setattr(keeper, "time", SimpleNamespace(monotonic=ticks.__next__, time=time.time))
+        slow.setattr(responding, "time", SimpleNamespace(monotonic=lambda: next(ticks)))
+        started = next_session(chat, home).start()
+
+    assert "wait for the next start" in started.message
+    assert 0 < len(captured(ledger)) < 12
+    assert "m0 leaks" in started.context
+
+    next_session(chat, home).start()
+    assert len(captured(ledger)) == 12
 
 
 @claude_code
@@ -300,6 +388,8 @@ def test_other_peoples_transcripts_are_read_without_a_fault(real_data, project, 
         )
         chat.append(path.read_text(encoding="utf-8").rstrip("\n") + "\n")
         chat.write_down("assistant", f"FINDING[low]: Module m{number} leaks handles.")
-        assert "behind" not in chat.end().message
+        message = chat.end().message
+        assert "behind" not in message
+        assert "unreadable" not in message
 
     assert len(captured(ledger, "finding")) == len(files) > 0

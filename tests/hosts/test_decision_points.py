@@ -230,6 +230,8 @@ def test_the_frequent_hooks_write_no_event_and_load_nothing_heavy(chat, ledger, 
         "# Plan\n- Seed the table\n- Embed the trigger",
         "Next steps:\n1. The schema change lands\n2. The backfill follows",
         "To do this I would:\n1. Schema first\n2. Backfill second",
+        "I'll add the trigger in a migration and then backfill.",
+        "Approach: one migration for the column, another for the rows.",
         "I plan to put the trigger in the next migration.",
     ],
 )
@@ -247,6 +249,7 @@ def test_an_answer_that_sets_out_work_is_a_plan(answer):
         "The query plan for this statement uses a sequential scan.",
         "```\n# Plan\n1. Add x\n2. Add y\n```\nThat is the template.",
         "I'll let you know when it ends.",
+        "I'll run the tests and then commit.",
     ],
 )
 def test_a_report_or_an_explanation_is_not(answer):

@@ -1,11 +1,11 @@
 """Writes what was captured. Each record's retry key comes from its content, so none is doubled."""
 
 import hashlib
+import math
 import re
 import time
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,8 +15,8 @@ from ledger_hosts import transcripts
 from ledger_hosts.calls import Call, Reply
 from ledger_hosts.capture import handoffs
 from ledger_hosts.capture.bookmarks import Bookmark, Bookmarks, modified
+from ledger_hosts.capture.privacy import PersonalFacts
 from ledger_hosts.capture.reports import Reading, reported_in
-from ledger_hosts.capture.stances import Stance
 from ledger_hosts.capture.titles import gist_of
 from ledger_hosts.dialects import host_named
 from ledger_hosts.dialects.host import Host
@@ -29,7 +29,10 @@ _TAG = "captured"
 # A session that is silent for this long without having ended is taken to have been killed.
 _ABANDONED_SECONDS = 30 * 60
 _BOOKMARK_SECONDS = 30 * 86_400
-_SHORTEST_FACT = 12
+
+
+class _OutOfTimeError(Exception):
+    """The rest is still in the transcript, and the host is waiting for its answer."""
 
 
 @dataclass(slots=True, frozen=True)
@@ -42,6 +45,11 @@ class _Voice:
     @classmethod
     def of(cls, mark: Bookmark, at: datetime | None) -> "_Voice":
         return cls(Actor("agent", mark.host, mark.session or None), at)
+
+    @property
+    def owner(self) -> "_Voice":
+        """The person in the same session."""
+        return replace(self, actor=Actor("owner", session=self.actor.session))
 
 
 class Keeper:
@@ -61,25 +69,15 @@ class Keeper:
         self._bookmarks = bookmarks
         self._is_on = is_on
         self._agent = _Voice(Actor("agent", host.name, call.session))
-        self._owner = _Voice(Actor("owner", session=call.session))
+        self._owner = self._agent.owner
+        self._private = PersonalFacts(ledger)
         self._kept: set[str] = set()
+        self._stop_at = math.inf
 
-    def ruling(self, stance: Stance) -> "Ruling | None":
-        from ledger_hosts.capture.rulings import ruling_in
-
-        entries = transcripts.recent(self._call.transcript, self._host.entries)
-        return ruling_in(self._call.text, stance, entries)
-
-    def chosen(self) -> "list[Ruling]":
-        from ledger_hosts.capture.rulings import ruling_on
-
-        return [found for each in self._call.choices.items() if (found := ruling_on(*each))]
-
-    def keep_ruling(self, ruling: "Ruling") -> None:
-        # The words first: they can wait in the inbox, and a plan cannot.
+    def keep_ruling(self, ruling: "Ruling", owner: _Voice | None = None) -> None:
         if ruling.quote:
             draft = Draft("decision", ruling.title, ruling.text, fields={"quote": ruling.quote})
-            self._keep(draft, self._owner)
+            self._keep(draft, owner or self._owner)
         if ruling.plan:
             self.keep_plan(ruling.plan, by_owner=True)
 
@@ -117,7 +115,7 @@ class Keeper:
             elif self._idle_seconds(mark) > _BOOKMARK_SECONDS:
                 self._bookmarks.remove(mark)
         if behind:
-            self._reply.messages.append(f"{behind} transcript(s) will be read on at the next start")
+            self._reply.messages.insert(0, f"{behind} transcript(s) wait for the next start")
 
     def _idle_seconds(self, mark: Bookmark) -> float:
         return time.time() - (modified(Path(mark.path)) or self._bookmarks.saved_at(mark))
@@ -126,39 +124,53 @@ class Keeper:
         """False if time ran out first."""
         host, path = host_named(mark.host), Path(mark.path)
         is_open = mark.is_main and mark.state != "closed"
+        self._stop_at = deadline
         try:
             others = host.subagent_transcripts(path, mark.session) if is_open else ()
             marks = [mark, *(self._bookmarks.of(mark.host, each, mark.session) for each in others)]
-            if not all(self._read(host, each, deadline) for each in marks):
-                return False
+            for each in marks:
+                self._read(host, each)
             if is_open and (mark.state == "ended" or self._idle_seconds(mark) > _ABANDONED_SECONDS):
                 closing = handoffs.closing_message(transcripts.recent(path, host.entries))
                 self._keep_handoff(
                     closing, _Voice.of(mark, datetime.fromtimestamp(modified(path), UTC))
                 )
                 self._bookmarks.save(replace(mark, state="closed"))
+        except _OutOfTimeError:
+            return False
         except OSError as error:
             self._reply.messages.append(f"capture is behind: {error}")
         return True
 
-    def _read(self, host: Host, mark: Bookmark, deadline: float) -> bool:
+    def _read(self, host: Host, mark: Bookmark) -> None:
         path, start = Path(mark.path), mark.offset
         size = transcripts.size_of(path)
         if size in (0, start):
-            return True
+            return
         # With capture off it skips to the end, so that switching it on does not reach back.
         mark.offset = size if not self._is_on else start if start < size else 0
+        unreadable = 0
         try:
             for row, offset in transcripts.rows(path, mark.offset):
-                if time.monotonic() > deadline:
-                    return False
+                self._check_time()
+                unreadable += not row
                 for kind, text in host.entries(row):
-                    self._keep_entry(kind, text, _Voice.of(mark, transcripts.time_of(row)))
+                    voice = _Voice.of(mark, transcripts.time_of(row))
+                    if kind == "refusal":
+                        plan = host.refused_plan(row, transcripts.rows_before(path, offset))
+                        self._keep_refusal(plan, text, voice.owner)
+                    else:
+                        self._keep_entry(kind, text, voice)
                 mark.offset = offset
         finally:
+            if unreadable:
+                self._reply.messages.append(f"{unreadable} unreadable line(s) skipped in {path}")
             if mark.offset != start:
                 self._bookmarks.save(mark)
-        return True
+
+    def _check_time(self) -> None:
+        if time.monotonic() > self._stop_at:
+            raise _OutOfTimeError
 
     def _keep_entry(self, kind: transcripts.Kind, text: str, voice: _Voice) -> None:
         if kind == "agent":
@@ -166,7 +178,13 @@ class Keeper:
         elif kind == "summary":
             self.keep_summary(text, voice)
         elif kind == "approved":
-            self._keep_plan(text, replace(voice, actor=Actor("owner", session=voice.actor.session)))
+            self._keep_plan(text, voice.owner)
+
+    def _keep_refusal(self, plan: str, words: str, owner: _Voice) -> None:
+        if plan:
+            from ledger_hosts.capture.rulings import refusal_of
+
+            self.keep_ruling(refusal_of(plan, words), owner)
 
     def _keep_plan(self, text: str, approver: _Voice) -> "Written | None":
         tags = [] if approver.actor.role == "owner" else ["auto-approved"]
@@ -180,6 +198,7 @@ class Keeper:
             self._reply.messages.append(f"a message was not searched for findings: {error}")
             return
         for draft in drafts:
+            self._check_time()
             if draft.kind == "finding":
                 draft.fields["reporter"] = voice.actor.name
             self._keep(draft, voice)
@@ -192,18 +211,8 @@ class Keeper:
         text = without_ledger_output(text).strip()
         if not (text and self._is_on):
             return
-        key, facts = text, self._personal_facts
-        lines = [each for each in text.split("\n") if not any(f in each.lower() for f in facts)]
-        text = "\n".join(lines)
+        key, text = text, self._private.without_their_lines(text)
         self._keep(Draft("journal", f"{label}: {gist_of(text)}", text, tags=[tag], key=key), voice)
-
-    @cached_property
-    def _personal_facts(self) -> list[str]:
-        """A summary repeats what was recalled, and these must never enter a project's ledger."""
-        personal = self._ledger.personal
-        facts = personal.list("fact").records if personal.exists else []
-        titles = (fact.title.lower().rstrip(".…") for fact in facts)
-        return [title for title in titles if len(title) >= _SHORTEST_FACT]
 
     def _keep(self, draft: Draft, voice: _Voice) -> "Written | None":
         content = f"{draft.kind} {draft.key or draft.text.strip()}".encode(errors="replace")
@@ -211,6 +220,7 @@ class Keeper:
         if not self._is_on or key in self._kept:
             return None
         self._kept.add(key)
+        draft = self._private.masked(draft)
         try:
             written = self._add(draft, voice, key)
             if _has_come_back(written, voice.actor):

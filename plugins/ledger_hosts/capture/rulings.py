@@ -6,24 +6,37 @@ from dataclasses import dataclass
 
 from ledger.model.framing import quoted, without_ledger_output
 from ledger.model.redaction import redact
-from ledger_hosts.capture.stances import Stance
+from ledger_hosts.capture.stances import Stance, gives_opinion
 from ledger_hosts.capture.titles import gist_of, title_of
 from ledger_hosts.plans import is_plan_shaped
 from ledger_hosts.transcripts import Entry
 
 _PROPOSES = re.compile(
-    r"\b(?:(?:best|better|simplest|right) (?:approach|option|way|design) (?:is|would be)"
+    r"\b(?:(?:best|better|simplest|right) (?:approach|option|way|design|fit|choice) (?:is|would be)"
+    r"|we ought to|(?:I['’]m |^)going with|(?:two|three|four|the) options(?: are|:)"
+    r"|^(?=(?:use|switch|keep|drop|move|go with|store|replace) .*\?$)"
     r"|(?:I|we)(?:['’]d| would)? (?:strongly )?(?:propose|recommend|suggest)|propos(?:al|ed"
     r"|ing)"
-    r"|(?:my|the) (?:recommendation|suggestion|preference)|recommend(?:ed|ation)\b|I['’]d (?:go"
-    r"|use)"
-    r"|(?:we|I) (?:should|could)|(?:shall|should) (?:I|we)|(?:how|what) about|let['’]s"
+    r"|(?:my|the) (?:recommendation|suggestion|preference)|recommendation\b|I['’]d (?:go|use)"
+    r"|recommended(?:\W*[:)]| (?:approach|option|way|fix|design))"
+    r"|(?:we|I) (?:should|could)(?! be\b)|(?:shall|should) (?:I|we)|(?:how|what) about|let['’]s"
     r"|option [a-d1-4]\b"
     r"|(?:want|like) me to|do you (?:want|prefer)(?! me)|would you (?:like|prefer)(?! me)|OK (?:to"
     r"|if))",
     re.IGNORECASE,
 )
-_INTENDS = re.compile(r"\b(?:I|we)(?:['’]ll| will|['’](?:m|re) going to| plan to) ", re.IGNORECASE)
+_INTENDS = re.compile(
+    r"\b(?:I|we)(?:['’]ll| will|['’](?:m|re) going to| plan to| can) ", re.IGNORECASE
+)
+_HAS_CHOSEN = re.compile(
+    r"\b(?:I|we)(?:['’]ve| have)? (?:switched|chosen?|used|added|moved|picked|went with|replaced) ",
+    re.IGNORECASE,
+)
+_LAYS_DOWN = re.compile(
+    r"\b(?:we (?:use|keep|don['’]t|do not|never|always|only)|instead)\b"
+    r"|(?:^|[.,] )(?:never|always)",
+    re.IGNORECASE,
+)
 _ASKS_CONSENT = re.compile(
     r"\b(?:agreed?|approve|ok(?:ay)?|sounds? (?:good|right)|work for you|thoughts|objections?"
     r"|go ahead|proceed)\b[^.?!]{0,30}\?",
@@ -34,15 +47,21 @@ _CHORE = re.compile(
     r"\W*(?:(?:to|that|we|I|you|now|also|just|go ahead and|next)\W+)*(?:$|commit|push|continu"
     r"|proceed"
     r"|go (?:on|ahead)|keep going|carry on|show|explain|look|check|read\b|retry|dig|investigat"
-    r"|summari[sz]|walk|take a look|help|anything|lint|see\b"
+    r"|summari[sz]|walk|take a look|help|anything|lint|see\b|tidy|clean\b|bump|squash|rebase"
     r"|(?:(?:re-?)?run(?:ning)?|start|begin|open|try|stop|wait|do|fix|apply|make|implement|address"
     r"|add|write|update|create)(?: (?:on|with|the|a|some|full|all|unit))*"
     r"(?:\W*$| (?:it|that|this|so|th[eo]se|them|now|again|here|changes?|fix(?:es)?|tests?|suite"
     r"|build"
-    r"|linter|docs|comments?|pr|pull|commit|implement\w+)\b))",
+    r"|changelog|readme|docstrings?|linter|docs|comments?|pr|pull|commit|implement\w+)\b))",
     re.IGNORECASE,
 )
-_FILLER = frozenset(("the", "a", "let's", "use", "please", "we", "it", "to", "and", "for", "i"))
+_FILLER = frozenset(
+    (
+        *("the", "a", "let's", "use", "please", "we", "it", "to", "and", "for", "i", "is", "are"),
+        *("in", "of", "on", "with", "that", "this", "you", "not", "make", "too", "but", "so", "be"),
+    )
+)
+_ASKS_BACK = re.compile(r"\W*(?:why|what|how|when|where|which|who)\b", re.IGNORECASE)
 _DECLARED = re.compile(
     r"\W*(?:(?:decision|decided|approved|rejected|ratified)\s*[:—–-]"
     r"|I (?:approve|reject)|(?:I|we)(?:['’]ve| have)? decided)",
@@ -77,14 +96,24 @@ def ruling_in(words: str, stance: Stance, entries: Sequence[Entry]) -> Ruling | 
     if stance == "answered" and not _picks_up(words, said):
         return None
     has_substance = len(words.split()) >= _WORDS_OF_SUBSTANCE
-    proposal = _proposal(said, bool(plan), has_substance and stance != "approved")
+    is_contested = has_substance and stance != "approved"
+    proposal = _proposal(said, bool(plan), words if is_contested else "")
     if not proposal:
         is_declared = has_substance and _DECLARED.match(words)
         return Ruling(title_of(words), words, words, words) if is_declared else None
-    gist, passage = proposal
+    return _ruling(words, stance, *proposal, plan)
+
+
+def refusal_of(plan: str, words: str) -> Ruling:
+    """From a host's dialog for approving plans."""
+    plan = redact(without_ledger_output(plan)).strip()
+    return _ruling(words, "rejected", gist_of(plan), _excerpt(plan, 0), plan)
+
+
+def _ruling(words: str, stance: Stance, gist: str, passage: str, plan: str) -> Ruling:
+    has_substance = len(words.split()) >= _WORDS_OF_SUBSTANCE
     # "No, keep Postgres" is the decision itself, while "Yes" only points at one.
-    speaks_for_itself = has_substance and stance != "approved"
-    title = words if speaks_for_itself else f"{stance.capitalize()}: {gist}"
+    title = words if has_substance and stance != "approved" else f"{stance.capitalize()}: {gist}"
     if stance == "answered" and not has_substance:
         title = f"Answered {quoted(words)}: {gist}"
     text = f"The agent proposed:\n{_block(passage)}\n\nThe owner {stance} it:\n{_block(words)}"
@@ -103,11 +132,12 @@ def ruling_on(question: str, answer: str) -> Ruling | None:
 
 
 def _picks_up(words: str, said: str) -> bool:
-    """Whether the owner names something from a message that ended by asking them."""
+    """Whether the owner names something that was said, to judge it or because they were asked."""
     ending = said[-_LONGEST_PROPOSAL:]
     theirs, asked = (set(re.findall(r"[\w']+", each.lower())) for each in (words, ending))
     named = (theirs - _FILLER or theirs) & asked
-    return "?" in ending[-_ASKED_WITHIN:] and bool(named) and not _CHORE.match(words)
+    is_reply = "?" in ending[-_ASKED_WITHIN:] or gives_opinion(words)
+    return is_reply and bool(named) and not (_CHORE.match(words) or _ASKS_BACK.match(words))
 
 
 def _last_turn(entries: Sequence[Entry], words: str) -> tuple[str, str]:
@@ -122,12 +152,13 @@ def _last_turn(entries: Sequence[Entry], words: str) -> tuple[str, str]:
     return next(iter(plans or turn), ("", ""))
 
 
-def _proposal(said: str, is_plan: bool, is_contested: bool) -> tuple[str, str] | None:
+def _proposal(said: str, is_plan: bool, objection: str) -> tuple[str, str] | None:
     """Its gist and its passage. A bare statement of intent counts only if it is contested."""
     sentences = [each for each in _SENTENCE_END.split(said[-20 * _LONGEST_PROPOSAL :]) if each]
     if is_plan:
         return gist_of(said), _excerpt(said, 0)
-    cues = [_PROPOSES, *([_INTENDS] if is_contested or _ASKS_CONSENT.search(said) else [])]
+    cues = [_PROPOSES, *([_INTENDS] if objection or _ASKS_CONSENT.search(said) else [])]
+    cues += [_HAS_CHOSEN] if _LAYS_DOWN.search(objection) else []
     for cue in cues:
         for sentence in sentences:
             if (found := cue.search(sentence)) and not _CHORE.match(sentence[found.end() :]):

@@ -15,6 +15,8 @@ _APPROVALS = (
     *("good call", "great idea", "i like", "option", "implement the plan", "decision", "decided"),
     *("we decided", "we've decided", "i've decided", "that sounds good", "that looks good"),
     *("exactly", "that's right", "that's correct", "absolutely", "make it so", "please do"),
+    *("agree", "love it", "sounds great", "looks great", "all good", "i'm fine with", "fine with"),
+    *("i'm happy with", "i'm ok with", "i'm okay with", "i'm good with", "i'm on board"),
 )
 _REJECTIONS = (
     *("no", "nope", "nah", "rejected", "reject", "i reject", "denied", "i disagree", "don't"),
@@ -22,6 +24,7 @@ _REJECTIONS = (
     *("drop that", "forget that", "bad idea", "i don't want", "we don't want", "i don't like"),
     *("we won't", "we will not", "we're not", "we are not", "i'd rather not", "please don't"),
     *("i don't think so", "we tried that", "that won't work", "we can't", "we shouldn't"),
+    *("veto", "vetoed", "hell no", "hard no", "that's a no", "i'm against", "not a fan"),
 )
 _CORRECTIONS = (
     *("actually", "instead", "rather", "i'd rather", "i'd prefer", "i prefer", "correction"),
@@ -30,11 +33,23 @@ _CORRECTIONS = (
 )
 _CHOICES = ("use", "please use", "let's", "we'll", "we should", "pick", "choose", "i'd go")
 _WHOLE_APPROVALS = ("", "go", "correct", "proceed", "do so")
+_APPROVALS_ALONE = ("correct", "y", "perfect", "great", "let's go")
 _NO_STANCE = (
     *("no idea", "no problem", "no worries", "no rush", "no need", "no such", "no one", "no tests"),
     *("never mind", "don't forget", "do not forget", "don't worry", "don't know", "don't stop"),
+    *("no i meant", "no wait", "don't commit", "do not commit", "don't push", "do not push"),
+    *("actually first", "actually wait", "actually before", "actually never mind"),
 )
-_SOFTENERS = ("ok", "okay", "alright", "right", "great", "good", "fine", "perfect", "hmm", "well")
+_SOFTENERS = (
+    *("ok", "okay", "alright", "right", "great", "good", "fine", "perfect", "hmm", "well"),
+    *("thanks", "cool", "nice", "oh", "ah"),
+)
+_OPINIONS = (
+    *("is fine", "are fine", "is ok", "is good", "otherwise fine", "works for me"),
+    *("overkill", "bad idea", "a mistake", "off the table", "not an option", "rule out", "no go"),
+    *("too long", "too short", "too much", "too slow", "too heavy", "too risky", "too complex"),
+    *("going with", "go with", "sticking with", "staying on", "make it", "not use", "prefer"),
+)
 _AMENDS = ("but", "except", "instead", "however", "rather than")
 _OPENING, _WORDS_OF_A_CHOICE = 240, 3
 
@@ -42,13 +57,14 @@ _OPENING, _WORDS_OF_A_CHOICE = 240, 3
 def stance_of(prompt: str) -> Stance | None:
     opening = prompt[:_OPENING].lower().replace("’", "'")
     words = re.findall(r"[\w']+", opening)
-    if re.split(r"(?<=[.!?])\s", opening)[0].endswith("?"):
-        return None
-    if opening.startswith(("👍", "+1")) or words == ["correct"]:
-        return "approved"
+    first, *others = re.split(r"(?<=[.!?])\s", opening.strip())
+    if first.endswith("?"):
+        return "answered" if others and gives_opinion(prompt) else None
     said = " ".join(words) + " "
+    if opening.startswith(("👍", "+1")) or said.strip() in _APPROVALS_ALONE:
+        return "approved"
     stance = _opening_stance(said)
-    if not stance and words and words[0] in (*_SOFTENERS, "thanks"):
+    if not stance and words and words[0] in _SOFTENERS:
         rest = said.partition(" ")[2]
         agrees = rest.strip() in _WHOLE_APPROVALS or _opens(rest, _AMENDS)
         is_ok = agrees and words[0] in ("ok", "okay", "fine")
@@ -58,7 +74,14 @@ def stance_of(prompt: str) -> Stance | None:
     if not stance and (" instead " in said or (_opens(said, _CHOICES) and ", not " in opening)):
         return "corrected"
     is_choice = 0 < len(words) <= _WORDS_OF_A_CHOICE or _opens(said, _CHOICES)
-    return stance or ("answered" if is_choice else None)
+    return stance or ("answered" if is_choice or gives_opinion(prompt) else None)
+
+
+def gives_opinion(prompt: str) -> bool:
+    """As in "Redis is overkill", which names its subject before it takes a side."""
+    words = re.findall(r"[\w']+", prompt[:_OPENING].lower())
+    said = f" {' '.join(words)} "
+    return words[:1] == ["not"] or any(f" {each} " in said for each in _OPINIONS)
 
 
 def _opening_stance(said: str) -> Stance | None:

@@ -19,6 +19,7 @@ from ledger_hosts.transcripts import Entry, owners_words
 
 _BRIEF_KEYS = {"Agent": "prompt", "Task": "prompt", "SendMessage": "message"}
 _EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+_BEFORE_FEEDBACK = "To tell you how to proceed, the user said:"
 
 
 class ClaudeCode(Host):
@@ -82,8 +83,18 @@ class ClaudeCode(Host):
             return
         elif plan := text_at(row, "toolUseResult", "plan"):
             yield "approved", plan
+        elif feedback := _feedback(row):
+            yield "refusal", feedback
         elif not (row.get("isMeta") or row.get("isCompactSummary")):
             yield "owner", owners_words(prose_at(row, "message", "content"))
+
+    def refused_plan(self, refusal: Json, earlier: Iterable[Json]) -> str:
+        refused = [each.get("tool_use_id") for each in objects_at(refusal, "message", "content")]
+        for row in earlier:
+            for used in objects_at(row, "message", "content"):
+                if used.get("name") == "ExitPlanMode" and used.get("id") in refused:
+                    return text_at(used, "input", "plan")
+        return ""
 
     def subagent_transcripts(self, transcript: Path, session: str) -> Iterable[Path]:
         return (transcript.parent / transcript.stem / "subagents").rglob("*.jsonl")
@@ -96,6 +107,16 @@ class ClaudeCode(Host):
         if project:
             return project / ".mcp.json"
         return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~").expanduser() / ".claude.json"
+
+
+def _feedback(row: Json) -> str:
+    """What the person typed when they turned a tool call down. No hook is told of it."""
+    for result in objects_at(row, "message", "content"):
+        text = prose_at(result, "content") if result.get("is_error") else ""
+        _, is_prefaced, words = text.partition(_BEFORE_FEEDBACK)
+        if is_prefaced or (text and row.get("holdsPersonsWords")):
+            return owners_words(words if is_prefaced else text)
+    return ""
 
 
 def _before_tool(payload: Json) -> Call | None:

@@ -11,6 +11,7 @@ from ledger_hosts.loose_json import Json, text_at
 from ledger_hosts.transcripts import Entry
 
 _CUT = "Cut to fit this host: {} more lines. `ledger recall WORDS` and `ledger show ID` have them."
+_MORE = "and {} more; see `ledger list --tag captured` and `ledger why`"
 _MESSAGES_SHOWN, _MESSAGE_LENGTH = 6, 300
 _LONGEST_NAME = 200
 
@@ -55,6 +56,10 @@ class Host(ABC):
         """What can be known of a sub-agent's task when no hook is given its brief."""
         return ""
 
+    def refused_plan(self, refusal: Json, earlier: Iterable[Json]) -> str:
+        """The plan that a row turns down, if it is a plan that it turns down."""
+        return ""
+
     def size(self, text: str) -> int:
         return len(text.encode("utf-16-le", "replace")) // 2
 
@@ -92,7 +97,7 @@ class Host(ABC):
 def for_person(messages: list[str]) -> Json:
     lines = [one_line(each, _MESSAGE_LENGTH) for each in dict.fromkeys(messages)]
     if len(lines) > _MESSAGES_SHOWN:
-        lines[_MESSAGES_SHOWN:] = [f"and {len(lines) - _MESSAGES_SHOWN} more; see `ledger why`"]
+        lines[_MESSAGES_SHOWN:] = [_MORE.format(len(lines) - _MESSAGES_SHOWN)]
     return {"systemMessage": "\n".join(f"Recall Ledger: {line}" for line in lines)} if lines else {}
 
 
