@@ -28,6 +28,8 @@ from ledger.store.reader import Reader
 
 # After this a record is safer in the inbox than in a process that someone may kill.
 _LOCK_SECONDS = 10.0
+# What the gate may still hold.
+_UNDECIDED = ("accepted", "presented")
 
 
 class Recording(Deciding):
@@ -83,9 +85,17 @@ class Recording(Deciding):
         event_id = _event_id(key) if key else f"e{uid[1:]}"
         ledger = self.personal if personal else self
         entry = Entry(uid, event_id, attributes, ledger._acting(actor))
-        if attributes["kind"] == "plan" or attributes["status"] == "accepted":
-            return ledger._add_through_gate(entry, has_happened=at is not None)
-        return ledger._add(entry)
+        is_gated = attributes["kind"] == "plan" or attributes["status"] == "accepted"
+        try:
+            if is_gated:
+                return ledger._add_through_gate(entry, has_happened=at is not None)
+            return ledger._add(entry)
+        except StoreUnavailable as error:
+            if attributes["status"] in _UNDECIDED:
+                raise  # From the inbox it would enter without passing the gate.
+            ledger._inbox.put(entry)
+            self.warnings.append(f"queued in the inbox, not yet recorded: {error.cause}")
+            return Written.of(_unstored(entry), stored="queued")
 
     def _home_of_lesson(self, tags: list[str]) -> dict[str, Any]:
         """What another project needs to tell whether the lesson applies there."""
@@ -95,18 +105,13 @@ class Recording(Deciding):
         return {"project": self.location.main_root.name, **({"stack": stack} if stack else {})}
 
     def _add(self, entry: Entry) -> Written:
-        try:
-            # A reference or an id may belong to a line that a tracker has only just gained.
-            refers = any(entry.attributes[name] for name in ("id", "parent", "links"))
-            self.warnings += self._catch_up(math.inf) if refers else self._drain(math.inf)
-            patience = min(self.lock_timeout, _LOCK_SECONDS)
-            return self._append(entry, patience)
-        except StoreUnavailable as error:
-            self._inbox.put(entry)
-            self.warnings.append(f"queued in the inbox, not yet recorded: {error.cause}")
-            return Written.of(_unstored(entry), stored="queued")
+        # A reference or an id may belong to a line that a tracker has only just gained.
+        refers = any(entry.attributes[name] for name in ("id", "parent", "links"))
+        self.warnings += self._catch_up(math.inf) if refers else self._drain(math.inf)
+        return self._append(entry)
 
-    def _append(self, entry: Entry, patience: float | None = None, **event: Any) -> Written:
+    def _append(self, entry: Entry, **event: Any) -> Written:
+        patience = min(self.lock_timeout, _LOCK_SECONDS)
         with self._store.transaction(entry.actor, patience) as transaction:
             if earlier := transaction.reader.log.with_id(entry.key):
                 return self._written(earlier.record, stored="unchanged")
@@ -133,7 +138,7 @@ class Recording(Deciding):
             else:
                 written.append(self._append(entry, verb="ratified", data=data))
 
-        undecided = attributes["status"] in ("accepted", "presented") and not has_happened
+        undecided = attributes["status"] in _UNDECIDED and not has_happened
         may_hold = self._reasons_against(entry.actor) if undecided else no_reason
         verdict = self._judge_record(_unstored(entry), entry.actor, Terms(may_hold, record=record))
         written[0].verdict = verdict

@@ -36,6 +36,7 @@ FIELDS: dict[str, dict[str, object]] = {
     },
     "journal": {"paths": list[str], "commit": str, "thread": str},
 }
+_MOST_DIGITS = 18
 
 
 def typed_fields(kind: str, given: dict[str, Any]) -> dict[str, Any]:
@@ -50,9 +51,9 @@ def typed_fields(kind: str, given: dict[str, Any]) -> dict[str, Any]:
 
 def _converted(key: str, value: Any, wanted: object) -> Any:
     if wanted is int:
-        if str(value).strip().isdecimal():
+        if str(value).strip().isdecimal() and len(str(value)) <= _MOST_DIGITS:
             return int(value)
-        raise InvalidInput(f"The field {key} must be a whole number, not {value!r}.")
+        raise InvalidInput(f"The field {key} must be a whole number, not {str(value)[:40]!r}.")
     if wanted is str:
         if isinstance(value, str | int | float):
             return str(value)

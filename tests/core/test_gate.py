@@ -1,7 +1,10 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 import ledger as api
-from ledger.errors import VersionConflict
+from ledger.errors import StoreUnavailable, VersionConflict
 from ledger.model.framing import CLOSE, OPEN
 
 STALE = "Add the trigger in an id-131 migration."
@@ -306,3 +309,14 @@ def test_a_session_of_quiet_prompts_is_known_to_have_happened(project):
             assert ledger.check("Go on", "prompt", session).context == ""
 
     assert met_before == [False, False, True]
+
+
+def test_an_approved_plan_waits_out_a_lock_but_an_acceptance_does_not(project, closed):
+    closed.lock_timeout = 0
+    with closing(sqlite3.connect(project.store / "ledger.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert closed.add("plan", "Split the exporter", status="approved").stored == "queued"
+        with pytest.raises(StoreUnavailable):
+            closed.add("decision", "Use timers", status="accepted")
+
+    assert [each.status for each in closed.list(["plan", "decision"]).records] == ["approved"]
