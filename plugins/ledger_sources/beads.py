@@ -13,7 +13,7 @@ from ledger.model.sources import Parsed, SourceFile, SourceFormat, SourceWarning
 from ledger.model.times import day
 from ledger_sources.parsing.json_lines import read_rows, sample_rows
 from ledger_sources.parsing.keys import DistinctKeys
-from ledger_sources.parsing.task_notes import reported_in
+from ledger_sources.parsing.task_notes import marked_in, reported_in
 from ledger_sources.parsing.tasks import DEPENDS_ON, RELATED, link_type, sections, task_status
 from ledger_sources.parsing.values import Row, as_text
 
@@ -71,6 +71,7 @@ class Beads:
             issue.key = keys.take(str(issue.id), issue.title)
             yield issue
             if issue.raw_status != "tombstone":
+                yield from marked_in(row.text("description"), issue, issue.created_at)
                 for text, written in _notes(row):
                     yield from reported_in(text, issue, written)
 

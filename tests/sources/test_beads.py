@@ -92,3 +92,13 @@ def test_a_conflicted_file_is_refused():
     text = f"<<<<<<< ours\n{issue()}=======\n{issue(status='closed')}>>>>>>> theirs\n"
     with pytest.raises(UnreadableSource, match="conflict markers at line 1"):
         drafts(PATH, text)
+
+
+def test_a_marked_followup_in_a_description_is_kept(project, ledger):
+    description = "We should also tidy up.\n\nFOLLOW-UP: Drop the old column"
+    issue = {"id": "bd-1", "title": "Move", "issue_type": "task", "description": description}
+
+    ledger.import_(project.write_lines(".beads/issues.jsonl", [issue]))
+
+    found = ledger.list("followup").records
+    assert [(each.title, each.parent) for each in found] == [("Drop the old column", "bd-1")]

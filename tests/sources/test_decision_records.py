@@ -392,3 +392,12 @@ def test_a_successor_is_found_in_callouts_and_in_other_word_orders(top):
     draft = record(top)
 
     assert (draft.status, links(draft)) == ("superseded", BY_9)
+
+
+def test_a_team_prefix_in_a_lower_case_file_name_is_part_of_the_id():
+    text = f"# ADR-WEB-001: Queue uploads\n\nStatus: Superseded by ADR-WEB-002{BODY}"
+
+    [draft] = drafts("adr/adr-web-001.md", text)
+
+    assert (draft.id, draft.title) == ("ADR-WEB-001", "Queue uploads")
+    assert links(draft) == ["superseded-by ADR-WEB-002"]

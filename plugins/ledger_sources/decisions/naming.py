@@ -13,7 +13,8 @@ SUFFIXES = (".md", ".markdown", ".mdx", ".adoc", ".asciidoc", ".rst")
 _NUMBER = r"\d{1,8}(?:[.-]\d{1,8})*[a-z]?(?![^\W_])"
 _PREFIX = r"(?:(?:[A-Z][A-Z0-9]{0,11}-){0,2}[A-Z]{1,8}[-_‑–]?|(?i:adr|decision)[-_ ]?#?|[A-Z]?DR )"
 _IN_FILE_NAME = re.compile(
-    r"(?P<prefix>(?:[A-Z]{1,8}-)?[A-Z]{1,8}[-_ ]?|(?i:[a-z]{0,2}dr|dec|decision|d)[-_ ]?)?"
+    r"(?P<prefix>(?:[A-Z]{1,8}-)?[A-Z]{1,8}[-_ ]?|(?i:[a-z]{0,2}dr|dec|decision|d)[-_ ]?"
+    r"|adr-[a-z]{1,8}-(?=0\d\d))?"
     r"(?!(?:19|20)\d\d(?:[-_.]\d\d|\d{4}))(?P<number>\d{1,6}(?:\.\d+)?[a-z]?)(?![^\W_])"
 )
 _LEADING = re.compile(
