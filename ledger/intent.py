@@ -42,6 +42,7 @@ _HOW_TO = (
     r"|^(?:can|could|may|should) (?:i"
     r"|we) (?!(?:see|have|get|hear) (?:my|the|what|all|everything|a list))"
     r"|^(?:do|must) (?:i|we) (?:need|have) to\b|\bwhat happens\b"
+    r"|^(?:could|would) you\b.* if i (?:asked|told you|wanted)(?: you| to)*$"
     r"|^(?:if|when|once) i (?:tell|ask|say|close|delete)\b"
     r"|\b(?:way|command|syntax|steps|trick) (?:to|for)\b"
     r"|\b(?:who|anyone)(?: else)? (?:can|has) (?:see|read|access)"
@@ -72,6 +73,10 @@ _IN_GENERAL = (
     r"|^(?:can|could|do|does|are) (?:you|it|this \w+) (?:\w+ly |even |able to |capable of )*"
     rf"(?:{_RECALL}|remembering|store|save|keep track of)"
     rf"(?: (?:\w+ )?{_ANYTHING}| anything(?= at all))?(?: for me| at all| too)?$"
+    rf"|^(?:can|could|do) you {_RECALL} (?:some\w+|every(?:one|body)|things|stuff)\b"
+    r"(?! (?:about|on|i|we|that)\b)"
+    rf"|^(?:can|could) you {_RECALL} (?!\w*(?:ss|us|is|es)$)\w+s$"
+    r"|^why (?:can|do|will|did) not you\b|\b(?:have|get) access\b"
     r"|^how (?:well|reliably|accurately|good)\b"
 )
 _ASKS_FOR_CONTENT = (
@@ -108,6 +113,7 @@ _MECHANISM = (
     r"\b(?:protect|secur|privat|encrypt|safe\b|eras|delet|wip|export|sync|backed up|train"
     r"|(?:memor\w+|facts?|notes?|data|they|it|things) (?:ever )?expire"
     r"|besides|apart from|other than|accura|reliab)"
+    r"|\b(?:maximum|minimum|max|longest)\b.* (?:an?|per|you)\b"
     r"|\b(?:share|shared|sell|sold|send|sent)\b.* (?:with|to) (?!me|you)"
     r"|\b(?:make|get|teach|train|tell|ask|want) you (?:to )?(?:remember|forget|save|store)\b"
 )
@@ -116,6 +122,11 @@ _ABOUT_THE_ASSISTANT = (
     r"|\byou (?:do|use|support|offer|handle|for|good|work"
     r"|able to(?! tell| give| show| list| find)|capable)\b|^(?:is|does) (?:this|it)\b"
     r"|\b(?:can|could|should) i\b"
+)
+# A question with none of these is about the world, even if it points at nothing definite.
+_OF_THE_TOOL = (
+    rf"\b(?:you|i|me|it|this|there|here|an?|how|{_RECALL}|{_KEPT}|{_ANYTHING}|memories|notes?"
+    r"|works?|support\w*|availab\w+|possible|allowed|free|cost|new|mode|examples?)\b"
 )
 _NOT_A_TOPIC = (
     rf"\b(?:{_WH}|{_PRODUCT}|you|your|yourself|i|it|this(?! week| month| year)|that|is|are|do"
@@ -187,7 +198,10 @@ def _asks_to_recall(said: str) -> bool:
     is_about_content = re.search(rf"\b(?:{_RECALL}|know) about (?!me\b)", said)
     if re.search(_IN_GENERAL, said) or (re.search(_MECHANISM, said) and not is_about_content):
         return False
-    is_definite = re.search(_QUESTION, said) and re.search(f"{_DEFINITE}|{_PERSONAL}", said)
+    is_of_the_world = len(said.split()) > 2 and not re.search(_OF_THE_TOOL, said)
+    is_definite = re.search(_QUESTION, said) and (
+        is_of_the_world or re.search(f"{_DEFINITE}|{_PERSONAL}", said)
+    )
     if is_definite and not re.search(_ABOUT_THE_ASSISTANT, said):
         return True
     return re.search(_ASKS_FOR_CONTENT, said) is not None

@@ -26,6 +26,7 @@ _NOT_A_SOURCE = (
 _OWNED = (
     rf"(?:(?:my|your|our|the|an?) )?(?:(?:{_KEPT} )+{_STORE}|(?:my|your|our) {_STORE}|decision log"
     r"|(?:our|your project(?:'s)?|our shared) history|(?<=our )(?:earlier|previous) decisions?"
+    r"|(?:prior|earlier|previous|past) context|(?<=our )(?:past|previous|earlier) work"
     r"|(?:saved|stored|recalled|workspace) "
     r"(?:context|history|facts?|lessons?|decisions?|incidents?|tasks?|plans?|findings?|entry"
     r"|entries|information|data))"
@@ -49,6 +50,7 @@ _REPORTS = (
     r"|places?|dates?|describes?|credits?|identif(?:y|ies)|reminds? me|tracks?|counts?|pegs?"
     r"|is that)\b"
 )
+_ANY_VERB = r"(?!(?:is|was|as|needs?|lives?|uses|takes|\w+ss)\b)\w+s\b"
 _OPENS = r"(?:^|(?<=[,;:(—–])|\b(?:and|but|so|that|because|since|as|though|also) )\W*"
 _TOLD = r"(?:told me|said|mentioned|noted|shared|explained|described|indicated|stated|gave me)"
 _SETTLED = r"(?:discussed|agreed|decided|noted|established|recorded|talked about|settled on)"
@@ -57,7 +59,7 @@ _CONSULTED = (
     r"(?:according to|based on|going (?:by|off|from)|judging (?:by|from)|per|check(?:ed|ing)"
     r"|look(?:ed|ing) (?:back |it up |this up |that up )?(?:at|through|in|over)"
     r"|(?:read|reread|go|went|scann|skimm|glanc)(?:ed|ing)? (?:back )?(?:through|over|at)"
-    r"|consult(?:ed|ing)"
+    r"|consult(?:ed|ing)|(?:draw|rely|lean)ing (?:on|from)|referring (?:back )?to"
     r"|search(?:ed|ing)|review(?:ed|ing)|(?:recalled|retrieved) from|(?:recorded|noted|written) in)"
 )
 _FRAMES = "|".join(
@@ -69,6 +71,16 @@ _FRAMES = "|".join(
         # Memory speaks.
         rf"(?:\b(?:{_SOURCE})|{_OPENS}(?:memory(?: recall| search)?|notes)|\bthe memory(?! ha))"
         rf"(?: (?:from|on|for|about|of) (?:[\w-]+ ){{0,2}}?[\w-]+)? {_REPORTS}",
+        # What can only be memory may speak with any verb.
+        rf"{_OPENS}(?:(?:my|our|your|the|an?|one) )?(?:saved|stored|recalled|project|long.term) "
+        rf"(?:memor(?:y|ies)|notes?|context|facts?|lessons?|decisions?)\b"
+        rf"{_NOT_A_SOURCE} {_ANY_VERB}",
+        rf"{_OPENS}(?:my (?:memory|notes|records)\b{_NOT_A_SOURCE} {_ANY_VERB}"
+        r"|(?:memory|recall) (?:(?:turn|brought|bring|came|come)\w* (?:up|back)|surfac\w+))",
+        rf"\b(?:an?|one|our|the) (?:previous|earlier|prior|past|last) {_TALK} "
+        r"(?:recorded|noted|established|mention\w+|settled|says|said|shows|put)\b",
+        r"\b(?:found|see|have|there(?:'s| is)) (?:an?|one) (?:saved |stored )?memory\b"
+        rf"{_NOT_A_SOURCE}[^,;]{{0,30}}? (?:{_REPORTS}|mentioning)",
         rf"^\W*(?:{_SOURCE}|memory|recalled)\W*(?::|$)|\bon (?:record|file)(?=[,:]| that| is| as)",
         rf"\bin memory {_REPORTS}|\b(?:as far as|to the best of) (?:my|the) "
         r"(?:memory|notes|records|recollection)(?: go(?:es)?)?",
@@ -86,9 +98,10 @@ _FRAMES = "|".join(
         r"|\bi(?:'d| had)? (?:previously |earlier )?(?:noted|recorded|wrote down) "
         r"(?:earlier|previously|before|last \w+)\b",
         r"\bi (?:do |also |still |clearly |distinctly |seem to |can )*"
-        r"(?:remember|recall|recollect)\b|\bi(?:'m| am) (?:remembering|recalling)\b",
+        r"(?:remember(?:ed)?|recall(?:ed)?|recollect)\b(?! to\b)"
+        r"|\bi(?:'m| am) (?:remembering|recalling)\b",
         rf"\b{_STORE} (?:that )?(?:i|we) (?:have|saved|kept|took|made|wrote) {_REPORTS}",
-        r"\b(?:if )?memory serves\b|\bif i (?:remember|recall)\b|\biirc\b",
+        r"\b(?:if )?memory serves\b|\bif i(?:'m| am)? (?:remember|recall)(?:ing)?\b|\biirc\b",
         r"\b(?:i|we)(?: have|'ve)(?: got)? (?:\w+ ){0,2}?"
         r"(?:on (?:record|file)|(?:noted|saved|stored|recorded|down) (?:that|as)"
         r"|a (?:note|record|memory) (?:that|saying|of))\b",
@@ -99,7 +112,8 @@ _FRAMES = "|".join(
         r"\b(?:from|in|during|per|based on) (?:(?:our|a|the|an) )?"
         rf"(?:last|previous|earlier|prior|past) {_TALK}\b(?! (?:id|token|cookie))",
         r"\b(?:as|like) (?:we )?(?:previously )?(?:discussed|agreed|recorded)\b"
-        r"|\blast time,? (?:we|you)\b",
+        r"(?! (?:above|below|in (?!our|my|memory|the last)))"
+        r"|\blast (?:time|session),? (?:we|you)\b",
         rf"\bwe (?:(?:previously|earlier) {_SETTLED}"
         rf"|{_SETTLED}(?=.*\b(?:last time|earlier|previously)))\b",
     )
@@ -113,7 +127,7 @@ _WRITES = re.compile(
 _CUES = re.compile(
     r"memor|\bnote[sd]?\b|record|ledger|recall|recol|remem|iirc|journal|hand-?off|saved|stored"
     r"|discussed|agreed|session|conversation|chat|on file|decision log|workspace|last time|earlier"
-    r"|history|what i know|logged|last \w+,? you"
+    r"|history|context|(?:past|prior) work|what i know|logged|last \w+,? you"
     rf"|previous|\byou\S* (?:\w+ ){{0,3}}{_TOLD}|(?:have|'ve) .*\bdown\b"
     rf"|\b(?:last|prior|past) {_TALK}"
 )
@@ -124,8 +138,8 @@ _GOES_ON = re.compile(
 )
 # Where the answer turns from what memory holds to what it does, finds or thinks itself.
 _OWN_VOICE = re.compile(
-    r"; (?:the|this|my|our|today|in fact)\b|;(?=[^;]*\b(?:now|today|currently)\b)"
-    r"|, (?:or|i\.e\.|that is|that's) "
+    r"; (?:the|this|that|with|my|our|today|in fact)\b|;(?=[^;]*\b(?:now|today|currently)\b)"
+    r"|, and the new\b|, (?:or|i\.e\.|that is|that's) "
     r"|\b(?:but|however|whereas|although|though|yet|so|therefore|meaning"
     r"|which (?:means|is|would|leaves|gives|makes)"
     r"|(?:and|while|;|,|—|–) ?(?:now |then |today |just )?"

@@ -83,11 +83,9 @@ def _in_force(lesson: Hit, store: Memory) -> Hit | None:
 
 def _precedents(search: Search, is_asked: bool, memory: Memory) -> Section:
     kinds = (*_SETTLED, *_TRIED) if is_asked else _SETTLED
-    found = (
-        search.find(memory, kinds, _ASKED_FOR if is_asked else _UNASKED)
-        if memory.count(kinds)
-        else []
-    )
+    # Asked, it looks among tasks and notes too, which are too many to count.
+    has_any = is_asked or memory.count(kinds)
+    found = search.find(memory, kinds, _ASKED_FOR if is_asked else _UNASKED) if has_any else []
     strong = _strong([each for each in found if _is_precedent(*each)])
     omitted = len(strong[_SHOWN:])
     return Section(

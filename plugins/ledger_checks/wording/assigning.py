@@ -24,7 +24,7 @@ _TAKEN_ON = words(
     "finish complete implement do start begin resume continue pick tackle land ship deliver close "
     "execute work wrap assign dispatch schedule prioritize prioritise claim take kick finalize "
     "finalise resolve address handle merge expand widen broaden split give hand get delegate "
-    "unblock"
+    "unblock knock"
 )
 _STRETCHED = words("extend use reuse update amend grow")
 _TO_WHAT_END = re.compile(r"(?:'s (?:scope|\w+ criteria)|(?:to|so|with|by|for(?! reference))\b)")
@@ -32,6 +32,8 @@ _WHOEVER = re.compile(
     r"\b(?:who(?:ever)? (?:takes|picks up|owns|does|implements|works on)|"
     r"(?:agent|person|engineer|team|developer|someone) (?:working on|assigned to|on|doing|take))$"
 )
+_POINTS_AT = re.compile(r"\b(?:point|refer|link|relate|date)(?:s|ing)?(?: back)?$")
+_SETTLES = re.compile(r"^(?:this|it)(?: \w+)? (?:closes|resolves|completes|implements|finishes)$")
 _BESIDE = re.compile(
     r"\b(?:(?:in parallel|concurrently|in (?:lock)?step|in tandem) (?:with|to)|"
     r"at the same time as|(?:track|monitor|watch) (?:the )?progress (?:on|of|in))$"
@@ -41,7 +43,7 @@ _PROMISES = re.compile(
     r"(?:will|ll|shall|should|must|can|(?:is|are) (?:going|meant|supposed|expected|about|set) to|"
     r"(?:is|are|has|have|needs?|ought) to|needs?|to(?= \w+ (?:the|a|an)\b)|"
     r"(?:is|remains) (?:where|responsible|"
-    r"the (?:\w+ )?(?:place|home|vehicle|ticket|task) (?:for|to)))\b ?(\w*)"
+    r"the (?:\w+ )?(?:place|home|vehicle|ticket|task) (?:for|to|where)))\b ?(\w*)"
 )
 _VEHICLE = re.compile(r"(?:'s )?(?:(?:migration|work|pr|branch|task|ticket|owner|change)s?\b)?")
 # "The notes in X", "thanks to X": the preposition belongs to this word, not to the verb.
@@ -67,9 +69,12 @@ def does_work(reading: Reading, before: str) -> bool:
         return False
     rest = [word for word in rest if not is_adverb(word)]
     if promise := _PROMISES.match(" ".join(rest)):
+        if " where" in promise[0] and "will" not in rest and any(map(is_past, rest[2:])):
+            return not verbs.PRESENT_BE.isdisjoint(rest[1:]) or "gets" in rest
         is_consulted = promise[1] == "be" and base_of("".join(rest[2:3])) in verbs.CONSULTING
         return promise[1] not in ("have", "serve", "show", "explain", "tell") and not is_consulted
-    if len(rest) < 2:
+    # In "the X tests are good", what looked like its verb is a noun.
+    if len(rest) < 2 or rest[1] in verbs.PRESENT_BE | verbs.PAST_AUXILIARIES | verbs.MODALS:
         return False
     verb = rest[1] if rest[0] in ("is", "are") and rest[1].endswith("ing") else rest[0]
     base = base_of(verb) if verb.endswith(("s", "ing")) else None
@@ -111,7 +116,7 @@ def _is_the_place(reading: Reading, lead: list[str], preposition: str) -> bool:
         and preposition not in (*_CHANNELS, "into")
     ):
         return False
-    if lead[:1] in (["credit"], ["thanks"]):
+    if lead[:1] in (["credit"], ["thanks"]) or _POINTS_AT.search(" ".join(lead)):
         return False
     if lead[-1:] == ["work"] and preposition == "on":
         preposition = "in"
@@ -128,7 +133,9 @@ def _is_the_place(reading: Reading, lead: list[str], preposition: str) -> bool:
 def _is_asked_to_act(reading: Reading, before: str) -> bool:
     """As in "let X add it", "we count on X to add it" and "whoever takes X"."""
     lead, rest = before.split(), _after_its_noun(reading.clause_after)
-    if _BESIDE.search(before):
+    if lead == ["move"] and rest[:1] == ["to"]:
+        return True
+    if _BESIDE.search(before) or _SETTLES.match(before):
         return not reading.has_past
     if re.search(r"\b(?:ask|tell|ping|get) the$", before) and rest[:1] == ["to"]:
         return True

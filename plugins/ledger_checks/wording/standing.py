@@ -41,7 +41,9 @@ _WITHDRAWN = re.compile(
 _A_RECORD = r"(?:decision|adr|proposal|record|rule|policy|plan|approach|option|alternative|idea)s?"
 _ONCE = re.compile(r"\b(?:formerly|used to|originally|previously|at the time|back then|at first)\b")
 # These are as often about what a decision says as about the decision.
-_GONE = r"(?:replaced|overridden|reversed|reverted|dropped|dead|stale|void|amended|gone|old)"
+_GONE = (
+    r"(?:replaced|overridden|reversed|reverted|dropped|dead|stale|void|amended|gone|old|history)"
+)
 _IS_GONE = re.compile(
     rf"(?:[:,—→] )?(?:(?:which|that) )?{_IS}{_GONE}\b(?! (?!by|in|on|and|so|but|now|last)[a-z])"
 )
@@ -50,6 +52,9 @@ _SET_ASIDE = re.compile(
     r"reject(?:s|ing)?|retir(?:e|es|ing)|unlike|instead of|rather than|contrary to|away from|"
     r"(?:left ?overs?|left behind|remnants?|remains|traces) (?:from|of|by)|said no to|"
     r"(?:migrat|mov|switch)\w* off(?: of)?|(?:undo|unwind|revert|roll back)(?: what)?|"
+    r"(?:not|never) (?:go back|return|revert) to|"
+    r"(?:that|which)(?: still)? (?:mention|cite|reference)s?|"
+    r"(?:we|had) considered|"
     r"depart\w* from|ignor(?:e|es|ing)|disregard\w*|older than|successor (?:of|to)|"
     r"(?:not|never|stop|stopped) (?:be )?(?:follow|us|rely|apply|adopt|implement|cit|reviv)\w*"
     rf"(?: on)?)(?: :| the| {_A_RECORD}(?: [(,])?)?$"

@@ -55,7 +55,7 @@ _WORKING = words(
     "replace resolve restore resume resurrect revive rework rewrite ride roll route run save "
     "schedule scope send set ship slip slot split squeeze stage start store submit support swap "
     "switch tack tackle take test track tuck tune turn update upgrade widen wire work wrap write "
-    "grep lump scaffold sneak unblock "
+    "grep knock lump scaffold sneak unblock "
     "belong happen fall come arrive sit live become need want wait depend require"
 )
 VERBS = CONSULTING | _WORKING

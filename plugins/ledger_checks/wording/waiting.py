@@ -44,7 +44,8 @@ _STILL_OPEN = re.compile(
     r"(?:(?:still|currently|now) )?"
     r"(?:open|pending|outstanding|ongoing|unfinished|incomplete|under ?way|blocked|blocking|wip|"
     r"in (?:progress|flight|review)|to ?do|(?:up )?next(?! to)|being \w+|scheduled|planned|due|"
-    r"(?:not|yet to)(?: yet| be| been)* (?:done|finished|started|merged|closed|complete|land)\w*|"
+    r"(?:not|yet to)(?: yet| be| been)* "
+    r"(?:done|ready|finished|started|merged|closed|complete|land)\w*|"
     r"(?:has|have) (?:not|yet to)(?: yet| been)* (?:land|ship|merg|start|finish|clos|complet)\w*|"
     r"(?:a|the|our) (?:\w+ )?(?:prerequisite|blocker|dependency|precondition)|blocks|gates|"
     r"slips|slipping|delayed|running late|"
@@ -57,6 +58,7 @@ _IS_NEXT = re.compile(
     r"(?:is|are|comes)$"
 )
 _BECOMES = re.compile(r"(?:done|merged|finished|closed|landed|completed?|in) (?:first|before|by)")
+_THEN_WE = re.compile(r"(?:, )?(?:we|i) (?:can|will|ll)\b")
 _AFTER = ("after", "upon", "following")
 LONGEST_NAME = 6
 
@@ -107,6 +109,8 @@ def _is_a_condition(conjunction: str, lead: list[str], after: str) -> bool:
         return True
     # "After X" can also mean "since X", so it takes an order or a promise to be a wait.
     governor = governor_of(lead or after.partition(",")[2].split()[:4])
+    if not lead and conjunction == "after" and _THEN_WE.match(after):
+        return True
     is_planned = governor and governor.is_ahead and governor.verb not in ("need", "clean")
     if conjunction == "before":
         return governor is not None and governor.is_ahead and governor.denied
