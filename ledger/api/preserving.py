@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ledger.api.erasing import Erasing
-from ledger.errors import InvalidInput, StoreUnavailable
+from ledger.api.snapshotting import as_argument
+from ledger.errors import InvalidInput, StoreDamaged, StoreUnavailable
 from ledger.location import personal_folder
 from ledger.store.reader import Where
 
@@ -41,10 +42,10 @@ class Preserving(Erasing):
     def restore(self, path: str | os.PathLike[str]) -> Restored:
         """Make this the ledger in an export or a snapshot, whole or not at all.
 
-        It must have no records yet. For a snapshot it may have those that files would bring back.
+        It must have no records yet, other than those that `init` found in files and in git.
         """
         from ledger.upkeep.archive import Archive
-        from ledger.upkeep.restoring import restore
+        from ledger.upkeep.restoring import discovers_files, restore
         from ledger.upkeep.snapshots import Series
         from ledger.upkeep.stored import Unsound
 
@@ -54,29 +55,34 @@ class Preserving(Erasing):
             try:
                 source = file or os.dup(sys.stdin.fileno())
                 archive = Archive(stack.enter_context(open(source, "rb")))  # noqa: PTH123
-                replaced = restore(self._store, archive, self.progress)
+                replaced, mirrored = restore(self._store, archive, self.progress)
             except OSError as error:
                 raise InvalidInput(f"Cannot restore {name}: {error.strerror}.") from error
             except Unsound as fault:
                 raise InvalidInput(
                     f"Cannot restore {name}: {fault}.", "Nothing was changed."
                 ) from None
+            except StoreDamaged as damage:
+                raise StoreDamaged(damage.cause, self._salvage_with(file)) from None
         if replaced and replaced != archive.ledger_id:
             Series.of(self.location, replaced).remove()
-        return self._after_restoring()
+        result = self._after_restoring()
+        if mirrored and not discovers_files(self._store.reader):
+            result.warnings.append("Run `ledger init` to mirror this project's files again.")
+        return result
 
     def salvage(self, *exports: str | os.PathLike[str]) -> Salvaged:
         """Make a sound ledger from a damaged one, its snapshots, and any exports that are given.
 
         The damaged store is kept. A sound one is left alone, and a server's is only read.
         """
-        from ledger.upkeep.examining import needs_only_rebuilding, verified
+        from ledger.upkeep.examining import needs_only_rebuilding
         from ledger.upkeep.reports import Salvaged
         from ledger.upkeep.salvaging import salvage
 
         files = [_file(path) or Path(_STANDARD_STREAM) for path in exports]
         self.progress("Verifying the log", 0, None)
-        found = verified(self._store)
+        found = self._store.verify()
         if needs_only_rebuilding(found):
             self.warnings += found.problems
             return Salvaged(found.events, found.head)
@@ -84,6 +90,14 @@ class Preserving(Erasing):
         if not self._store.is_team:
             self.warnings += self._after_restoring().warnings
         return result
+
+    def _salvage_with(self, export: Path | None) -> str:
+        flag = " --global" if self._personal is self else ""
+        named = f" {as_argument(export)}" if export else ""
+        return (
+            "Nothing was changed. If that is a copy of this ledger, "
+            f"`ledger salvage{flag}{named}` joins it with what is left here and in the snapshots."
+        )
 
     def _after_restoring(self) -> Restored:
         from ledger.upkeep.erasing import clear_mirror_cache

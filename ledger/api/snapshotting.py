@@ -44,13 +44,18 @@ class Snapshotting(LedgerBase):
 
     def earlier_snapshot(self) -> Snapshot | None:
         """The ledger of an earlier clone, if restoring it now would lose nothing."""
-        from ledger.upkeep.restoring import only_mirrors_files
+        from ledger.upkeep.restoring import all_records, only_mirrors_files
         from ledger.upkeep.snapshots import worth_restoring
 
-        is_there = self.exists
-        ours = [self._store.reader.log.ledger_id] if is_there else []
-        found = worth_restoring(self.location, ours)
-        return found if found and (not is_there or only_mirrors_files(self._store.reader)) else None
+        if not self.exists:
+            return worth_restoring(self.location, None, set)
+        reader = self._store.reader
+        found = worth_restoring(
+            self.location,
+            reader.log.ledger_id,
+            lambda: {each.title for each in all_records(reader)},
+        )
+        return found if found and only_mirrors_files(reader) else None
 
     def close(self) -> None:
         if self._pace.owed:
@@ -59,19 +64,18 @@ class Snapshotting(LedgerBase):
         super().close()
 
     def _offer_of_snapshot(self) -> list[str]:
-        import shlex
-
+        """For `init`, which also has the time to complete this ledger's own."""
+        self._take_snapshot(self.lock_timeout, math.inf)
         try:
             found = self.earlier_snapshot()
         except OSError as error:
             return [f"Snapshots were not looked for: {error}"]
         if found is None:
             return []
-        path = f'"{found.path}"' if os.name == "nt" else shlex.quote(found.path)
         return [
             f"A snapshot has this project's earlier ledger: {found.events:,} events from "
             f"{found.project}, saved {found.saved_at[:10]}. To bring it back, before you record "
-            f"anything here, run `ledger restore {path}`."
+            f"anything here, run `ledger restore {as_argument(found.path)}`."
         ]
 
     @cached_property
@@ -108,9 +112,10 @@ class Snapshotting(LedgerBase):
                 return
             reader = self._store.reader
             ledger_id, series = reader.log.ledger_id, pace.series
-            if not (series and series.ledger_id == ledger_id and series.folder.is_dir()):
+            patient = seconds == math.inf
+            if patient or not (series and series.ledger_id == ledger_id and series.folder.is_dir()):
                 series = Series.of(self.location, ledger_id)
-                series.describe(self.location)
+                series.describe(self.location, patient=patient)
                 pace.series = series
             deadline = time.monotonic() + seconds + owed * _SECONDS_PER_EVENT
             if series.advance(reader, settings.keep, deadline, wait):
@@ -119,3 +124,10 @@ class Snapshotting(LedgerBase):
             warning = f"the write is safe, but it is in no snapshot: {error}"
             if warning not in self.warnings:
                 self.warnings.append(warning)
+
+
+def as_argument(path: str | os.PathLike[str]) -> str:
+    """As the user's shell takes it."""
+    import shlex
+
+    return f'"{path}"' if os.name == "nt" else shlex.quote(os.fspath(path))

@@ -30,6 +30,7 @@ class Store:
 
     def __init__(self, folder: Path, url: str | None = None, *, create: bool = False) -> None:
         """With `create`, a missing local store is made on first use. A server's never is."""
+        store_folder.refuse_links(folder)
         self.folder = folder
         self.is_team = bool(url)
         self.backend = _backend(folder, url)
@@ -52,8 +53,9 @@ class Store:
 
     def create(self) -> None:
         """Does nothing where there is a store, even an unreadable one."""
-        ledger_id = os.urandom(16).hex()
-        self._create(ledger_id, lambda connection: _begin_log(connection, ledger_id))
+        if not self._is_there():
+            ledger_id = os.urandom(16).hex()
+            self._create(ledger_id, lambda connection: _begin_log(connection, ledger_id))
 
     def restore(
         self, ledger_id: str, fill: Callable[[Connection], None], allow: Callable[[Reader], None]
@@ -61,15 +63,23 @@ class Store:
         """Make this the ledger that `fill` writes into empty tables, whole or not at all.
 
         If there is a ledger here, `allow` sees it under the lock, and raises to keep it.
+        If its database is gone, only a log that has the last event seen here takes its place.
         """
-        if self._create(ledger_id, fill):
+
+        def fill_whole(connection: Connection) -> None:
+            fill(connection)
+            if (recorded := self.recorded_head()) and recorded.is_lost_from(Reader(connection)):
+                lacking = f"its database is gone, and the copy lacks its event {recorded.position}"
+                raise damaged(self.backend.name, lacking)
+
+        if not self.backend.exists() and self._create(ledger_id, fill_whole):
             return
         self.reader  # noqa: B018 - a damaged store is never written over
         with self.backend.writing(self.lock_timeout) as connection:
-            allow(Reader(connection))
-            format.start_again(self.backend, connection, ledger_id)
+            allow(old := Reader(connection))
+            format.start_again(self.backend, connection, ledger_id, old.log.head())
             fill(connection)
-            # Before the commit: after a crash, the old head would say that events were lost.
+            # Before the commit: after a crash, the old head would name the wrong ledger.
             (self.folder / self.backend.head_file).unlink(missing_ok=True)
         self.close()
         self._record_head(self.reader.log.head())
@@ -183,8 +193,6 @@ class Store:
             format.create_schema(self.backend, connection, ledger_id)
             fill(connection)
 
-        if self._is_there():
-            return False
         try:
             store_folder.prepare(self.folder)
             if not self.backend.create(build):
@@ -221,7 +229,7 @@ class Store:
         return reader
 
     def _insist_on(self, recorded: Head | None, reader: Reader) -> None:
-        if recorded and recorded.is_lost_from(reader.log):
+        if recorded and recorded.is_lost_from(reader):
             is_same = recorded.ledger_id == reader.log.ledger_id
             swap = "" if is_same else ", and holds another ledger than the one last seen here"
             raise damaged(self.backend.name, f"it has lost event {recorded.position}{swap}")

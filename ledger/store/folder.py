@@ -1,12 +1,13 @@
 """The store's folder, which can be used with a local database, a team's server, or both."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ledger.errors import NotInitialised, StoreUnavailable
+from ledger.errors import InvalidInput, NotInitialised, StoreUnavailable
 from ledger.files import open_private, private_folder
-from ledger.location import DATABASE_FILE
+from ledger.location import DATABASE_FILE, SETTINGS_FOLDER
 from ledger.store.backend import Backend
 from ledger.store.head import server_heads
 
@@ -23,6 +24,28 @@ def prepare(folder: Path) -> Path:
         with os.fdopen(descriptor, "wb") as stream:
             stream.write(b"*\n")
     return folder
+
+
+def refuse_links(folder: Path) -> None:
+    """A clone can bring a store, and point its files at any of the user's."""
+    if folder.parent.name != SETTINGS_FOLDER:
+        return
+    above = (str(each) for each in (folder.parent, folder) if each.is_symlink() and folder.exists())
+    if link := next(above, None) or next(_links_in(str(folder)), None):
+        raise InvalidInput(
+            f"{link} is a symbolic link, which a store inside the project may not have.",
+            "Remove the link. To keep the store elsewhere, set LEDGER_DIR.",
+        )
+
+
+def _links_in(folder: str) -> Iterator[str]:
+    # What cannot be listed is reported by whatever needs it.
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_symlink():
+                yield entry.path
+            elif entry.is_dir():
+                yield from _links_in(entry.path)
 
 
 def has(folder: Path, name: str) -> bool:

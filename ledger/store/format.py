@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ledger.errors import FormatTooNew, StoreDamaged, StoreError, StoreUnavailable
 from ledger.store.backend import Backend, Connection
+from ledger.store.head import REPLACED, Head
 
 FORMAT_VERSION = 1
 
@@ -24,13 +25,18 @@ def create_schema(backend: Backend, connection: Connection, ledger_id: str) -> N
     _write_meta(connection, ledger_id)
 
 
-def start_again(backend: Backend, connection: Connection, ledger_id: str) -> None:
-    """Leaves what `create_schema` would, and keeps a server's grants."""
-    from ledger.store import tables
+def start_again(backend: Backend, connection: Connection, ledger_id: str, old: Head) -> None:
+    """Leaves what `create_schema` would, a server's grants, and a note of what gave way."""
+    from ledger.store import statements, tables
 
+    notes = dict(
+        connection.execute("SELECT name, value FROM meta WHERE name LIKE ?", [REPLACED + "%"])
+    )
+    notes[REPLACED + old.ledger_id] = str(old.position)
     rows = (*tables.LOG, *tables.PROJECTIONS)
     backend.clear(connection, [tables.table_of(row).name for row in rows])
     _write_meta(connection, ledger_id)
+    connection.execute_many(statements.insert(tables.MetaRow), list(notes.items()))
 
 
 def _write_meta(connection: Connection, ledger_id: str) -> None:

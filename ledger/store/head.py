@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 from ledger.files import open_private
 
 if TYPE_CHECKING:
-    from ledger.store.log import Log
+    from ledger.store.reader import Reader
 
 HEAD_FILE = "head"
 SERVER_HEAD_PREFIX = "head-"
+REPLACED = "replaced:"
+"""With a ledger's id, a name in `meta`: how long that log was when a restore took its place."""
 
 
 @dataclass(slots=True, frozen=True)
@@ -21,9 +23,15 @@ class Head:
     position: int
     hash: str
 
-    def is_lost_from(self, log: "Log") -> bool:
-        """A ledger with only its first event held nothing, and a restore may have replaced it."""
-        return not log.holds(self) and (self.position > 1 or self.ledger_id == log.ledger_id)
+    def is_lost_from(self, reader: "Reader") -> bool:
+        """Not if a restore replaced it, or if it was another ledger's and held nothing."""
+        if reader.log.holds(self):
+            return False
+        sql = "SELECT value FROM meta WHERE name = ?"
+        noted = reader.connection.execute(sql, [REPLACED + self.ledger_id])
+        if noted and str(noted[0][0]).isdecimal() and self.position <= int(noted[0][0]):
+            return False
+        return self.position > 1 or self.ledger_id == reader.log.ledger_id
 
 
 def write_head(folder: Path, head: Head, name: str = HEAD_FILE) -> None:

@@ -89,6 +89,7 @@ class SqliteBackend:
                     with connection.transaction():
                         fill(connection)
                     connection.execute("PRAGMA journal_mode=WAL")
+                _remove_database(self.path)  # A deleted one leaves its -shm and an empty -wal.
                 partial.replace(self.path)
             finally:
                 _remove_database(partial)

@@ -36,7 +36,11 @@ def verify_store(store: "Store") -> Verification:
     from ledger.store.comparison import projection_problems
 
     recorded = store.recorded_head()
-    reader = store.unchecked_reader()
+    try:
+        reader = store.unchecked_reader()
+        reader.log.head()
+    except StoreDamaged as damage:
+        return Verification(False, 0, [damage.cause])
     with reader.connection.snapshot():
         head = reader.log.head()
         problems = _gathered(lambda: chain_problems(reader))
@@ -122,7 +126,7 @@ def _columns_in(header: str) -> tuple[Any, ...] | None:
 def _end_problems(reader: Reader, head: Head, recorded: Head | None) -> Iterator[str]:
     """A log that was cut short, or swapped for another, is still a valid chain."""
     last_body = reader.connection.execute("SELECT max(position) FROM bodies")[0][0] or 0
-    lost = recorded.position if recorded and recorded.is_lost_from(reader.log) else None
+    lost = recorded.position if recorded and recorded.is_lost_from(reader) else None
     if lost or last_body > head.position or not head.position:
         yield (
             f"the log is truncated or replaced: event {lost or max(last_body, 1)} was committed, "

@@ -75,6 +75,8 @@ def discard_index(store: Store) -> None:
 def out_of_reach(store: Store, record: Record) -> Iterator[str]:
     if record.source:
         yield f"the file that it came from, {record.source.path}, and that file's history in git"
+    elif commit := record.fields.get("commit"):
+        yield f"the commit {commit} in git"
     for prefix in (DAMAGED_PREFIX, SALVAGED_PREFIX):
         for kept in sorted(store.folder.glob(f"{prefix}*")):
             yield f"{kept}, which a salvage left: delete it when it is no longer needed"

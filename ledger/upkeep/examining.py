@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ledger.config import Config
-from ledger.errors import FormatTooNew, NotInitialised, StoreDamaged, StoreError
+from ledger.errors import FormatTooNew, NotInitialised, StoreError
 from ledger.location import Location
 from ledger.store import Store
 from ledger.store.verify import Verification
@@ -25,14 +25,6 @@ _SALVAGE = (
 _FAULTS_NAMED = 5
 
 
-def verified(store: Store) -> Verification:
-    """A store that cannot be opened fails too."""
-    try:
-        return store.verify()
-    except StoreDamaged as damage:
-        return Verification(False, 0, [damage.cause])
-
-
 def needs_only_rebuilding(verification: Verification) -> bool:
     return all(_REBUILD in problem for problem in verification.problems)
 
@@ -40,7 +32,7 @@ def needs_only_rebuilding(verification: Verification) -> bool:
 def examine_log(store: Store, report: Diagnosis) -> bool:
     """Whether the rest can be examined."""
     try:
-        found = verified(store)
+        found = store.verify()
     except NotInitialised:
         raise
     except StoreError as error:

@@ -4,15 +4,17 @@ import mmap
 import os
 import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import orjson
 
 from ledger.files import write_atomically
 from ledger.model.events import GENESIS_HASH
 from ledger.store.head import Head
 from ledger.store.reader import Reader
 from ledger.upkeep import archive
-from ledger.upkeep.stored import Chain, is_erasure, stored_after
+from ledger.upkeep.stored import Chain, Unsound, is_erasure, stored_after
 
 _TEXT_BEGINS = b',"salt":'
 _NO_TEXT = b',"salt":null,"body":null}'
@@ -75,12 +77,20 @@ class Generation:
             if isinstance(content, mmap.mmap):
                 content.flush()
 
-    def events_not_from_files(self) -> int:
-        """Those that no sync would bring back, apart from the first."""
+    def has_own_events(self) -> bool:
+        """Those that came from no file, apart from the first."""
         head = self.head()
         with self._mapped(mmap.ACCESS_READ) as content:
             mirrored = sum(1 for _ in _lines_with(content, _FROM_A_FILE))
-        return head.position - mirrored - 1 if head else 0
+        return head is not None and head.position > mirrored + 1
+
+    def titles(self) -> Iterator[str]:
+        """Of its records, other than commits. It ends early where the file is damaged."""
+        with self.path.open("rb") as stream, suppress(Unsound, ValueError):
+            for event in archive.Archive(stream).readable_events():
+                body = orjson.loads(event.body or "{}")
+                if "title" in body and "commit" not in body.get("tags", ()):
+                    yield body["title"]
 
     def _end(self) -> tuple[Head | None, int]:
         """The last whole line's event, and where that line ends."""

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 from ledger.git import GitTimeout, run_git
 from ledger.location import Location
@@ -26,6 +27,13 @@ class Identity:
             return True
         return self.project == other.project and not any(ours and theirs for ours, theirs in pairs)
 
+    def succeeds(self, earlier: "Identity", *, is_in_use: bool) -> bool:
+        """Asked next: projects from one template share a first commit, and paths are reused."""
+        if {*self.remotes} & {*earlier.remotes, _plain(unquote(earlier.project))}:
+            return True
+        # A new clone has commits, so a repository without any is a new project.
+        return not is_in_use and not (earlier.roots and self.roots is None)
+
 
 def identify(location: Location, seconds: float, roots: list[str] | None = None) -> Identity:
     """Runs git unless `roots` is already known."""
@@ -38,15 +46,19 @@ def identify(location: Location, seconds: float, roots: list[str] | None = None)
 
 
 def _remotes(location: Location) -> list[str]:
-    """Without protocol and login, so that no token is kept and ssh matches https."""
     if location.common_git_dir is None:
         return []
     try:
         config = (location.common_git_dir / "config").read_text("utf-8", errors="replace")
     except FileNotFoundError:
         return []
-    urls = (_SCHEME_AND_LOGIN.sub("", url.strip('" \r').lower()) for url in _REMOTE.findall(config))
-    return sorted({url.replace(":", "/").rstrip("/").removesuffix(".git") for url in urls})
+    return sorted(set(map(_plain, _REMOTE.findall(config))))
+
+
+def _plain(url: str) -> str:
+    """Without protocol and login, so that no token is kept and ssh matches https."""
+    place = _SCHEME_AND_LOGIN.sub("", url.strip('" \r').lower()).replace(":", "/")
+    return place.rstrip("/").removesuffix(".git").rstrip("/")
 
 
 def _roots(location: Location, seconds: float) -> list[str] | None:

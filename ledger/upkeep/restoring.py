@@ -1,4 +1,4 @@
-"""Puts stored events into an empty ledger, all or none."""
+"""Puts stored events into a ledger that has nothing to lose, all or none."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -20,20 +20,21 @@ from ledger.upkeep.archive import Archive
 from ledger.upkeep.erasing import delete_text
 from ledger.upkeep.stored import Chain, Stored, Unsound, check_shape
 
+_WHOLE_PROJECT = "."
 _BATCH = 1000
 _BATCH_CHARACTERS = 8_000_000
 _COLUMNS = ("position", "id", "record", "version", "type")
 _ELSEWHERE = "With LEDGER_DIR set to a new folder, or LEDGER_URL to a new database, it goes there."
 
 
-def restore(store: Store, archive: Archive, progress: Progress) -> str | None:
-    """Returns the id of the ledger that gave way, if there was one."""
-    replaced = []
+def restore(store: Store, archive: Archive, progress: Progress) -> tuple[str | None, int]:
+    """Returns the id of the ledger that gave way, if there was one, and how many records it had."""
+    replaced: list[tuple[str, int]] = []
 
     def allow(reader: Reader) -> None:
-        replaced.append(reader.log.ledger_id)
         count = reader.count(Where())
-        if count and not (archive.is_snapshot and only_mirrors_files(reader)):
+        replaced.append((reader.log.ledger_id, count))
+        if count and (reader.log.ledger_id == archive.ledger_id or not only_mirrors_files(reader)):
             raise InvalidInput(
                 f"This ledger is not empty: it has {count:,} record(s). Nothing was changed.",
                 _ELSEWHERE,
@@ -53,12 +54,19 @@ def restore(store: Store, archive: Archive, progress: Progress) -> str | None:
         if not was_there:
             _remove_unused(store.folder)
         raise
-    return next(iter(replaced), None)
+    return next(iter(replaced), (None, 0))
 
 
 def only_mirrors_files(reader: Reader) -> bool:
-    """Whether reading the project's files again would bring back every record."""
-    return all(_comes_back(reader, record) for record in _all_records(reader))
+    """Whether `init` would bring back every record. It knows nothing of `import` or `forget`."""
+    return _places(reader) <= {_WHOLE_PROJECT} and all(
+        _comes_back(reader, record) for record in all_records(reader)
+    )
+
+
+def discovers_files(reader: Reader) -> bool:
+    """Whether `init` has been run on it."""
+    return _WHOLE_PROJECT in _places(reader)
 
 
 def load(
@@ -90,7 +98,7 @@ def replay(connection: Connection, dialect: str, progress: Progress) -> None:
     progress("Replaying the log", 0, None)
     try:
         projections.replay(connection, dialect)
-        for record in _all_records(Reader(connection)):
+        for record in all_records(Reader(connection)):
             check_shape(record)
     except StoreUnavailable:
         raise
@@ -125,11 +133,15 @@ def _insert(connection: Connection, batch: list[tuple[Stored, dict[str, Any]]]) 
         raise Unsound(f"the database refuses its events ({error.cause})") from error
 
 
-def _all_records(reader: Reader) -> Iterator[Record]:
+def all_records(reader: Reader) -> Iterator[Record]:
     head, after = reader.log.head().position, 0
     while page := reader.changed_between(after, head, _BATCH):
         yield from (record for _, record in page)
         after = page[-1][0]
+
+
+def _places(reader: Reader) -> set[str]:
+    return {stream.state.get("path", "") for stream in reader.streams("source")}
 
 
 def _comes_back(reader: Reader, record: Record) -> bool:

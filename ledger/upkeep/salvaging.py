@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from ledger.errors import InvalidInput, StoreDamaged
+from ledger.errors import InvalidInput, StoreDamaged, StoreUnavailable
 from ledger.files import open_private, sync_folder
 from ledger.location import DATABASE_FILE, Location
 from ledger.progress import Progress
@@ -46,7 +46,13 @@ def salvage(
         _salvaged(store, location, exports, progress) as (mended, result),
     ):
         result.original = str(_preserve(store.folder))
-        _install(mended, store.folder)
+        try:
+            _install(mended, store.folder)
+        except PermissionError as error:  # Windows keeps a file that any process has open.
+            raise StoreUnavailable(
+                f"Cannot replace {error.filename}: {error.strerror}.",
+                "Stop whatever has the ledger open, such as agents and `watch`, and try again.",
+            ) from error
     return result
 
 

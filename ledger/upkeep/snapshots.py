@@ -3,7 +3,7 @@
 import hashlib
 import os
 import shutil
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -17,6 +17,7 @@ from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.files import private_folder, write_atomically
 from ledger.location import Location, personal_folder
 from ledger.model import times
+from ledger.store.head import known_ledgers
 from ledger.store.lock import WriteLock
 from ledger.store.reader import Reader
 from ledger.upkeep.generation import Generation
@@ -80,10 +81,18 @@ class Series:
         except (FileNotFoundError, NotADirectoryError, ValueError, TypeError):
             return None
 
-    def describe(self, location: Location) -> None:
-        """Note what a later clone will know this project by."""
+    def is_in_use(self, identity: Identity) -> bool:
+        """Whether the store that it was taken of still has this ledger."""
+        from urllib.request import url2pathname
+
+        store = Path(url2pathname(identity.store.removeprefix("file://")))
+        return self.ledger_id in known_ledgers(store)
+
+    def describe(self, location: Location, *, patient: bool) -> None:
+        """Note what a later clone will know this project by. A write gives git little time."""
         known = self.identity()
-        current = identify(location, _GIT_SECONDS, known.roots if known else None)
+        roots = known.roots if known and not patient else None
+        current = identify(location, _PATIENT_SECONDS if patient else _GIT_SECONDS, roots)
         if current != known:
             for folder in (personal_folder(), self.folder.parent, self.folder):
                 private_folder(folder)
@@ -160,20 +169,27 @@ def snapshots_of(location: Location, ledger_ids: Collection[str]) -> list[Snapsh
     return sorted(found, key=lambda each: each.saved_at, reverse=True)
 
 
-def worth_restoring(location: Location, ledger_ids: Collection[str]) -> Snapshot | None:
-    """The fullest copy of an earlier ledger, and of one with records of its own if there is one."""
-    fullest: dict[Path, Snapshot] = {}
-    for each in snapshots_of(location, ()):
-        known = fullest.get(folder := Path(each.path).parent)
-        if each.ledger_id not in ledger_ids and each.events > (known.events if known else 1):
-            fullest[folder] = each
-    own = (
-        each
-        for each in fullest.values()
-        if Generation(Path(each.path), each.ledger_id).events_not_from_files()
-    )
-    # In an empty project, `init` makes two events.
-    return next(own, None) or next((each for each in fullest.values() if each.events > 2), None)
+def worth_restoring(
+    location: Location, own_id: str | None, titles_here: Callable[[], Collection[str]]
+) -> Snapshot | None:
+    """The latest earlier ledger with records of its own, or else with any that files have lost."""
+    others = [each for each in Series.all() if each.ledger_id != own_id]
+    ours = identify(location, _PATIENT_SECONDS) if others else None
+    fullest = [
+        max(listed, key=lambda each: each.events)
+        for series in others
+        if ours
+        and (theirs := series.identity())
+        and ours.is_same_project(theirs)
+        and ours.succeeds(theirs, is_in_use=series.is_in_use(theirs))
+        and (listed := series.listed())
+    ]
+    fullest.sort(key=lambda each: each.saved_at, reverse=True)
+    files = [(each, Generation(Path(each.path), each.ledger_id)) for each in fullest]
+    if own := next((each for each, file in files if file.has_own_events()), None):
+        return own
+    known = titles_here() if files else ()
+    return next((each for each, file in files if any(t not in known for t in file.titles())), None)
 
 
 def _store_key(location: Location) -> str:

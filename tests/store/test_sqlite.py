@@ -29,6 +29,7 @@ def test_a_damaged_store_is_named_and_is_never_taken_for_a_new_one(project, harm
         for call in (ledger.init, ledger.list, ledger.rebuild, lambda: ledger.add("task", "New")):
             with pytest.raises(errors.StoreDamaged):
                 call()
+    assert project.json("verify", exit_code=1)["problems"]
     done = project.run("add", "task", "New")
     assert done.returncode == 2
     assert "is damaged" in done.stderr and "Traceback" not in done.stderr
@@ -178,3 +179,16 @@ def test_an_unprivileged_user_reads_a_read_only_store(project, wal):
         set_modes(Path(outside), 0o700, 0o600)
     assert "Permission denied" in answers.pop("refusal")
     assert answers == {"listed": 1, "recalled": "done", "cited": "done", "verified": True}
+
+
+@pytest.mark.parametrize("name", ["", "head", "sessions", "mirror/a/files.json"])
+def test_a_cloned_store_cannot_point_at_the_users_files(project, tmp_path, name):
+    theirs = tmp_path / "theirs"
+    theirs.mkdir()
+    (theirs / "notes").write_text("Precious")
+    link = project.root / ".ledger" / "data" / name
+    link.parent.mkdir(parents=True)
+    link.symlink_to(theirs / "notes" if name == "head" else theirs)
+    with pytest.raises(errors.InvalidInput, match="symbolic link"), project.open() as ledger:
+        ledger.init()
+    assert [each.read_text() for each in theirs.iterdir()] == ["Precious"]

@@ -76,6 +76,48 @@ def test_a_namesake_in_the_same_place_is_offered_nothing(new_clone, tmp_path):
         assert ledger.init().warnings == []
 
 
+def test_a_new_repository_in_the_same_place_is_offered_nothing(new_clone, tmp_path):
+    with Project.create(tmp_path / "first").open() as ledger:
+        assert ledger.init().warnings == []
+        assert ledger.doctor().problems == []
+
+
+def test_a_project_from_the_same_template_is_offered_nothing(project, tmp_path):
+    project.commit("The template")
+    one, two = (clone(project, tmp_path / name) for name in ("one", "two"))
+    for each in (one, two):
+        each.git("remote", "set-url", "origin", f"git@git.example.invalid:{each.root.name}")
+    with one.open() as ledger:
+        ledger.add("finding", "Token in the log")
+    with two.open() as ledger:
+        assert ledger.init().warnings == []
+        assert ledger.doctor().problems == []
+
+
+@pytest.mark.parametrize("untracked", [False, True])
+def test_what_came_from_files_is_offered_only_if_they_have_lost_it(project, tmp_path, untracked):
+    project.write(BEADS, beads(a1="open"))
+    project.commit()
+    first = clone(project, tmp_path / "first")
+    if untracked:
+        first.write("DEVLOG.md", "# Devlog\n\n## 2026-03-01 Payroll\n\nNever committed.\n")
+    with first.open() as ledger:
+        ledger.init()
+    shutil.rmtree(first.root)
+    with clone(project, tmp_path / "second").open() as ledger:
+        assert len(ledger.init().warnings) == untracked
+
+
+def test_a_slow_git_does_not_cost_the_offer(project, tmp_path, monkeypatch):
+    monkeypatch.setattr("ledger.upkeep.snapshots._GIT_SECONDS", 1e-6)
+    project.commit()
+    with project.open() as ledger:
+        ledger.init()
+        ledger.add("finding", "Token in the log")
+    with clone(project, tmp_path / "second").open() as ledger:
+        assert command_in(ledger.init().warnings[-1])[0] == "restore"
+
+
 def test_a_remote_is_enough_and_its_login_is_not_kept(project, tmp_path):
     project.git("remote", "add", "origin", "https://me:hunter2@git.example.invalid/team/app.git")
     with project.open() as ledger:
@@ -90,6 +132,21 @@ def test_a_remote_is_enough_and_its_login_is_not_kept(project, tmp_path):
 def test_a_process_that_never_closes_has_its_write_copied(ledger):
     ledger.add("finding", "Token in the log")
     assert b"Token in the log" in snapshot_files()[0].read_bytes()
+
+
+def test_a_write_copies_only_a_slice_of_a_long_backlog(project, monkeypatch):
+    project.write(*NO_SNAPSHOTS)
+    rows = [{"kind": "task", "title": f"Task {number}"} for number in range(600)]
+    with project.open() as ledger:
+        ledger.import_(project.write_lines("tasks.jsonl", rows))
+    project.write(NO_SNAPSHOTS[0], "")
+    with project.open() as ledger, monkeypatch.context() as late:
+        late.setattr("ledger.api.snapshotting._SECONDS_PER_EVENT", -1)
+        ledger.add("task", "One more")
+        assert 0 < ledger.snapshots().snapshots[0].events < 300
+    with project.open() as ledger:
+        assert ledger.doctor().ok
+        assert ledger.snapshots().snapshots[0].head == ledger.verify().head
 
 
 def test_a_prompt_takes_no_snapshot(project):

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ledger import Ledger
+from ledger.api.snapshotting import as_argument
 from ledger.errors import InvalidInput
 from ledger.terminal import (
     UPKEEP,
@@ -47,7 +48,7 @@ def restore(
     personal: GlobalFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Load an export or a snapshot into an empty ledger, or where there is none."""
+    """Load an export or a snapshot where nothing has been recorded yet."""
     with opened(show_progress=True) as ledger:
         result = chosen(ledger, personal).restore(file)
     emit(result, as_json, _show_restored)
@@ -136,7 +137,8 @@ def _show_salvaged(result: Salvaged) -> None:
         say(f"Nothing was lost: the head is still {result.head[:16]}.")
     say("The original is kept in", plain(result.original))
     if result.export:
-        say(f"With LEDGER_URL naming a new database, run `ledger restore {plain(result.export)}`.")
+        path = plain(as_argument(result.export))
+        say(f"With LEDGER_URL naming a new database, run `ledger restore {path}`.")
 
 
 def _show_erased(result: Erased) -> None:

@@ -41,6 +41,8 @@ def _show_verification(result: Verification) -> None:
         say(styled("fault:", "red", bold=True), plain(problem))
     if result.ok:
         say(styled("ok:", "green", bold=True), f"{result.events:,} events, head {result.head[:16]}")
+    else:
+        say("Nothing was changed. `ledger doctor` names a safe fix.")
 
 
 def register(app: typer.Typer) -> None:
