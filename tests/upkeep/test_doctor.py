@@ -59,6 +59,15 @@ def test_rebuild_mends_what_is_derived_and_leaves_the_log(project, part):
         assert ledger.verify() == before
 
 
+def test_an_index_that_is_far_behind(ledger, monkeypatch):
+    monkeypatch.setattr("ledger.api.diagnosing._MOST_UNINDEXED", 2)
+    ledger.init()
+    fill(ledger)
+    assert command_in(only_problem(ledger)) == ["sync"]
+    ledger.sync()
+    assert ledger.doctor().ok
+
+
 def test_an_unreadable_and_a_missing_source(project, ledger):
     notes = project.write_lines("notes/tasks.jsonl", [{"kind": "task", "title": "First"}])
     ledger.import_(notes)

@@ -1,7 +1,11 @@
+import signal
+
 import pytest
 
 from ledger.errors import StoreUnavailable, UnknownRecord
 from ledger.search import Search
+from ledger.store.lock import WriteLock
+from tests.store.support import start
 from tests.support import Project
 from tests.upkeep.support import MARK, SECRET, command_in, files_with, fill, snapshot_files
 
@@ -79,6 +83,50 @@ def test_an_interrupted_erasure_is_reported_and_finished(project, home, monkeypa
         assert ledger.doctor().ok
         with pytest.raises(UnknownRecord):
             ledger.erase(lesson.id)
+
+
+@pytest.mark.parametrize("step", ["Generation.blank", "type(ledger._store.backend).purge"])
+def test_an_erasure_that_is_killed_is_finished_by_doctors_advice(project, home, step):
+    with project.open() as watching:
+        secret = watching.add("finding", SECRET)
+        watching.sync()
+        assert watching.recall(SECRET).hits
+        code = (
+            "import os; from ledger.upkeep.generation import Generation; "
+            f"{step} = lambda *_: os.kill(os.getpid(), 9); ledger.erase('{secret.id}')"
+        )
+        with start(project, code) as child:
+            assert child.wait() == -signal.SIGKILL
+        assert watching.recall(SECRET).hits == []
+        (problem,) = watching.doctor().problems
+        watching.erase(command_in(problem)[1])
+        assert watching.doctor().problems == []
+    assert files_with(MARK, project.root, home) == []
+
+
+def test_every_place_that_text_can_be_is_cleared(project, home):
+    with project.open() as ledger:
+        fields = {MARK: MARK, "path": f"src/{MARK}.py"}
+        secret = ledger.add("finding", SECRET, id=f"{MARK}-leak", fields=fields, retires=[MARK])
+        ledger.add("followup", "Ask the bank", parent=secret.id)
+        ledger.findings.nack(ledger.findings.claim().token)
+        ledger.check(f"Fix {secret.id}", "prompt", "s1")
+        ledger.check(f"Then close {secret.uid}", "plan", "s2")
+        ledger.check("Edited", "file-edit", "s3", paths=[fields["path"]])
+        ledger.lock_timeout = 0.01
+        with WriteLock(project.store / "write.lock").held(1):
+            queued = ledger.add("journal", f"Call {MARK}")
+        ledger.lock_timeout = 30
+        assert queued.stored == "queued"
+        ledger.erase(queued.id)
+        ledger.erase(secret.id)
+    assert files_with(MARK, project.root, home) == []
+
+
+def test_an_erased_commit_is_said_to_stay_in_git(project, ledger):
+    commit = project.commit(SECRET)
+    ledger.init()
+    assert commit in ledger.erase(commit[:12]).out_of_reach[0]
 
 
 def test_a_reader_that_holds_old_pages_is_not_passed_over(project, ledger):
