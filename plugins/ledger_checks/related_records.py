@@ -1,5 +1,6 @@
 """Recalls what a plan or a brief is about, and holds a plan that runs into something unread."""
 
+import re
 from collections.abc import Iterator
 
 from ledger import Memory, hookimpl
@@ -47,6 +48,7 @@ def _unread(hits: list[Hit], moment: Moment, memory: Memory) -> list[Hit]:
         if cited.isdisjoint([hit.uid, *hit.successors])
         and not memory.was_shown(hit)
         and not _is_from_this_conversation(hit, moment)
+        and not _is_in_a_named_file(hit, moment)
         and not hit.is_muted("unread-record")
     ]
 
@@ -60,6 +62,14 @@ def _must_be_read(hit: Hit) -> bool:
 def _is_from_this_conversation(hit: Hit, moment: Moment) -> bool:
     """A sub-agent shares its session's id, but not its context."""
     return bool(moment.session) and not moment.agent and hit.actor.session == moment.session
+
+
+def _is_in_a_named_file(hit: Hit, moment: Moment) -> bool:
+    """Such a finding matches by its path, and `open-finding` already warns of it."""
+    if hit.kind != "finding" or not (path := hit.fields.get("path")):
+        return False
+    name = str(path).replace("\\", "/").rpartition("/")[2]
+    return bool(name and re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-])", moment.text))
 
 
 def _cited(moment: Moment, memory: Memory) -> set[str]:

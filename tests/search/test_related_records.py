@@ -205,6 +205,19 @@ def test_shipped_work_is_recalled_through_the_code_that_a_plan_cites(small, plan
     assert "id-118" in [hit.id for hit in small.brief(plan).recalled]
 
 
+@pytest.mark.parametrize("named", ["billing/invoice_export.py", "invoice_export.py"])
+def test_a_finding_in_a_file_that_the_plan_names_warns_and_does_not_hold(project, small, named):
+    title, place = "Unescaped formula in the invoice spreadsheet", "billing/invoice_export.py"
+    project.write(place, "")
+    finding = small.add("finding", title, status="open", fields={"path": place})
+    plan = "Add a formula for the total to the invoice spreadsheet, unescaped"
+
+    verdict = small.check(f"{plan}, in {named}.")
+
+    assert (verdict.action, [each.code for each in verdict.notices]) == ("warn", ["open-finding"])
+    assert unread(small.check(plan)) == [finding.id]
+
+
 def test_a_file_that_every_project_has_recalls_nothing(small):
     small.add("task", "Explain the licence", text="See README.md and package.json.", status="done")
 
