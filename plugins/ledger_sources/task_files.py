@@ -15,7 +15,7 @@ from ledger_sources.parsing.conflicts import refuse_conflicts
 from ledger_sources.parsing.dates import date_doubts, writes_day_first
 from ledger_sources.parsing.front_matter import peek_front_matter, split_front_matter
 from ledger_sources.parsing.pages import is_markdown, page_role, refuse_non_record
-from ledger_sources.parsing.task_notes import reported_in
+from ledger_sources.parsing.task_notes import marked_in, reported_in
 from ledger_sources.parsing.tasks import BLOCKS, DEPENDS_ON, RELATED, task_status
 from ledger_sources.parsing.values import Row
 
@@ -147,12 +147,15 @@ def _status_line(page: Outline) -> int:
 
 
 def _in_notes(task: Draft, page: Outline) -> Iterator[Parsed]:
-    """Only notes are read for follow-ups: an unticked criterion is the task's own work."""
+    """Outside its notes only markers count: an unticked criterion is the task's own work."""
     written = task.status_at or task.updated_at or task.created_at
-    read_to = 0
+    read_to = page.body_line
     for heading in page.headings:
         if heading.level > 1 and heading.line >= read_to and _NOTES.search(heading.title):
+            before = "\n".join(page.lines[read_to - 1 : heading.line - 1])
+            yield from marked_in(before, task, written, read_to)
             read_to = heading.end
             yield from reported_in(
                 page.text(heading.line, heading.end), task, written, heading.line
             )
+    yield from marked_in("\n".join(page.lines[read_to - 1 :]), task, written, read_to)

@@ -14,7 +14,7 @@ from ledger.model.sources import Parsed, SourceFile, SourceFormat, SourceWarning
 from ledger_sources.parsing.dates import parse_date
 from ledger_sources.parsing.json_lines import load_json_file
 from ledger_sources.parsing.keys import DistinctKeys
-from ledger_sources.parsing.task_notes import reported_in
+from ledger_sources.parsing.task_notes import marked_in, reported_in
 from ledger_sources.parsing.tasks import DEPENDS_ON, sections, task_status
 from ledger_sources.parsing.values import Row, as_text
 
@@ -111,6 +111,7 @@ class _Tag:
             details, journal = _split_details(row.text("details"))
             task = self._task(row, details, parent, siblings)
             yield task
+            yield from marked_in(details, task, task.updated_at)
             yield from self._journal(task, journal)
             yield from self.read(row.items("subtasks"), task)
 

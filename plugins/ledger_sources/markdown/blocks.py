@@ -80,6 +80,8 @@ class Outline:
     paragraphs: list[Paragraph] = field(default_factory=list)
     items: list[Item] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
+    fences: list[Paragraph] = field(default_factory=list)
+    """Fenced blocks outside any list. `line` is that of the opening fence."""
     hidden: set[int] = field(default_factory=set)
     """The lines of code blocks and HTML comments."""
     unclosed_line: int | None = None

@@ -92,6 +92,8 @@ class _Builder:
             self._paragraph(token.content.rstrip(), line, end)
             return
         self.outline.hidden.update(range(line, end))
+        if token.type == "fence" and token.level == 0:
+            self.outline.fences.append(Paragraph(token.content, line, end))
         if token.level == 0 and _is_unclosed(token, self.outline.lines[end - 2], end - line):
             self.outline.unclosed_line = line
 

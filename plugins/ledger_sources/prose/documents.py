@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ledger.model.framing import without_ledger_output
 from ledger.model.sources import SourceFile, SourceWarning
 from ledger_sources.markdown import Heading, outline, plain
 from ledger_sources.parsing.conflicts import refuse_conflicts
@@ -13,6 +12,7 @@ from ledger_sources.parsing.dates import FoundDate, find_date, writes_day_first
 from ledger_sources.parsing.front_matter import split_front_matter
 from ledger_sources.prose.labels import labelled
 from ledger_sources.prose.notes import tidied
+from ledger_sources.prose.pasted import without_pasted_output
 from ledger_sources.prose.scanning import Span
 
 _OPENING_LINES = 8
@@ -49,7 +49,7 @@ class Title:
 class Document:
     def __init__(self, file: SourceFile) -> None:
         saved = tidied(file.text)
-        text = without_ledger_output(saved)
+        text = without_pasted_output(saved)
         refuse_conflicts(text)
         matter = split_front_matter(text)
         self.file = file

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from ledger.model.drafts import Draft
 from ledger.model.sources import Parsed, SourceFile
-from ledger_sources.prose import Note, is_noise
+from ledger_sources.prose import Note, drafts_in, is_noise
 from ledger_sources.prose.aspects import aspects_in, incident_fields, incident_status
 from ledger_sources.prose.documents import Document
 from ledger_sources.prose.entries import Entry, entries, task_named
@@ -16,8 +16,9 @@ from ledger_sources.prose.handoffs import session_number, thread_of
 from ledger_sources.prose.labels import is_section_name
 from ledger_sources.prose.markers import severity_in
 from ledger_sources.prose.reported import fingerprint, headline
-from ledger_sources.prose.scanning import scan
+from ledger_sources.prose.scanning import scan, within
 
+_PROSE_FENCE = re.compile(r"[`~]+ *(?:te?xt|plain(?:text)?|markdown|md|prompt)?", re.IGNORECASE)
 _POST_MORTEM = re.compile(r"post[-_ ]?mortem|incident[-_ ]report|(?:^|/)incidents/|\brca\b", re.I)
 
 
@@ -59,7 +60,20 @@ def _read(document: Document, entry: Entry) -> _Read | None:
         draft.fields["thread"] = note.thread
     (start, end), *others = entry.spans
     spans = [(heading.line if heading else start, end), *others]
-    return _Read(entry, draft, scan(document.outline, spans, note))
+    reported = scan(document.outline, spans, note)
+    if entry.is_handoff and not any("thread" in each.fields for each in reported):
+        reported += _in_fenced_prompt(document, entry, note, len(text))
+    return _Read(entry, draft, reported)
+
+
+def _in_fenced_prompt(document: Document, entry: Entry, note: Note, length: int) -> list[Draft]:
+    """A hand-off is often one fenced block, ready to be copied into the next session."""
+    for fence in within(document.outline.fences, entry.spans[0]):
+        is_prose = _PROSE_FENCE.fullmatch(document.outline.lines[fence.line - 1].strip())
+        if is_prose and 2 * len(fence.text) > length:
+            found = drafts_in(fence.text, replace(note, line=fence.line + 1))
+            return found if any("thread" in each.fields for each in found) else []
+    return []
 
 
 def _only_groups(document: Document, entry: Entry) -> bool:

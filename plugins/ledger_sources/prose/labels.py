@@ -18,13 +18,17 @@ _QUALIFIER = (
 )
 _PREFIX = (
     r"[\W\d]*(?:(?:immediate|recommended|suggested|exact|concrete|key|known|my|our|the|still"
-    r"|session) )*"
+    r"|session|possible|proposed|planned) )*"
 )
 _PLANNED = re.compile(
-    _PREFIX + r"(?:(?:what(?:'?s| is| comes| to do)|up|do|for(?: the)?) next(?: time)?"
+    _PREFIX + r"(?:(?:what(?:'?s| is| comes| to do)|up|(?:to )?do|for(?: the)?) next(?: time)?"
+    r"|next (?:\w+ ){1,2}(?:steps?|actions?|tasks?|priorit(?:y|ies))"
+    r"|(?:tasks|priorities|plan|work|to[- ]?dos?) for (?:the )?next (?:session|agent|time)"
+    r"|(?:work|items|tasks) (?:remaining|left)|where to (?:pick up|resume)|(?:pick up|resume) here"
     r"|next(?:[- ](?:steps?|actions?|up|tasks?|time|priorities|work|moves?|session'?s? \w+))?"
-    r"|(?:remaining|pending|unfinished)(?: (?:items?|work|tasks?|actions?|steps))?"
-    r"|left to do|not (?:yet )?done|what(?:'?s| is) left|what remains"
+    r"|(?:remaining|pending|unfinished)(?: (?:items?|work|tasks?|actions?|steps|issues))?"
+    r"|left to do|(?:what(?:'?s| is) )?not (?:yet )?done(?: yet)?|what(?:'?s| is) left|still open"
+    r"|what (?:remains|(?:still )?needs (?:to be done|doing))"
     r"|tomorrow|下一步|接下来|后续)" + _QUALIFIER,
     re.IGNORECASE,
 )
@@ -32,7 +36,7 @@ _OWED = re.compile(
     _PREFIX + r"(?:carr(?:y|ied|ies)(?:[- ]?(?:forwards?|overs?))?|deferred|deferrals|parked"
     r"|follow[- ]?ups?|to[- ]?dos?|action(?= items| points)|outstanding|loose ends"
     r"|open(?= (?:items|work|tasks|threads|loops|follow))|待办|待辦|遗留)"
-    r"(?: (?:items?|points|work|tasks?|actions?|list|threads|loops|steps|follow[- ]?ups?))?"
+    r"(?: (?:items?|points|work|tasks?|actions?|list|threads|loops|steps|issues|follow[- ]?ups?))?"
     + _QUALIFIER,
     re.IGNORECASE,
 )

@@ -8,7 +8,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from ledger.model.drafts import Draft
-from ledger.model.framing import printable, without_ledger_output
+from ledger.model.framing import printable
 from ledger.model.times import Time
 
 _NOISE = re.compile(
@@ -34,9 +34,10 @@ class Note:
 
 def drafts_in(text: str, note: Note) -> list[Draft]:
     """Raises `UnreadableSource` for a text that is nested beyond the outline's limit."""
+    from ledger_sources.prose.pasted import without_pasted_output
     from ledger_sources.prose.signs import has_signs
 
-    text = without_ledger_output(tidied(text))
+    text = without_pasted_output(tidied(text))
     if is_noise(text) or not has_signs(text):
         return []
 

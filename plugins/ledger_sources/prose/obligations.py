@@ -9,7 +9,7 @@ from ledger_sources.markdown import plain
 CUES = (
     *("need", "must", "should", "still", "yet", "remain", "defer", "postpone", "outstanding"),
     *("pending", "forget", "remember", "have to", "has to", "require", "owe", "revisit"),
-    *("follow", "left ", "before", "circle back", "come back"),
+    *("follow", "left ", "before", "circle back", "come back", "until"),
 )
 """Every statement that the rules accept holds one of these."""
 
@@ -45,6 +45,12 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 _SURE = _any_of(
     rf"(?:{_NEEDS}|should(?: be)?|(?:is|are) (?:needed|required)) .*\b{_BEFORE}",
     rf"^{_BEFORE}.*\b{_NEEDS} ",
+    rf"(?:(?:do|must|can|should) ?not|don't|can't|blocks) {_MILESTONE}.*\buntil .*"
+    rf"(?:\b{_CHORE_VERB}(?:ed|en)\b|\b{_CHORE})",
+    rf"(?:wants|is due|awaits|is owed) (?:an?|another) (?:[\w-]+ ){{0,2}}{_CHORE}.*\b{_BEFORE}",
+    rf"{_CHORE} (?:still )?(?:needed|required|pending|due) {_BEFORE}",
+    rf"^(?:make|be) sure to .*\b{_BEFORE}",
+    rf"^{_BEFORE}[^,]*, (?:please )?{_CHORE_VERB} ",
     r"still (?:needs?|ha(?:s|ve) to|owes?|to (?:do|be \w+))\b",
     r"(?:must|should) still be \w+ed\b",
     r"(?:is|are|remains?|still) (?:still )?(?:outstanding|owed|to be (?!seen)\w+)\b",
