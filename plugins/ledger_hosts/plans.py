@@ -37,8 +37,10 @@ _TO_DO = (
     r"|wire|write)\b(?![-/:])"
 )
 _INTENT = r"(?i)\b(?:I|we)(?:['’]ll| will| am going to|['’](?:m|re) going to) (?!be\b|wait|let\b)"
+# At the opening only: a report often ends with what the agent will do next.
 _WILL_BUILD = (
-    r"(?i)\b(?:I|we)(?:['’]ll| will|['’](?:m|re) going to) (?:add|build|create|extend|implement"
+    r"(?i)\A(?:(?:sure|ok|okay|got it|understood)\W+)?[^.!?\n]{0,60}"
+    r"\b(?:I|we)(?:['’]ll| will|['’](?:m|re) going to) (?:add|build|create|extend|implement"
     r"|introduce|migrate|move|refactor|replace|rewrite)\b"
 )
 _SEQUENCE = r"(?i)\b(?:first|then|next|after that|finally)\b"

@@ -87,6 +87,10 @@ def test_approving_a_proposal_that_leans_on_a_dead_decision_warns_both(chat, led
         ("We should be good now. The build is green.", "Sure. Now add a logout button"),
         ("Fixed. I could also tidy the imports.", "no thanks"),
         ("The linter recommended a newer config, which I applied.", "looks good"),
+        (PROPOSAL, "The load takes too long in staging, can you look at the logs"),
+        ("The tests pass. We can ship when you like.", "No, the login page is still broken"),
+        ("The options are parsed in cli.py now.", "Perfect"),
+        ("I'd suggest reviewing the diff before merging.", "looks good"),
         ("I've added the test.", "No, that still fails with a KeyError"),
     ],
 )

@@ -250,6 +250,7 @@ def test_an_answer_that_sets_out_work_is_a_plan(answer):
         "```\n# Plan\n1. Add x\n2. Add y\n```\nThat is the template.",
         "I'll let you know when it ends.",
         "I'll run the tests and then commit.",
+        "The trigger is in and the tests pass. Next I'll add the index.",
     ],
 )
 def test_a_report_or_an_explanation_is_not(answer):

@@ -14,8 +14,8 @@ _SEVERITY = (
 _WEAKNESS = (
     r"(?i)vuln|inject|xss|csrf|ssrf|idor|traversal|bypass|hard-?coded|leak|expos|unauth|escalat"
     r"|security|code execution|plain ?text|redirect|\"findings\"|attacker"
-    r"|(?:must|should)[- ]fix|blocking|important issues"
-    r"|\bany(?:one|body| [\w -]{0,20}(?:user|caller|tenant))"
+    r"|(?:must|should)[- ]fix|(?:blocking|important) issues"
+    r"|\bany [\w -]{0,20}(?:user|caller|tenant)"
 )
 
 

@@ -29,7 +29,7 @@ _TRAILING = _pattern(
 )
 _SHOUTED = re.compile(r"(?P<severity>HIGH|MEDIUM|LOW|CRITICAL)(?P<bare>) +(?![A-Z]{4,}\b)")
 _ALERT = re.compile(
-    r"\W{0,4}(?:SECURITY|(?i:security (?:issue|bug|flaw|hole|finding|concern|problem|risk"
+    r"\W{0,4}(?:SECURITY|(?i:security (?:issue|bug|flaw|hole|finding|concern|problem"
     r"|vulnerability)|vulnerability(?: found)?)) ?[:—–] +"
 )
 _CODED = re.compile(r"\W{0,3}([CHML])-\d{1,3}\]?[\s:.—–-]+")
@@ -49,12 +49,12 @@ _UNRATED_GROUP = _pattern(
     r"\W*(?:security (?:review )?(?:findings|issues|concerns)|vulnerabilities)(?: found)?\W*"
 )
 _URGENCY_GROUP = _pattern(
-    r"\W*(?:(?P<high>must[- ]fix|blocking)|should[- ]fix|important(?= issues))(?: issues)?"
-    r"(?: before merg\w+)?(?: ?\([^()]{1,40}\))?\W*"
+    r"\W*(?:(?P<high>must[- ]fix|blocking(?= issues))|should[- ]fix|important(?= issues))"
+    r"(?: issues)?(?: before merg\w+)?(?: ?\([^()]{1,40}\))?\W*"
 )
 _ANY_FINDINGS = _pattern(rf"\W*{_NUMBER}(?:(?:key|review|audit) )?(?:findings|issues found)\W*")
 _REPAIRS = _pattern(
-    r"(?:(?:I|we)(?:['’]ve| have)? )?(?:now )?(?:fixed|resolved|addressed|patched)"
+    r"(?:.*\. )?(?:(?:I|we)(?:['’]ve| have)? )?(?:now )?(?:fixed|resolved|addressed|patched)"
     r"(?!.*\b(?:but|not|remain\w*|left|still|open|found)\b)[^.;]*:"
 )
 _FILE = r"(?<![\w/.:@-])((?:/?[\w.@-]{1,80}/){0,20}[\w.-]{1,80}\.[A-Za-z]{1,8})"
@@ -98,10 +98,10 @@ _ALLEGES = _pattern(
     r"|(?:leaks?|logs?|exposes?|stores?) (?:[\w'-]+ ){0,3}(?:password|secret|token|credential"
     r"|key)s?"
     r" (?:in plain ?text|to (?:any|the log|unauth))"
-    r"|(?P<harm>(?:an attacker|(?:so|lets?|means|allows?) (?:any(?:one|body| (?:[\w-]+ )?(?:user"
-    r"|caller|tenant))|unauthenticated \w+))"
+    r"|(?P<harm>(?:an attacker|(?:so|lets?|means|allows?) (?:any (?:[\w-]+ )?(?:user"
+    r"|caller|tenant)|unauthenticated \w+))"
     r" (?:can |could |to )?(?:\w+ly )?(?:read|access|delete"
-    r"|forge|steal|execute|bypass|impersonate|modify|overwrite|download)\b))"
+    r"|forge|steal|execute|bypass|impersonate|modify|overwrite|download)\b(?! only)))"
 )
 _DENIES = _pattern(r"\b(?:no|not|never|none|without|when)\b|n['’]t\b")
 _DISCLAIMS = _pattern(

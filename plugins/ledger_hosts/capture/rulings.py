@@ -13,7 +13,7 @@ from ledger_hosts.transcripts import Entry
 
 _PROPOSES = re.compile(
     r"\b(?:(?:best|better|simplest|right) (?:approach|option|way|design|fit|choice) (?:is|would be)"
-    r"|we ought to|(?:I['’]m |^)going with|(?:two|three|four|the) options(?: are|:)"
+    r"|we ought to|(?:I['’]m |^)going with|(?:two|three|four) options\b|options are:"
     r"|^(?=(?:use|switch|keep|drop|move|go with|store|replace) .*\?$)"
     r"|(?:I|we)(?:['’]d| would)? (?:strongly )?(?:propose|recommend|suggest)|propos(?:al|ed"
     r"|ing)"
@@ -25,9 +25,8 @@ _PROPOSES = re.compile(
     r"|if))",
     re.IGNORECASE,
 )
-_INTENDS = re.compile(
-    r"\b(?:I|we)(?:['’]ll| will|['’](?:m|re) going to| plan to| can) ", re.IGNORECASE
-)
+_INTENDS = re.compile(r"\b(?:I|we)(?:['’]ll| will|['’](?:m|re) going to| plan to) ", re.IGNORECASE)
+_OFFERS = re.compile(r"\b(?:I|we) can ", re.IGNORECASE)
 _HAS_CHOSEN = re.compile(
     r"\b(?:I|we)(?:['’]ve| have)? (?:switched|chosen?|used|added|moved|picked|went with|replaced) ",
     re.IGNORECASE,
@@ -47,7 +46,7 @@ _CHORE = re.compile(
     r"\W*(?:(?:to|that|we|I|you|now|also|just|go ahead and|next)\W+)*(?:$|commit|push|continu"
     r"|proceed"
     r"|go (?:on|ahead)|keep going|carry on|show|explain|look|check|read\b|retry|dig|investigat"
-    r"|summari[sz]|walk|take a look|help|anything|lint|see\b|tidy|clean\b|bump|squash|rebase"
+    r"|summari[sz]|walk|take a look|help|anything|lint|see\b|review|tidy|clean\b|bump|squash|rebase"
     r"|(?:(?:re-?)?run(?:ning)?|start|begin|open|try|stop|wait|do|fix|apply|make|implement|address"
     r"|add|write|update|create)(?: (?:on|with|the|a|some|full|all|unit))*"
     r"(?:\W*$| (?:it|that|this|so|th[eo]se|them|now|again|here|changes?|fix(?:es)?|tests?|suite"
@@ -61,7 +60,7 @@ _FILLER = frozenset(
         *("in", "of", "on", "with", "that", "this", "you", "not", "make", "too", "but", "so", "be"),
     )
 )
-_ASKS_BACK = re.compile(r"\W*(?:why|what|how|when|where|which|who)\b", re.IGNORECASE)
+_ASKS_BACK = re.compile(r"(?i)^\W*(?:why|what|how|when|where|which|who)\b|\b(?:can|could) you\b")
 _DECLARED = re.compile(
     r"\W*(?:(?:decision|decided|approved|rejected|ratified)\s*[:—–-]"
     r"|I (?:approve|reject)|(?:I|we)(?:['’]ve| have)? decided)",
@@ -137,7 +136,7 @@ def _picks_up(words: str, said: str) -> bool:
     theirs, asked = (set(re.findall(r"[\w']+", each.lower())) for each in (words, ending))
     named = (theirs - _FILLER or theirs) & asked
     is_reply = "?" in ending[-_ASKED_WITHIN:] or gives_opinion(words)
-    return is_reply and bool(named) and not (_CHORE.match(words) or _ASKS_BACK.match(words))
+    return is_reply and bool(named) and not (_CHORE.match(words) or _ASKS_BACK.search(words))
 
 
 def _last_turn(entries: Sequence[Entry], words: str) -> tuple[str, str]:
@@ -157,7 +156,8 @@ def _proposal(said: str, is_plan: bool, objection: str) -> tuple[str, str] | Non
     sentences = [each for each in _SENTENCE_END.split(said[-20 * _LONGEST_PROPOSAL :]) if each]
     if is_plan:
         return gist_of(said), _excerpt(said, 0)
-    cues = [_PROPOSES, *([_INTENDS] if objection or _ASKS_CONSENT.search(said) else [])]
+    cues = [_PROPOSES, *([_INTENDS] if objection else [])]
+    cues += [_INTENDS, _OFFERS] if _ASKS_CONSENT.search(said) else []
     cues += [_HAS_CHOSEN] if _LAYS_DOWN.search(objection) else []
     for cue in cues:
         for sentence in sentences:
