@@ -126,7 +126,7 @@ def reporting(reply: Reply) -> Iterator[None]:
     except Exception as error:
         is_known = isinstance(error, LedgerError | OSError)
         reply.fail(str(error) if is_known else f"unexpected {type(error).__name__}: {error}")
-        log.warning("%s", reply.messages[-1], exc_info=not is_known)
+        log.warning("%s", reply.messages[0], exc_info=not is_known)
 
 
 def new_session() -> str:

@@ -54,7 +54,7 @@ class _Hook:
             await anyio.to_thread.run_sync(self._respond, call, reply, abandon_on_cancel=True)
         if waiting.cancelled_caught:
             reply.fail(f"it gave no answer within {DEADLINE_SECONDS:g} s.")
-            log.warning("%s", reply.messages[-1])
+            log.warning("%s", reply.messages[0])
         return cast("HookJSONOutput", HOST.write(call, payload, reply))
 
     def _respond(self, call: Call, reply: Reply) -> None:

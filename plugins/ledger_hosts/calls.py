@@ -63,5 +63,5 @@ class Reply:
 
     def fail(self, cause: str) -> None:
         line = f"memory is unavailable: {one_line(redact(cause), 400)}"
-        self.messages.append(line)
+        self.messages.insert(0, line)  # Only the first few are shown.
         self.context.append(f"{OPEN}\nProject {line}\n{CLOSE}")

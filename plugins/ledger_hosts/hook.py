@@ -21,6 +21,7 @@ _LARGEST_INPUT = 32_000_000
 
 
 def main(arguments: list[str]) -> int:
+    gc.set_threshold(200_000)  # Imports make many objects and no garbage.
     exchange = Exchange(arguments)
     # Text before the JSON would void a hold, so whatever a plugin prints goes to stderr.
     try:

@@ -11,7 +11,10 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from tests.hosts.chat import FINDING, HOSTS, STALE, Chat, Output, add_tasks, hear
+from ledger import Ledger
+from ledger_hosts.calls import Reply
+from ledger_hosts.dialects.host import for_person
+from tests.hosts.chat import FINDING, HOSTS, SOUND, STALE, Chat, Output, add_tasks, hear
 from tests.support import LEDGER
 
 claude_code = pytest.mark.parametrize("host", ["claude-code"])
@@ -66,6 +69,43 @@ def test_so_is_every_recorded_payload(chat, project, ledger, home, real_data, st
     is_unavailable = any("memory is unavailable" in each.message for each in outputs)
     assert outputs
     assert is_unavailable == (state in ("missing", "corrupt")) or state == "locked"
+
+
+@pytest.mark.parametrize("host", ["codex"])
+def test_a_plan_approved_while_the_store_is_locked_is_not_lost(chat, project, ledger):
+    chat.write_down("assistant", SOUND)
+    approval = chat.payload("UserPromptSubmit", prompt="Implement the plan.")
+
+    with store_that_is("locked", project, ledger):
+        output = hear(chat.host, approval, "--deadline", "2")
+
+    assert "queued approved plan" in output.message
+    assert ledger.list("plan", "approved").total == 1
+
+
+def test_with_a_team_database_plans_are_held_and_findings_outlast_an_outage(
+    project, home, postgres, team_url
+):
+    chat = Chat("claude-code", project.root, home)
+    assert not chat.start().raw
+    project.json("init")
+    with Ledger.open(project.root) as team:
+        add_tasks(team)
+    assert chat.answer(STALE).hold
+
+    postgres.stop()
+    assert "Recall Ledger" in chat.answer(FINDING).message
+    postgres.start()
+
+    assert "skips the tenant check" in Chat("claude-code", project.root, home, "s2").start().context
+
+
+def test_a_failure_is_not_hidden_behind_receipts():
+    reply = Reply(messages=[f"saved finding FND-{n}" for n in range(50)])
+
+    reply.fail("it gave no answer within 15 s.")
+
+    assert "memory is unavailable" in for_person(reply.messages)["systemMessage"]
 
 
 def run_hook(project, *arguments, stdin=b"", **options):
