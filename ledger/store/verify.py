@@ -35,19 +35,19 @@ class Verification:
 def verify_store(store: "Store") -> Verification:
     from ledger.store.comparison import projection_problems
 
-    recorded = store.recorded_head()
+    recorded, head = store.recorded_head(), Head("", 0, "")
+    problems: list[str] = []
     try:
         reader = store.unchecked_reader()
-        reader.log.head()
-    except StoreDamaged as damage:
-        return Verification(False, 0, [damage.cause])
-    with reader.connection.snapshot():
-        head = reader.log.head()
-        problems = _gathered(lambda: chain_problems(reader))
-        problems += _gathered(lambda: _end_problems(reader, head, recorded))
-        # The state is only worth comparing with a log that is sound.
-        problems = problems or _gathered(lambda: projection_problems(reader))
-    problems += _gathered(store.backend.faults)
+        with reader.connection.snapshot():
+            head = reader.log.head()
+            problems += _gathered(lambda: chain_problems(reader))
+            problems += _gathered(lambda: _end_problems(reader, head, recorded))
+            # The state is only worth comparing with a log that is sound.
+            problems = problems or _gathered(lambda: projection_problems(reader))
+        problems += _gathered(store.backend.faults)
+    except StoreDamaged as damage:  # It cannot be opened, or even ending the read fails.
+        problems.append(damage.cause)
     return Verification(not problems, head.position, list(dict.fromkeys(problems)), head.hash)
 
 
