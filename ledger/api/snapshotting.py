@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 _SECONDS = 0.05
 _SECONDS_PER_EVENT = 0.001
 _WAIT_ON_CLOSE = 0.25
-# In a burst of writes, snapshots get a twentieth of the time once they have had 50 ms.
-_REST_FACTOR, _CREDIT_SECONDS = 20, 1.0
+# In a burst of writes, snapshots get a fiftieth of the time once they have had 20 ms.
+_REST_FACTOR, _CREDIT_SECONDS = 50, 1.0
 
 
 @dataclass(slots=True)
