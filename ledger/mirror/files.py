@@ -83,8 +83,9 @@ class Files:
 
     def _take(self, reading: Reading) -> None:
         path, snapshot = reading.path, reading.snapshot
-        is_new_source = self._is_asked_for(path) or _folder(path) not in self._known_folders
-        file = Reconciler(self._session, reading, is_new_source=is_new_source)
+        is_asked_for = self._is_asked_for(path)
+        is_new = is_asked_for or _folder(path) not in self._known_folders
+        file = Reconciler(self._session, reading, is_new_source=is_new, is_asked_for=is_asked_for)
         file.run(once_readable=lambda: self._note_place(path))
         if file.may_have_lost_some:
             self.shrunk.append(file)

@@ -23,13 +23,18 @@ def settle_threads(reader: Reader, threads: Collection[str], start: int) -> Plan
     # Of a log that is only now read, the news is what its last hand-off dropped.
     previous = (each for written in by_thread.values() for each in written[-2:-1])
     last_listed = {uid for each in previous for uid in each.origin.get("lists", ())}
+    # Agents at work side by side each have a list of their own, until their branches are merged.
+    current = [*newest.values()]
+    for written in by_thread.values():
+        current += {each.unmerged_on: each for each in written if each.unmerged_on}.values()
+    listed = dict.fromkeys(uid for each in current for uid in each.origin.get("lists", ()))
     steps = [
         _dropping(followup, latest, followup.position <= start or followup.uid in last_listed)
         for followup in reader.records(Where(["followup"], ["open", "candidate"]))
         if (latest := newest.get(str(followup.fields.get("thread"))))
-        and _is_left_out(followup, latest)
+        and followup.uid not in listed
+        and _may_be_dropped(followup)
     ]
-    listed = (uid for each in newest.values() for uid in each.origin.get("lists", ()))
     return Plan([*steps, *filter(None, map(_taking_back, reader.stored(listed).values()))])
 
 
@@ -44,11 +49,10 @@ def left_open(reader: Reader, task_uids: Collection[str]) -> Iterator[str]:
             yield f"{task.id} is {task.status}, and leaves open {_listing(still_open)}."
 
 
-def _is_left_out(followup: Record, hand_off: Record) -> bool:
+def _may_be_dropped(followup: Record) -> bool:
     return (
         followup.source_uid is not None
         and not followup.mirrored
-        and followup.uid not in hand_off.origin.get("lists", ())
         # Whoever reopened it after a drop wants it kept.
         and "dropped" not in followup.origin
     )

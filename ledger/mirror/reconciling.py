@@ -47,7 +47,13 @@ class Reconciler:
     """Standard input is read like a file, but is not mirrored."""
 
     def __init__(
-        self, session: Session, reading: Reading, *, is_new_source: bool, is_mirrored: bool = True
+        self,
+        session: Session,
+        reading: Reading,
+        *,
+        is_new_source: bool,
+        is_asked_for: bool = False,
+        is_mirrored: bool = True,
     ) -> None:
         self.reading = reading
         self.source_uid = session.keys.source_uid(reading.path)
@@ -61,8 +67,10 @@ class Reconciler:
         self._is_new_source = is_new_source
         self._is_first_import = is_new_source and not self._had_records
         self._matched: set[str] = set()
+        # Unasked, an old branch must not bring back a file that has since been moved or deleted.
+        is_wanted_whole = is_asked_for and self._is_first_import
         self.authority = (
-            authority_over(session, reading.path, reading, is_first_import=self._is_first_import)
+            authority_over(session, reading.path, reading, is_first_import=is_wanted_whole)
             if is_mirrored
             else FileWins(session.checkout)
         )

@@ -4,7 +4,17 @@ import shutil
 
 import pytest
 
-from tests.mirror.files import BEADS, adr, beads, days_ago, entry, journal, notes
+from tests.mirror.files import (
+    BEADS,
+    adr,
+    beads,
+    days_ago,
+    entry,
+    hand_off,
+    journal,
+    notes,
+    statuses,
+)
 from tests.mirror.test_branches import repository, state, worktree  # noqa: F401
 
 
@@ -65,3 +75,28 @@ def test_a_worktree_follows_settings_that_git_does_not_track(main):
     main.write(".ledger/config.toml", '[mirror]\nexclude = ["journal/"]\n')
     side.write("journal/today.md", entry("2026-03-02", "Side", "Not for the ledger."))
     assert side.json("sync")["added"] == 0
+
+
+def test_an_old_worktree_does_not_double_what_has_moved_to_another_folder(project):
+    project.write("docs/adr/0001-kafka.md", adr(1, "Use Kafka"))
+    project.commit()
+    old = worktree(project, "old")
+    project.git("mv", "docs/adr", "docs/decisions")
+    project.commit()
+    project.json("init")
+    for checkout in (old, project):
+        [decision] = checkout.json("list", "--kind", "decision")["records"]
+        assert decision["source"]["path"] == "docs/decisions/0001-kafka.md"
+
+
+def test_agents_side_by_side_do_not_drop_each_others_lists(main):
+    main.write("HANDOFF.md", hand_off(days_ago(4), "Plan it"))
+    main.commit()
+    with main.open() as ledger:
+        ledger.sync()
+        left, right = worktree(main, "left"), worktree(main, "right")
+        for side, days, step in ((left, 3, "Dig"), (right, 2, "Paint"), (left, 1, "Pour")):
+            side.write("HANDOFF.md", hand_off(days_ago(days), step))
+            ledger.sync()
+        found = statuses(ledger, "followup")
+    assert found == {"Plan it": "dropped", "Dig": "dropped", "Paint": "open", "Pour": "open"}

@@ -1,5 +1,6 @@
 """init, import, sync, watch, trust, sources and forget."""
 
+import gc
 import os
 import signal
 import threading
@@ -15,6 +16,8 @@ from ledger.model.sources import ImportReport
 from ledger.terminal import SET_UP, JsonFlag, emit, examples, opened, plain, say, styled, warn
 
 _SKIPS_SHOWN = 20
+# A batch of records holds no cycles, and at Python's default a tenth of the time goes on looking.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def init(as_json: JsonFlag = False) -> None:
@@ -31,6 +34,7 @@ def import_(
     as_json: JsonFlag = False,
 ) -> None:
     """Import files in any known format, and mirror them from now on."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with opened(show_progress=True) as ledger:
         result = ledger.import_(*(path if path == "-" else _from_here(path) for path in paths))
     emit(result, as_json, _show_report)
