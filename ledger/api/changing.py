@@ -115,7 +115,7 @@ def _changes(
     if by and status != "superseded":
         raise InvalidInput("Only a superseded record has a successor.", "Leave out --by.")
     if status == record.status and not by:
-        return {"reason": reason} if reason else {}
+        return {}
     is_claimed = record.status == "superseded" and supersession.claimants(reader, record)
     if (is_claimed or record.stated_status) and status != record.status:
         raise InvalidInput(

@@ -141,13 +141,6 @@ def test_retry_keys_that_differ_at_all_add_two_records(ledger, keys):
     assert stored == ["recorded", "recorded", "unchanged", "unchanged"]
 
 
-def test_a_reason_can_be_given_after_the_status(ledger):
-    ledger.add("task", "Sweep", id="id-1", status="done")
-
-    assert ledger.set("id-1", "done", reason="Swept").reason == "Swept"
-    assert ledger.set("id-1", "done").stored == "unchanged"
-
-
 def test_a_damaged_personal_ledger_does_not_stop_work_on_the_project(project):
     with project.open() as ledger:
         ledger.add("task", "Sweep", id="id-1")
