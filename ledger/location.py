@@ -1,4 +1,4 @@
-"""Where a project's files, its store and the personal store are. Runs no `git` process."""
+"""Where a project's files, its store and the personal store are. Seldom runs `git`."""
 
 import os
 import sys
@@ -128,7 +128,7 @@ def _enclosing_project(start: Path) -> Location | None:
         if git_dir := _git_dir(folder):
             common = (git_dir / (_first_line(git_dir / "commondir") or ".")).resolve()
             return Location(folder, _store_of_checkout(folder, common), git_dir, common)
-        if _plain_store(folder).is_dir():
+        if _has_own_plain_store(folder):
             return Location(folder, _plain_store(folder))
     return None
 
@@ -136,8 +136,20 @@ def _enclosing_project(start: Path) -> Location | None:
 def _store_of_checkout(root: Path, common_git_dir: Path) -> Path:
     # A store made before `git init` stays the project's, for its worktrees too.
     main_root = common_git_dir.parent if common_git_dir.name == ".git" else root
-    earlier = _plain_store(main_root)
-    return earlier if earlier.is_dir() else common_git_dir / "ledger"
+    return _plain_store(main_root) if _has_own_plain_store(main_root) else common_git_dir / "ledger"
+
+
+def _has_own_plain_store(root: Path) -> bool:
+    """One that arrived with a clone would speak as the owner. Ours are made private."""
+    store = _plain_store(root)
+    if not store.is_dir():
+        return False
+    is_private = not store.stat().st_mode & 0o077
+    if is_private or not any(map(_git_dir, (root, *root.parents))):
+        return True
+    from ledger.git import run_git
+
+    return not run_git(root, "ls-files", "--", f"{SETTINGS_FOLDER}/data")
 
 
 def _leads_to(root: Path, git_dir: Path) -> bool:

@@ -3,7 +3,7 @@ from platformdirs import user_data_path
 
 from ledger import InvalidInput, Ledger
 from ledger.git import run_git
-from ledger.location import personal_folder
+from ledger.location import locate, personal_folder
 from tests.mirror.files import BEADS, adr, beads, entry, notes, statuses
 from tests.support import Project
 
@@ -124,3 +124,11 @@ def test_git_runs_nothing_that_the_repository_configures(project, ledger):
     assert ledger.init().added == 2
     assert b"bd-a1" in run_git(project.root, "log", "-p")
     assert not proof.exists()
+
+
+def test_a_store_that_arrives_with_a_clone_is_not_adopted(project):
+    store = project.write(".ledger/data/head", "theirs").parent
+    store.chmod(0o755)
+    assert locate(project.root).store == store
+    project.commit()
+    assert locate(project.root).store == project.root / ".git" / "ledger"
