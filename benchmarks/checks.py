@@ -9,12 +9,16 @@ Each TOML file in check_cases/ is a set:
                                           or { function = "module:name", returns = "VALUE" }
     records = [{ kind = "task", ... }]    arguments of `Ledger.add`; `links` as { TYPE = "ID" }
     files = { "name" = "content" }        optional: the project's files
+    known_mistakes = ["text"]             the tuning and regression cases that it gets wrong
 
     [tuning]                              seen while the rules were written
     positive = ["text", { text = "...", point = "answer" }]     a table: arguments of `check`
     negative = [...]
 
     [held_out]                            written after the rules were frozen; the same shape
+    [regression]                          more cases seen while tuning, which only the tests run
+
+A held-out half that has led to a change of the rules moves to `regression`, and is written anew.
 """
 
 import argparse
@@ -32,7 +36,7 @@ from unittest.mock import patch
 from ledger import Ledger, Link, Verdict
 
 CASES = Path(__file__).with_name("check_cases")
-PARTS = ("tuning", "held_out")
+HALVES = ("tuning", "held_out")
 
 Table = dict[str, Any]
 
@@ -53,12 +57,16 @@ class Score:
         )
 
 
-def measure(name: str) -> dict[str, Score]:
-    labelled = tomllib.loads((CASES / f"{name}.toml").read_text(encoding="utf-8"))
+def cases_of(name: str) -> Table:
+    return tomllib.loads((CASES / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def measure(name: str, parts: tuple[str, ...] = HALVES) -> dict[str, Score]:
+    labelled = cases_of(name)
     with _ledger_of(labelled) as ledger:
         return {
             part: _score(labelled[part], lambda case: _fires(ledger, labelled, case))
-            for part in PARTS
+            for part in parts
             if part in labelled
         }
 
