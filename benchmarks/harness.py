@@ -16,6 +16,7 @@ LEDGER = [str(Path(sys.executable).with_name("recall-ledger"))]
 @dataclass(frozen=True)
 class Run:
     seconds: float
+    cpu_seconds: float
     megabytes: float
     output: str
 
@@ -47,7 +48,8 @@ _METER = """
 import os, sys, time
 started = time.perf_counter()
 _, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
-print("\\n", time.perf_counter() - started, usage.ru_maxrss, file=sys.stderr)
+wall, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
+print("\\n", wall, cpu, usage.ru_maxrss, file=sys.stderr)
 sys.exit(os.waitstatus_to_exitcode(status))
 """
 
@@ -55,7 +57,7 @@ sys.exit(os.waitstatus_to_exitcode(status))
 def run(
     command: Sequence[object], cwd: Path, stdin: str = "", env: Mapping[str, str] | None = None
 ) -> Run:
-    """One whole process: its wall time and its peak resident memory. Needs Linux or macOS."""
+    """One whole process: its wall time, CPU time and peak memory. Needs Linux or macOS."""
     done = subprocess.run(
         [sys.executable, "-S", "-c", _METER, *map(str, command)],
         cwd=cwd,
@@ -66,8 +68,9 @@ def run(
     )
     if done.returncode:
         raise RuntimeError(f"{command} exited with {done.returncode}: {done.stderr[-2000:]}")
-    seconds, peak = map(float, done.stderr.split()[-2:])
-    return Run(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), done.stdout)
+    seconds, cpu_seconds, peak = map(float, done.stderr.split()[-3:])
+    megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+    return Run(seconds, cpu_seconds, megabytes, done.stdout)
 
 
 @contextmanager

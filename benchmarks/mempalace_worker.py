@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import time
 
 _BATCH = 256
 
@@ -36,9 +37,11 @@ def top_ten(palace: str, text: str, strategy: str) -> list[str]:
 def serve(palace: str) -> None:
     replies, sys.stdout = sys.stdout, sys.stderr
     for request in map(json.loads, sys.stdin):
-        found = []
+        found: object = []
         if "add" in request:
             store(palace, request["add"])
+        elif "clock" in request:
+            found = time.process_time()
         else:
             found = top_ten(palace, request["ask"], request["strategy"])
         print(json.dumps(found), file=replies, flush=True)

@@ -117,6 +117,9 @@ class Mempalace:
     def ask(self, text: str, before: str | None = None, strategy: str = "vector") -> list[str]:
         return list(self._call(ask=text, strategy=strategy))
 
+    def cpu_seconds(self) -> float:
+        return float(self._call(clock=True))
+
     def one_shot(self, text: str) -> Run:
         command = [self._programs / "mempalace", "--palace", self._palace, "search", text]
         return run(command, self._home, env=self._variables)
