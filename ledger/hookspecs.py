@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from ledger.gate.memory import Memory
     from ledger.model.consumers import Consumer
+    from ledger.model.drafts import Draft
     from ledger.model.events import Actor, Event
     from ledger.model.sources import SourceFormat
     from ledger.model.verdicts import Contribution, Moment, Verdict
@@ -71,6 +72,11 @@ def diagnose(memory: Memory) -> Iterable[tuple[str, str]] | None:
 @hookspec
 def register_sources() -> Iterable[SourceFormat] | None:
     """File formats to mirror."""
+
+
+@hookspec
+def read_note(note: Draft) -> Iterable[Draft] | None:
+    """The records that a journal entry reports, when it is added rather than read from a file."""
 
 
 # Entry-point group `recall_ledger.consumers`

@@ -25,6 +25,8 @@ IdArgument = Annotated[str, typer.Argument(metavar="ID", help="An id in any spel
 PANELS = ("Set up", "Decision points", "Record", "Read", "Findings", "Upkeep")
 SET_UP, DECIDE, RECORD, READ, FINDINGS, UPKEEP = PANELS
 
+# With --json, `sys.stdout` points at stderr, so that a plugin's `print` cannot spoil the object.
+_STDOUT = sys.stdout
 _LARGEST_INPUT = 16_000_000
 
 
@@ -55,9 +57,8 @@ def emit(
 
 
 def print_json(result: object) -> None:
-    sys.stdout.flush()
-    sys.stdout.buffer.write(orjson.dumps(result, default=str, option=orjson.OPT_APPEND_NEWLINE))
-    sys.stdout.buffer.flush()
+    _STDOUT.buffer.write(orjson.dumps(result, default=str, option=orjson.OPT_APPEND_NEWLINE))
+    _STDOUT.buffer.flush()
 
 
 def styled(

@@ -20,9 +20,9 @@ from ledger.model.ids import new_uid
 from ledger.model.records import Link, Record
 from ledger.model.redaction import redact, storable
 from ledger.model.verdicts import Verdict
+from ledger.plugins import SOURCES
 from ledger.store import lookup
 from ledger.store.inbox import Entry
-from ledger.store.keys import label_key
 from ledger.store.limits import check_sizes
 from ledger.store.reader import Reader
 
@@ -85,15 +85,31 @@ class Recording(Deciding):
         event_id = _event_id(key) if key else f"e{uid[1:]}"
         ledger = self.personal if personal else self
         entry = Entry(uid, event_id, attributes, ledger._acting(actor))
-        is_gated = attributes["kind"] == "plan" or attributes["status"] == "accepted"
+        written = ledger._keep(entry, has_happened=at is not None)
+        if attributes["kind"] == "journal" and not personal:
+            written.reported = self._keep_reported(draft, entry, written.uid)
+        return written
+
+    def _keep_reported(self, note: Draft, entry: Entry, uid: str) -> list[Record]:
+        """Each has a key made from the note's, so that a retry finishes what a crash cut short."""
+        found = self._plugins.collect(SOURCES, "read_note", self.warnings, note=note)
+        kept: list[Record] = []
+        for number, draft in enumerate(each for drafts in found for each in drafts):
+            attributes = replace(draft, parent=uid, created_at=note.created_at).attributes()
+            reported = Entry(new_uid(), _event_id(f"{entry.key} {number}"), attributes, entry.actor)
+            kept.append(self._keep(reported, has_happened=True))
+        return kept
+
+    def _keep(self, entry: Entry, has_happened: bool) -> Written:
+        attributes = entry.attributes
         try:
-            if is_gated:
-                return ledger._add_through_gate(entry, has_happened=at is not None)
-            return ledger._add(entry)
+            if attributes["kind"] == "plan" or attributes["status"] == "accepted":
+                return self._add_through_gate(entry, has_happened)
+            return self._add(entry)
         except StoreUnavailable as error:
             if attributes["status"] in _UNDECIDED:
                 raise  # From the inbox it would enter without passing the gate.
-            ledger._inbox.put(entry)
+            self._inbox.put(entry)
             self.warnings.append(f"queued in the inbox, not yet recorded: {error.cause}")
             return Written.of(_unstored(entry), stored="queued")
 
@@ -166,10 +182,8 @@ class Recording(Deciding):
 
 
 def _event_id(key: str) -> str:
-    """Two keys that differ at all must not meet, or the second record would be lost."""
-    if label_key(storable(key)) != key:
-        return f"key#{hashlib.sha256(key.encode(errors='surrogatepass')).hexdigest()}"
-    return f"key:{key}"
+    """Hashed, because an event's id outlives erasure and a key can be text."""
+    return f"key#{hashlib.sha256(key.encode(errors='surrogatepass')).hexdigest()}"
 
 
 def _check_references(reader: Reader, attributes: dict[str, Any]) -> None:

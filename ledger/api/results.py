@@ -17,6 +17,8 @@ class Written(Record):
     """Where the write passed the gate. After a hold, a decision is still only proposed."""
     open_followups: list[Record] = field(default_factory=list)
     """What a task that has just closed leaves open."""
+    reported: list[Record] = field(default_factory=list)
+    """The follow-ups, findings and lessons that a new journal entry's text reports."""
 
 
 @dataclass(slots=True)

@@ -3,6 +3,7 @@
 import os
 import pkgutil
 import sys
+from contextlib import redirect_stdout
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -22,10 +23,11 @@ _FAILED = 2
 def run(arguments: list[str]) -> int:
     as_json = "--json" in arguments
     try:
-        command = typer.main.get_command(build())
-        _name_values(command, None)
-        # Standing alone, the parser reports a usage error itself, and not as JSON.
-        return command.main(arguments, prog_name="ledger", standalone_mode=not as_json) or 0
+        with redirect_stdout(sys.stderr if as_json else sys.stdout):
+            command = typer.main.get_command(build())
+            _name_values(command, None)
+            # Standing alone, the parser reports a usage error itself, and not as JSON.
+            return command.main(arguments, prog_name="ledger", standalone_mode=not as_json) or 0
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:

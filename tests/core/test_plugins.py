@@ -211,3 +211,14 @@ def test_without_its_own_plugins_the_gate_says_so(ledger, monkeypatch):
     monkeypatch.setattr("sys.path", [])
 
     assert "built-in plugins were not found" in ledger.check("A plan.").degraded[0]
+
+
+def test_a_plugin_that_prints_does_not_spoil_the_json(project, ledger, tmp_path):
+    (tmp_path / "loud-1.0.dist-info").mkdir()
+    (tmp_path / "loud-1.0.dist-info" / "entry_points.txt").write_text("[recall_ledger]\nloud=loud")
+    (tmp_path / "loud.py").write_text("print('hello')")
+    ledger.init()
+
+    verdict = project.json("check", "-", env={**os.environ, "PYTHONPATH": str(tmp_path)})
+
+    assert verdict["action"] == "pass"

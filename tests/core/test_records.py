@@ -167,3 +167,18 @@ def test_threads_that_share_a_ledger_lose_nothing(ledger):
     assert results == [(id, "hold", [], id) for id, *_ in results]
     assert ledger.list("task", "done").total == ledger.personal.list("fact").total == 18
     assert ledger.verify().ok
+
+
+def test_what_an_added_note_reports_outlives_its_task(ledger):
+    ledger.add("task", "Write the landing spec", id="id-1")
+    text = (
+        "LANDING.md needs an amendment pass BEFORE dispatch.\n\nFINDING[high]: Tokens never expire"
+    )
+
+    note = ledger.add("journal", "Wrap-up", text=text, parent="id-1", key="wrap-up")
+    ledger.add("journal", "Wrap-up", text=text, parent="id-1", key="wrap-up")
+
+    assert sorted(each.kind for each in note.reported) == ["finding", "followup"]
+    assert ledger.list(["finding", "followup"], "open").total == 2
+    assert "amendment pass" in ledger.set("id-1", "done").open_followups[0].title
+    assert "amendment pass" in ledger.check("", "session-start").context

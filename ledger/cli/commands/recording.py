@@ -114,6 +114,8 @@ def _show_written(written: Written) -> None:
     muted = f"(muted: {flat(', '.join(written.muted))})" if written.muted else ""
     colour = "green" if written.stored == "recorded" else "yellow"
     say(styled(f"{written.stored}:", colour), record_line(written), muted)
+    for record in written.reported:
+        say(f"  and {record_line(record)}")
     if written.open_followups:
         say(styled("It leaves these follow-ups open:", "yellow"))
     for followup in written.open_followups:
