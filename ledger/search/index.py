@@ -21,6 +21,7 @@ CURSOR = "cursor"
 FIRST = "first"
 _SMALL_FAMILY = 100
 _NEARBY = 8
+_FEW_VALUES = 150
 
 
 @dataclass(slots=True, frozen=True)
@@ -56,8 +57,11 @@ def at_position(position: int) -> Query:
     return Query.term_query(schema(), "position", position, "basic")
 
 
-def _any_of(field: str, values: Iterable[str | int]) -> Query:
-    return Query.term_set_query(schema(), field, list(values))
+def _any_of(field: str, values: Collection[str | int]) -> Query:
+    if len(values) > _FEW_VALUES:
+        return Query.term_set_query(schema(), field, list(values))
+    # A set is compiled to an automaton, which takes longer than a short search.
+    return _either(*(Query.term_query(schema(), field, value, "basic") for value in values))
 
 
 def _label(name: str) -> Query:
@@ -115,8 +119,9 @@ class Snapshot:
 
     def newest(self, terms: Collection[str], scope: Scope, limit: int) -> tuple[list[Passage], int]:
         """The latest records that have one of the terms, and how many have."""
-        fields = [TERMS, "later", NOISE, *([DRAFT] if scope.admits_kind(DRAFT) else [])]
-        matching = _either(*(_any_of(field, terms) for field in fields))
+        fields = {TERMS: True, "later": True, NOISE: self._has_noise}
+        fields[DRAFT] = scope.admits_kind(DRAFT)
+        matching = _either(*(_any_of(field, terms) for field, used in fields.items() if used))
         query = self._within(matching.and_must_match(_label(FIRST)), scope)
         result = self._searcher.search(query, limit, count=True, order_by_field="created")
         return self._passages(address for _, address in result.hits), result.count  # type: ignore[attr-defined]

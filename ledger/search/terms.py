@@ -101,10 +101,9 @@ def _word_terms(name: str) -> Iterator[str]:
 
 
 @cache
-def _foreign_patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
+def _foreign_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     return (
         re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u00ad\u200b-\u200d]"),
-        re.compile(f"([{_UNSPACED}]+)"),
         re.compile(f"[{_LETTER}]+(?:[-./][{_LETTER}]+)*"),
     )
 
@@ -115,10 +114,23 @@ _PLAIN = str.maketrans(
 )
 
 
+def _runs(text: str) -> list[str]:
+    """Every second one is in a script without spaces."""
+    # The pattern is slow to compile, and most text that is not ASCII has only a dash or an arrow.
+    if all(each < "\u0e00" or "\u1200" <= each < "\u3040" for each in text):
+        return [text]
+    return _unspaced().split(text)
+
+
+@cache
+def _unspaced() -> re.Pattern[str]:
+    return re.compile(f"([{_UNSPACED}]+)")
+
+
 def _foreign_terms(chunk: str) -> Iterator[str]:
-    accents, unspaced, names = _foreign_patterns()
+    accents, names = _foreign_patterns()
     bare = accents.sub("", unicodedata.normalize("NFKD", chunk)).translate(_PLAIN)
-    for number, run in enumerate(unspaced.split(unicodedata.normalize("NFC", bare))):
+    for number, run in enumerate(_runs(unicodedata.normalize("NFC", bare))):
         if number % 2:
             # These scripts do not mark words, so each character and each pair stands for one.
             yield from run
