@@ -4,7 +4,10 @@ import os
 import random
 import shutil
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
@@ -35,7 +38,29 @@ def flip_a_byte(path):
         stream.write(bytes([byte ^ 0x55]))
 
 
+def busy_threads():
+    states = []
+    for thread in Path("/proc/self/task").glob("*"):
+        with suppress(OSError):  # It has just ended.
+            states.append((thread / "stat").read_text().rpartition(")")[2].split()[0])
+    return sum(state in "RD" for state in states)
+
+
+def wait_for_tantivy():
+    """Just after opening an index it reads it again in a thread, which a cut file would kill."""
+    deadline, quiet = time.monotonic() + 10, 0
+    while quiet < 3 and time.monotonic() < deadline:
+        time.sleep(0.01)
+        quiet = quiet + 1 if busy_threads() <= 1 else 0
+
+
+def cut_short(index):
+    wait_for_tantivy()
+    os.truncate(largest(index, "store"), 10)
+
+
 def scramble(index):
+    wait_for_tantivy()
     for path in index.iterdir():
         path.write_bytes(random.Random(1).randbytes(path.stat().st_size))
 
@@ -49,7 +74,7 @@ HARMS = {
     "deleted": shutil.rmtree,
     "scrambled": scramble,
     "a file instead": replace_with_a_file,
-    "cut short": lambda index: os.truncate(largest(index, "store"), 10),
+    "cut short": cut_short,
     "a segment gone": lambda index: largest(index, "term").unlink(),
     "no list of segments": lambda index: (index / "meta.json").write_text("[]"),
     "a byte of the postings": lambda index: flip_a_byte(largest(index, "idx")),
