@@ -1,7 +1,9 @@
 """Brings the index up to the log. The caller holds the lock."""
 
 import math
+import stat
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import orjson
@@ -46,6 +48,15 @@ def advance(
         batch.commit(head)
     finally:
         writer.wait_merging_threads()
+    _make_private(folder)
+
+
+def _make_private(folder: Path) -> None:
+    """Tantivy gives its files the usual mode, and they hold the records' words."""
+    for path in folder.iterdir():
+        with suppress(OSError):  # The folder is private in any case.
+            if stat.S_ISREG(mode := path.lstat().st_mode) and mode & 0o077:
+                path.chmod(0o600)
 
 
 class _Batch:

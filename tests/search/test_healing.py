@@ -99,6 +99,10 @@ def test_a_harmed_index_gives_the_same_hits_says_degraded_and_heals(ledger, inde
     assert before.degraded == after.degraded == []
 
 
+def test_only_its_owner_can_read_the_index(index):
+    assert {path.stat().st_mode & 0o077 for path in (index, *index.iterdir())} == {0}
+
+
 def test_a_plan_is_still_held_while_the_index_is_scrambled(project, ledger, index):
     ledger.add("decision", "Never reuse a gasket", text="A reused gasket leaks coolant.")
     scramble(index)
