@@ -19,7 +19,7 @@ id-131 is done, so the schema change gets a migration of its own.
 
 1. Add `updated_at` and its trigger to the mentions table in a new migration under {132.38}.
 2. Export only the rows changed since the last run, as DR-060 requires.
-3. Build its index concurrently, and describe the new tables in the operator's guide (FUP-1).
+3. Describe the new tables in the operator's guide (FUP-1).
 """
 
 

@@ -52,15 +52,15 @@ COMMON_WORDS = """
     documentation edge edit empty enable endpoint entry environment error event execute execution
     export external fail failure false fast field filter flag flow folder form format framework
     function generate github group guide handler header helper http https id import info information
-    init initial input install instance integration interface internal key label layer level
-    lib library limit link list load local location log logic maintain manage management map mark
-    match merge message method mode model module name object operation order org output package
+    init initial input install instance integration interface internal key label layer level lib
+    library limit link list load local location log logic maintain manage management map mark match
+    merge message method migration mode model module name object operation order org output package
     page parameter path pattern people performance platform pr print priority process product
-    production public pull push query read record refactor reference release repo report
-    repository request resolve resource response return review risk root row rule safe save scope
-    screen script search select send server service setting setup share ship single site size source
-    stack standard state store string structure switch system table target text tool track true
-    type ui unit url usage user valid validate validation value version view warning web workflow
+    production public pull push query read record refactor reference release repo report repository
+    request resolve resource response return review risk root row rule safe save scope screen script
+    search select send server service setting setup share ship single site size source stack
+    standard state store string structure switch system table target text tool track true type ui
+    unit url usage user valid validate validation value version view warning web workflow
 """
 # Files and names that every other repository has too.
 COMMON_CODE = """

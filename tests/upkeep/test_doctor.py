@@ -51,7 +51,9 @@ def test_rebuild_mends_what_is_derived_and_leaves_the_log(project, part):
     if part == "state":
         tamper(project.store, "DELETE FROM records WHERE kind = 'decision'")
     else:
-        next((project.store / "index").glob("*.idx")).write_bytes(b"scrambled")
+        postings = next((project.store / "index").glob("*.idx"))
+        postings.unlink()  # Cutting a file that is still mapped would kill the process.
+        postings.write_bytes(b"scrambled")
     with project.open() as ledger:
         assert command_in(only_problem(ledger)) == ["rebuild"]
         ledger.rebuild()
