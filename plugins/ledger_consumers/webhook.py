@@ -73,13 +73,14 @@ class _Sender:
         connection = connect(self.url.netloc, timeout=self.timeout)
         path = (self.url.path or "/") + (f"?{self.url.query}" if self.url.query else "")
         # A socket's time-out starts again with every byte, so a trickle would never reach it.
-        deadline = threading.Timer(self.timeout, _cut, [connection])
+        was_cut = threading.Event()
+        deadline = threading.Timer(self.timeout, _cut, [connection, was_cut])
         deadline.daemon = True
         deadline.start()
         try:
             connection.request("POST", path, body, headers)
             with connection.getresponse() as response:
-                if deadline.finished.is_set():
+                if was_cut.is_set():
                     raise TimeoutError
                 return response.status
         finally:
@@ -87,7 +88,9 @@ class _Sender:
             connection.close()
 
 
-def _cut(connection: HTTPConnection) -> None:
+def _cut(connection: HTTPConnection, was_cut: threading.Event) -> None:
+    # Set first: the cut ends the headers, and what came before it then reads as a whole answer.
+    was_cut.set()
     if stream := connection.sock:
         with contextlib.suppress(OSError):  # It has just closed by itself.
             stream.shutdown(socket.SHUT_RDWR)
