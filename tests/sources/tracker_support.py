@@ -1,18 +1,11 @@
 """Reads a text with whichever built-in format is surest of it, as the ledger does."""
 
-import pkgutil
 from dataclasses import replace
-from importlib import import_module
 
-import ledger_sources
 from ledger import Draft, SourceFile, SourceWarning
+from ledger.plugins import SOURCES, Plugins
 
-FORMATS = [
-    each
-    for module in pkgutil.iter_modules(ledger_sources.__path__)
-    if not module.ispkg
-    for each in import_module(f"ledger_sources.{module.name}").register_sources()
-]
+FORMATS = [each for found in Plugins().collect(SOURCES, "register_sources", []) for each in found]
 
 
 def format_of(path, content):
