@@ -1,4 +1,4 @@
-"""The event store. Reading imports only the driver; writing brings in SQLModel."""
+"""The event store. Reads and appends need only the driver; making tables brings in SQLModel."""
 
 import os
 import threading

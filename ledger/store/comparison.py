@@ -8,7 +8,7 @@ import orjson
 
 from ledger.errors import StoreDamaged
 from ledger.model.evolve import record_from_json
-from ledger.store import statements, tables
+from ledger.store import ddl, tables
 from ledger.store.backend import Connection
 from ledger.store.projections import BATCH, Projector
 from ledger.store.reader import Reader, marks
@@ -35,7 +35,7 @@ def projection_problems(reader: Reader) -> Iterator[str]:
 
 
 def _replay(reader: Reader, scratch: Connection) -> None:
-    statements.reset(scratch, tables.PROJECTIONS, "sqlite")
+    ddl.reset(scratch, tables.PROJECTIONS, "sqlite")
     projector = Projector(scratch)
     for event in reader.log.after(0):
         projector.apply(event)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from ledger.errors import FormatTooNew, StoreDamaged, StoreError, StoreUnavailable
+from ledger.store import statements
 from ledger.store.backend import Backend, Connection
 from ledger.store.head import REPLACED, Head
 
@@ -13,10 +14,10 @@ MIGRATIONS: dict[int, Callable[[Connection], None]] = {}
 
 
 def schema_statements(backend: Backend) -> list[str]:
-    from ledger.store import statements, tables
+    from ledger.store import ddl, tables
 
     rows = (*tables.LOG, *tables.PROJECTIONS)
-    return [*statements.create(rows, backend.dialect), *backend.guards()]
+    return [*ddl.create(rows, backend.dialect), *backend.guards()]
 
 
 def create_schema(backend: Backend, connection: Connection, ledger_id: str) -> None:
@@ -27,7 +28,7 @@ def create_schema(backend: Backend, connection: Connection, ledger_id: str) -> N
 
 def start_again(backend: Backend, connection: Connection, ledger_id: str, old: Head) -> None:
     """Leaves what `create_schema` would, a server's grants, and a note of what gave way."""
-    from ledger.store import statements, tables
+    from ledger.store import tables
 
     notes = dict(
         connection.execute("SELECT name, value FROM meta WHERE name LIKE ?", [REPLACED + "%"])
@@ -36,14 +37,12 @@ def start_again(backend: Backend, connection: Connection, ledger_id: str, old: H
     rows = (*tables.LOG, *tables.PROJECTIONS)
     backend.clear(connection, [tables.table_of(row).name for row in rows])
     _write_meta(connection, ledger_id)
-    connection.execute_many(statements.insert(tables.MetaRow), list(notes.items()))
+    connection.execute_many(statements.INSERT_META, list(notes.items()))
 
 
 def _write_meta(connection: Connection, ledger_id: str) -> None:
-    from ledger.store import statements, tables
-
     meta = [("format", str(FORMAT_VERSION)), ("ledger_id", ledger_id)]
-    connection.execute_many(statements.insert(tables.MetaRow), meta)
+    connection.execute_many(statements.INSERT_META, meta)
 
 
 def stored_version(connection: Connection) -> int:

@@ -9,7 +9,7 @@ from ledger.model.evolve import evolve
 from ledger.model.ids import split_key
 from ledger.model.kinds import KINDS, severity_rank
 from ledger.model.records import Record
-from ledger.store import deliveries, statements, tables
+from ledger.store import deliveries, statements
 from ledger.store.backend import Connection
 from ledger.store.keys import alias_keys, link_keys
 from ledger.store.reader import Reader, Stream
@@ -59,13 +59,13 @@ class Projector:
     def flush(self) -> list[Change]:
         changes = list(self._changes.values())
         self._write(
-            statements.upsert(tables.RecordRow, *_CHANGING_COLUMNS),
+            statements.UPSERT_RECORD,
             [record_row(record, self._changed_at[record.uid]) for _, record in changes],
         )
         self._write_keys(changes)
         self._queue.flush()
         self._write(
-            statements.upsert(tables.StreamRow, "version", "state"),
+            statements.UPSERT_STREAM,
             [
                 (uid, noun, stream.version, orjson.dumps(stream.state).decode())
                 for uid, (noun, stream) in self._streams.items()
@@ -83,17 +83,14 @@ class Projector:
             linked, links = link_keys(before), link_keys(after)
             old_links += [(*key, after.uid) for key in linked - links]
             new_links += [(*key, after.uid) for key in links - linked]
-        self._write(statements.delete(tables.AliasRow), old_aliases)
-        self._write(statements.insert(tables.AliasRow), new_aliases)
-        self._write(statements.delete(tables.LinkRow), old_links)
-        self._write(statements.insert(tables.LinkRow), new_links)
+        self._write(statements.DELETE_ALIAS, old_aliases)
+        self._write(statements.INSERT_ALIAS, new_aliases)
+        self._write(statements.DELETE_LINK, old_links)
+        self._write(statements.INSERT_LINK, new_links)
 
     def _write(self, sql: str, rows: list[tuple[Any, ...]]) -> None:
         if rows:
             self._connection.execute_many(sql, rows)
-
-
-_CHANGING_COLUMNS = ("status", "severity_rank", "source", "created_at", "changed", "state")
 
 
 def record_row(record: Record, changed: int) -> tuple[Any, ...]:
@@ -112,7 +109,9 @@ def record_row(record: Record, changed: int) -> tuple[Any, ...]:
 
 def replay(connection: Connection, dialect: str) -> int:
     """Drop the projections and make them again from the log. Returns the number of events."""
-    statements.reset(connection, tables.PROJECTIONS, dialect)
+    from ledger.store import ddl, tables
+
+    ddl.reset(connection, tables.PROJECTIONS, dialect)
     projector = Projector(connection)
     count = 0
     for count, event in enumerate(Reader(connection).log.after(0), 1):

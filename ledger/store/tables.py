@@ -1,4 +1,4 @@
-"""The tables, the same on every backend. Only writers import this: SQLModel is slow to load."""
+"""The tables, the same on every backend. No hook imports this: SQLModel is slow to load."""
 
 from typing import Any
 

@@ -12,7 +12,7 @@ from ledger.model.evolve import plain, split
 from ledger.model.ids import ID_PREFIXES, new_uid, slug, split_key
 from ledger.model.records import Record
 from ledger.model.redaction import storable
-from ledger.store import statements, supersession, tables
+from ledger.store import statements, supersession
 from ledger.store.backend import Connection
 from ledger.store.head import Head
 from ledger.store.keys import alias_keys, reference_key
@@ -186,8 +186,8 @@ class Transaction:
     def _flush(self) -> None:
         if not self._events:
             return
-        self.connection.execute_many(statements.insert(tables.EventRow), self._events)
-        self.connection.execute_many(statements.insert(tables.BodyRow), self._bodies)
+        self.connection.execute_many(statements.INSERT_EVENT, self._events)
+        self.connection.execute_many(statements.INSERT_BODY, self._bodies)
         self._events, self._bodies = [], []
         self._unsettled |= supersession.affected_by(self._reader, self._projector.flush())
 

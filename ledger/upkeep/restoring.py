@@ -12,7 +12,7 @@ from ledger.model.events import Actor
 from ledger.model.kinds import KINDS
 from ledger.model.records import Record
 from ledger.progress import Progress
-from ledger.store import Store, projections, statements, tables
+from ledger.store import Store, projections, statements
 from ledger.store.backend import Connection
 from ledger.store.reader import Reader, Where
 from ledger.store.transaction import Transaction
@@ -125,8 +125,8 @@ def _insert(connection: Connection, batch: list[tuple[Stored, dict[str, Any]]]) 
     ]
     bodies = [(each.position, each.salt, each.body) for each, _ in batch if each.body is not None]
     try:
-        connection.execute_many(statements.insert(tables.EventRow), events)
-        connection.execute_many(statements.insert(tables.BodyRow), bodies)
+        connection.execute_many(statements.INSERT_EVENT, events)
+        connection.execute_many(statements.INSERT_BODY, bodies)
     except StoreUnavailable:
         raise
     except StoreError as error:

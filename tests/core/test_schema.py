@@ -5,12 +5,19 @@ import orjson
 
 from ledger.model.kinds import KINDS
 from scripts.write_schema import FOLDER, generated
+from scripts.write_statements import MODULE, statements_module
 
 
 def test_the_schema_folder_is_what_the_code_generates():
     on_disk = {path.name: path.read_text(encoding="utf-8") for path in FOLDER.iterdir()}
 
     assert on_disk == generated(), "run: python scripts/write_schema.py"
+
+
+def test_the_writes_are_what_the_tables_compile_to():
+    on_disk = MODULE.read_text(encoding="utf-8")
+
+    assert on_disk == statements_module(), "run: python scripts/write_statements.py"
 
 
 def test_real_output_fits_the_schemas(ledger):

@@ -217,6 +217,19 @@ def test_the_frequent_hooks_write_no_event_and_load_nothing_heavy(chat, ledger, 
     assert ledger.log().total == events
 
 
+@claude_code
+def test_a_plan_is_logged_without_loading_sqlmodel(chat, ledger, project):
+    events = ledger.log().total
+    payload = chat.payload("PreToolUse", tool_name="ExitPlanMode", tool_input={"plan": STALE})
+    environment = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
+
+    done = project.run("hook", chat.host, stdin=json.dumps(payload), env=environment)
+
+    assert ledger.log().total == events + 1
+    assert "ledger.store.transaction" in done.stderr
+    assert "sqlalchemy" not in done.stderr
+
+
 @pytest.mark.parametrize(
     "answer",
     [

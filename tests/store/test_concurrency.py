@@ -11,7 +11,7 @@ from ledger import Actor
 from tests.store.support import follow_in_thread, start, store_of, titles
 
 WRITERS, EACH = 8, 20
-# Forked, since loading SQLModel eight times would take longer than all the writes.
+# Forked, since starting Python eight times would take longer than all the writes.
 WRITING = """
 import json
 import threading
