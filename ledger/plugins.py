@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pluggy
 
@@ -28,8 +28,7 @@ _METADATA = (".dist-info", ".egg-info")
 _ARCHIVES = (".zip", ".whl", ".pyz")
 
 
-@dataclass(slots=True, frozen=True)
-class EntryPoint:
+class EntryPoint(NamedTuple):
     group: str
     name: str
     target: str
@@ -49,8 +48,7 @@ class PluginInfo:
     problem: str | None = None
 
 
-@dataclass(slots=True, frozen=True)
-class Implementation:
+class Implementation(NamedTuple):
     plugin: str
     hook: pluggy.HookImpl
     rank: tuple[int, ...]

@@ -1,9 +1,10 @@
 """why: what agents were shown."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import reduce
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ledger.api.base import LedgerBase
 from ledger.errors import InvalidInput, StoreUnavailable
@@ -12,6 +13,10 @@ from ledger.model.events import Event
 from ledger.model.evolve import evolve
 from ledger.model.kinds import STATUSES
 from ledger.model.records import Record
+
+if TYPE_CHECKING:
+    from ledger.api.results import Audit, DecisionPoint, ShownRecord
+
 
 _JUDGED = (
     *(f"plan.{verb}" for verb in (*STATUSES["plan"], "held")),
@@ -22,54 +27,11 @@ _ALL = 2**62
 Entry = dict[str, Any]
 
 
-@dataclass(slots=True)
-class ShownRecord:
-    """A record that has since left the ledger has only its uid and its status then."""
-
-    uid: str
-    id: str | None
-    kind: str | None
-    title: str
-    status_then: str | None
-    status_now: str | None
-    score: float | None
-    why: str
-    recorded_by: str | None
-    personal: bool
-
-
-@dataclass(slots=True)
-class RaisedNotice:
-    """A notice's message is never stored, since it can quote the text that was checked."""
-
-    code: str
-    id: str | None
-    hold: bool
-
-
-@dataclass(slots=True)
-class DecisionPoint:
-    at: str
-    session: str | None
-    agent: str | None
-    point: str
-    action: str
-    notices: list[RaisedNotice]
-    shown: list[ShownRecord]
-    omitted: int
-    """Records that were left out for space."""
-
-
-@dataclass(slots=True)
-class Audit:
-    points: list[DecisionPoint]
-    total: int
-    degraded: list[str] = field(default_factory=list)
-
-
 class Auditing(LedgerBase):
     def why(self, session: str | None = None, *, limit: int | None = None) -> Audit:
         """The decision points of one session or of all, newest first. `total` counts them all."""
+        from ledger.api.results import Audit
+
         if limit is not None and limit < 0:
             raise InvalidInput(f"limit must be a whole number from 0 up, not {limit}.")
         degraded: list[str] = []
@@ -116,6 +78,8 @@ class Auditing(LedgerBase):
         return records
 
     def _point(self, entry: Entry, records: dict[str, Record]) -> DecisionPoint:
+        from ledger.api.results import DecisionPoint, RaisedNotice
+
         ids = {
             each["uid"]: record.id
             for each in entry["notices"]
@@ -136,6 +100,8 @@ class Auditing(LedgerBase):
         )
 
     def _shown(self, shown: Entry, record: Record | None) -> ShownRecord:
+        from ledger.api.results import ShownRecord
+
         personal = shown.get("personal", False)
         return ShownRecord(
             uid=shown["uid"],

@@ -4,7 +4,6 @@ import os
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -152,7 +151,7 @@ class LedgerBase(ABC):
         return identity.person(self.location.root)
 
     def _personal_shelf(self) -> Shelf:
-        return replace(self.personal._shelf, personal=None)
+        return self.personal._shelf._replace(personal=None)
 
     def _is_only_personal(self, record_id: str) -> bool:
         """Whether the id names nothing in the project, but something of the user's own."""

@@ -1,10 +1,11 @@
 """set, mute and unmute."""
 
+from __future__ import annotations
+
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ledger.api.recording import Recording
-from ledger.api.results import Written
 from ledger.errors import InvalidInput, MirroredRecord, VersionConflict
 from ledger.gate import Terms, no_reason
 from ledger.model import kinds, times
@@ -13,6 +14,9 @@ from ledger.model.records import SUPERSEDED_BY, Link, Record
 from ledger.model.verdicts import Verdict
 from ledger.store import lookup, supersession
 from ledger.store.reader import Reader
+
+if TYPE_CHECKING:
+    from ledger.api.results import Written
 
 
 class Changing(Recording):

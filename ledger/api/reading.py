@@ -1,11 +1,13 @@
 """show, list, log and recall."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator
 from functools import reduce
+from typing import TYPE_CHECKING
 
 from ledger.api.base import LedgerBase
-from ledger.api.results import Events, Listing, Shown, Summary
 from ledger.errors import InvalidInput, UnknownRecord
 from ledger.gate.memory import Names, names
 from ledger.gate.provenance import add_provenance
@@ -20,10 +22,15 @@ from ledger.search import Recalled
 from ledger.store import lookup
 from ledger.store.reader import Order, Where
 
+if TYPE_CHECKING:
+    from ledger.api.results import Events, Listing, Shown, Summary
+
 
 class Reading(LedgerBase):
     def show(self, id: str, *, as_of: Time | None = None) -> Shown:
         """A record with its history. An id that the project lacks is sought in the personal one."""
+        from ledger.api.results import Shown
+
         moment = times.end_of(as_of) if as_of else None
         if self._is_only_personal(id):
             return self.personal.show(id, as_of=as_of)
@@ -54,6 +61,8 @@ class Reading(LedgerBase):
         order: Order = "oldest",
     ) -> Listing:
         """Every matching record, unless `limit` is given. `total` counts them all."""
+        from ledger.api.results import Listing
+
         _check_counts(limit=limit, offset=offset)
         wanted = _kinds(kind)
         statuses = [kinds.parse_any_status(each) for each in names(status or ())]
@@ -75,6 +84,8 @@ class Reading(LedgerBase):
 
     def summary(self) -> Summary:
         """How much there is, and what is behind. Unlike `doctor`, it is quick at any size."""
+        from ledger.api.results import Summary
+
         degraded = [*self._catch_up(math.inf), *self._plugins.problems(CHECKS)]
         reader = self._store.reader
         records: dict[str, dict[str, int]] = {}
@@ -84,6 +95,8 @@ class Reading(LedgerBase):
 
     def log(self, after: int = 0, *, limit: int | None = None) -> Events:
         """The events past position `after`, oldest first. `total` counts them all."""
+        from ledger.api.results import Events
+
         _check_counts(after=after, limit=limit)
         self.warnings += self._drain(math.inf)
         log = self._store.reader.log

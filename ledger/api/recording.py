@@ -1,14 +1,15 @@
 """add: a new record, through the gate if it is a plan or an accepted decision."""
 
+from __future__ import annotations
+
 import hashlib
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ledger.api import intake
 from ledger.api.deciding import Deciding
-from ledger.api.results import Written
 from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.gate import Terms, no_reason
 from ledger.gate.memory import Names, names
@@ -25,6 +26,10 @@ from ledger.store import lookup
 from ledger.store.inbox import Entry
 from ledger.store.limits import check_sizes
 from ledger.store.reader import Reader
+
+if TYPE_CHECKING:
+    from ledger.api.results import Written
+
 
 # After this a record is safer in the inbox than in a process that someone may kill.
 _LOCK_SECONDS = 10.0
@@ -101,6 +106,8 @@ class Recording(Deciding):
         return kept
 
     def _keep(self, entry: Entry, has_happened: bool) -> Written:
+        from ledger.api.results import Written
+
         attributes = entry.attributes
         try:
             if attributes["kind"] == "plan" or attributes["status"] == "accepted":
@@ -149,7 +156,7 @@ class Recording(Deciding):
                 written.append(self._append_plan(entry, data))
             elif verdict.action == "hold":
                 proposed = {**attributes, "status": "proposed", "status_at": None}
-                held = replace(entry, attributes=proposed)
+                held = entry._replace(attributes=proposed)
                 written.append(self._append(held, verb="held", data=data))
             else:
                 written.append(self._append(entry, verb="ratified", data=data))
@@ -178,6 +185,8 @@ class Recording(Deciding):
         return self._written(checked.uid)
 
     def _written(self, uid: str, **extra: Any) -> Written:
+        from ledger.api.results import Written
+
         return Written.of(self._store.reader.get_many([uid])[uid], **extra)
 
 

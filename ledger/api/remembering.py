@@ -1,11 +1,13 @@
 """remember and facts: the personal ledger. Neither opens the project's store."""
 
+from __future__ import annotations
+
 import hashlib
 import math
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from ledger.api.recording import Recording
-from ledger.api.results import Listing, Written
 from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.gate.memory import Names
 from ledger.model.events import Actor
@@ -13,10 +15,15 @@ from ledger.model.framing import without_ledger_output
 from ledger.model.redaction import encodable, storable
 from ledger.store.reader import Where
 
+if TYPE_CHECKING:
+    from ledger.api.results import Listing, Written
+
 
 class Remembering(Recording):
     def remember(self, text: str, *, tags: Names = (), actor: Actor | None = None) -> Written:
         """Keep a fact for every project. One that is already known comes back `unchanged`."""
+        from ledger.api.results import Written
+
         text = without_ledger_output(text).strip()
         if not text:
             raise InvalidInput("There is nothing to remember: the text is empty.")
@@ -36,6 +43,8 @@ class Remembering(Recording):
 
     def facts(self, topic: str | None = None) -> Listing:
         """Every personal fact in force, oldest first, or those of them that are about `topic`."""
+        from ledger.api.results import Listing
+
         own = self.personal
         if not own.exists:
             return Listing([], 0)

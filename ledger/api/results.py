@@ -1,4 +1,7 @@
-"""What the ledger's methods return, beyond records and verdicts."""
+"""What the ledger's methods return, beyond records and verdicts.
+
+Methods import these as they run: making the classes would slow every hook, and few need one.
+"""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -54,3 +57,48 @@ class Summary:
 class Rebuilt:
     events: int
     records: int
+
+
+@dataclass(slots=True)
+class ShownRecord:
+    """A record that has since left the ledger has only its uid and its status then."""
+
+    uid: str
+    id: str | None
+    kind: str | None
+    title: str
+    status_then: str | None
+    status_now: str | None
+    score: float | None
+    why: str
+    recorded_by: str | None
+    personal: bool
+
+
+@dataclass(slots=True)
+class RaisedNotice:
+    """A notice's message is never stored, since it can quote the text that was checked."""
+
+    code: str
+    id: str | None
+    hold: bool
+
+
+@dataclass(slots=True)
+class DecisionPoint:
+    at: str
+    session: str | None
+    agent: str | None
+    point: str
+    action: str
+    notices: list[RaisedNotice]
+    shown: list[ShownRecord]
+    omitted: int
+    """Records that were left out for space."""
+
+
+@dataclass(slots=True)
+class Audit:
+    points: list[DecisionPoint]
+    total: int
+    degraded: list[str] = field(default_factory=list)

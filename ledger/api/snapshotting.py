@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import os
 import time
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -24,7 +23,6 @@ _WAIT_ON_CLOSE = 0.25
 _REST_FACTOR, _CREDIT_SECONDS = 50, 1.0
 
 
-@dataclass(slots=True)
 class _Pace:
     owed: int = 0
     """Events that this process wrote and has not copied."""

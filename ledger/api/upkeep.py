@@ -1,30 +1,34 @@
 """verify, rebuild and doctor."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING
 
-from ledger.api.results import Rebuilt
 from ledger.api.snapshotting import Snapshotting
 from ledger.store.reader import Where
 
 if TYPE_CHECKING:
+    from ledger.api.results import Rebuilt
     from ledger.store.verify import Verification
     from ledger.upkeep.reports import Diagnosis
 
 
 class Upkeep(Snapshotting):
-    def verify(self) -> "Verification":
+    def verify(self) -> Verification:
         """Check the hash chain, and that the current state follows from it. Changes nothing."""
         self.progress("Verifying the log", 0, None)
         return self._store.verify()
 
     def rebuild(self) -> Rebuilt:
         """Make the projections and the search index again. The log is not touched."""
+        from ledger.api.results import Rebuilt
+
         self.progress("Replaying the log", 0, None)
         events = self._store.replay()
         self._search.rebuild(self.progress)
         return Rebuilt(events, self._store.reader.count(Where()))
 
-    def doctor(self) -> "Diagnosis":
+    def doctor(self) -> Diagnosis:
         """Look for faults of every kind, and name a safe fix for each.
 
         Like any read it takes in changed sources. It also brings the snapshot up to date.

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from ledger.errors import StoreUnavailable
 from ledger.gate import sessions, sifting
@@ -35,8 +35,7 @@ def no_reason(notice: Notice) -> bool:
     return False
 
 
-@dataclass(slots=True, frozen=True)
-class Terms:
+class Terms(NamedTuple):
     """How one decision point is to be judged."""
 
     may_hold: Callable[[Notice], bool] = any_reason
@@ -159,7 +158,7 @@ class _Hearing:
         self._reasons = [
             each
             if may_hold(each.notice)
-            else replace(each, notice=replace(each.notice, hold=False))
+            else each._replace(notice=replace(each.notice, hold=False))
             for each in self._reasons
         ]
 

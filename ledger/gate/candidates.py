@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ledger.model.ids import is_uid
 from ledger.store.keys import reference_key
@@ -30,8 +30,7 @@ NEARBY = 80
 _PARTS_TRIED = 6
 
 
-@dataclass(slots=True, frozen=True)
-class Candidate:
+class Candidate(NamedTuple):
     start: int
     end: int
     key: str

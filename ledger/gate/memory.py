@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ledger.config import Config
 from ledger.gate.citations import find_mentions
@@ -21,8 +20,7 @@ from ledger.store.reader import Order, Where
 Names = str | Collection[str]
 
 
-@dataclass(slots=True, frozen=True)
-class Shelf:
+class Shelf(NamedTuple):
     """The parts of one open ledger."""
 
     location: Location

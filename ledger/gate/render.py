@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ledger.gate.sifting import READ_FIRST
 from ledger.model.framing import CLOSE, OPEN, one_line, quoted
@@ -27,8 +28,7 @@ class Rendered:
     omitted: int = 0
 
 
-@dataclass(slots=True, frozen=True)
-class _Item:
+class _Item(NamedTuple):
     forms: tuple[str, ...]
     """The fullest first. The first that fits is used."""
     source: Hit | Mention | Notice | None = None

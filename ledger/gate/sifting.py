@@ -2,7 +2,8 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from ledger.gate.sessions import Session
 from ledger.model.records import Hit, Record
@@ -13,8 +14,7 @@ READ_FIRST = -25
 _RECALL_COMMAND = "ledger recall WORDS"
 
 
-@dataclass(slots=True, frozen=True)
-class Reason:
+class Reason(NamedTuple):
     """A notice, and the key under which it is never held against an agent twice."""
 
     notice: Notice

@@ -5,7 +5,6 @@ import math
 import time
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ledger.model.records import Record
@@ -125,7 +124,7 @@ class Corpus:
         return found
 
     def _current(self, scope: Scope) -> Scope:
-        return replace(scope, outdated=self._outdated) if self._outdated else scope
+        return scope._replace(outdated=self._outdated) if self._outdated else scope
 
     def _scanned(self, terms: Collection[str], scope: Scope) -> list[_Scanned]:
         while self._drafts and scope.admits_kind(DRAFT):

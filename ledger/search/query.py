@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from ledger.search.passages import DRAFT
 from ledger.search.terms import CODE, stem, terms, terms_by_chunk
@@ -15,8 +15,7 @@ _SHORT, _LONG = 6, 12
 _REPEATS = 8
 
 
-@dataclass(slots=True, frozen=True)
-class Scope:
+class Scope(NamedTuple):
     kinds: Collection[str] = ()
     since: str | None = None
     before: str | None = None

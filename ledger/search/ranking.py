@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from ledger.search.corpus import Corpus
 from ledger.search.passages import CURATED, Passage
@@ -56,7 +56,7 @@ class Scorer:
         kinds = CURATED.intersection(scope.kinds) if scope.kinds else CURATED
         curated = sum(each.kind in CURATED for each in found)
         if kinds and len(found) >= limit and curated < _CURATED_PLACES:
-            found += self.corpus.best(self.boosts, replace(scope, kinds=kinds), _CURATED_PLACES)
+            found += self.corpus.best(self.boosts, scope._replace(kinds=kinds), _CURATED_PLACES)
         return found
 
     def match(self, passage: Passage) -> Match:

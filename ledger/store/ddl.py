@@ -22,7 +22,9 @@ def create(rows: Iterable[type[Row]], dialect_name: str) -> list[str]:
 
 def drop(rows: Iterable[type[Row]]) -> list[str]:
     tables = map(table_of, rows)
-    return [str(DropTable(table, if_exists=True).compile(dialect=sqlite.dialect())) for table in tables]
+    return [
+        str(DropTable(table, if_exists=True).compile(dialect=sqlite.dialect())) for table in tables
+    ]
 
 
 def reset(connection: Connection, rows: Iterable[type[Row]], dialect_name: str) -> None:

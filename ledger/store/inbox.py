@@ -1,9 +1,8 @@
 """Where a new record waits while the store cannot be written."""
 
 import errno
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -18,8 +17,7 @@ from ledger.store.head import known_ledgers
 from ledger.store.limits import check_size
 
 
-@dataclass(slots=True, frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """A record to be. `key` becomes its event's id, so that draining twice adds it once."""
 
     uid: str

@@ -1,8 +1,7 @@
 """Reads the current state, on the driver alone: hooks cannot afford to import SQLModel."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import orjson
 
@@ -26,8 +25,7 @@ _VALUES_PER_QUERY = 500
 _NO_LIMIT = 2**62
 
 
-@dataclass(slots=True, frozen=True)
-class Where:
+class Where(NamedTuple):
     """Which records. Each empty part matches all."""
 
     kinds: Collection[str] = ()
@@ -64,8 +62,7 @@ class Where:
         return " AND ".join(conditions), parameters
 
 
-@dataclass(slots=True, frozen=True)
-class Stream:
+class Stream(NamedTuple):
     """Something with events that is no record. Its state is their data and bodies, merged."""
 
     uid: str

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ledger.api.auditing import Audit, DecisionPoint, ShownRecord
+from ledger.api.results import Audit, DecisionPoint, ShownRecord
 from ledger.cli.display import flat, show_degraded
 from ledger.terminal import READ, JsonFlag, emit, examples, opened, say, styled
 
