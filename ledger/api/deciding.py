@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from ledger.api.base import LedgerBase
 from ledger.errors import InvalidInput
@@ -42,7 +42,7 @@ class Deciding(LedgerBase):
         *,
         agent: str | None = None,
         paths: Sequence[str] = (),
-        conversation: str = "",
+        conversation: str | Callable[[], str] = "",
         seconds: float = DEFAULT_SECONDS,
         budget: int | None = None,
         can_hold: bool = True,
@@ -51,6 +51,7 @@ class Deciding(LedgerBase):
     ) -> Verdict:
         """What memory says about `text`. Without `session` no hold is remembered, as in a linter.
 
+        `conversation` is what the person has said, or a function that reads it if a check asks.
         `budget` caps the context's characters. `can_hold=False` is for what has already happened.
         `delivered=False` says that the agent gets the context only if it is held.
         `interrupt` stops a late plugin with SIGALRM, so it is only for a process of one's own.
@@ -60,9 +61,8 @@ class Deciding(LedgerBase):
         text = _checkable(text)
         started = time.monotonic()
         behind = self._catch_up(started + seconds / 2)
-        moment = Moment(
-            point, text, session, agent, started + seconds, tuple(paths), None, conversation
-        )
+        said = (lambda: conversation) if isinstance(conversation, str) else cache(conversation)
+        moment = Moment(point, text, session, agent, started + seconds, tuple(paths), None, said)
         presents = point == "plan" and text.strip()
         record = partial(self._record_plan, moment) if presents else None
         terms = Terms(any_reason if can_hold else no_reason, budget, interrupt, record, delivered)

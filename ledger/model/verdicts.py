@@ -1,6 +1,7 @@
 """A decision point, and what memory says at it."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -51,8 +52,12 @@ class Moment:
     """Files that it is about: the one being edited, or the plan file being written."""
     subject: Record | None = None
     """The record that the text belongs to: the decision being ratified, the task briefed."""
-    conversation: str = ""
-    """What the person has said in this session, where the host knows. It is never stored."""
+    read_conversation: Callable[[], str] = str
+
+    @property
+    def conversation(self) -> str:
+        """What the person has said in this session, where the host knows. It is never stored."""
+        return self.read_conversation()
 
     @property
     def remaining(self) -> float:

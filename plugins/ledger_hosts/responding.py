@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -143,7 +143,7 @@ class _Responder:
         if plan:
             self._gate(self._check(plan, "plan"))
         if call.text.strip() and not self._reply.held:
-            said = transcripts.conversation(call.transcript, self._host.entries)
+            said = partial(transcripts.conversation, call.transcript, self._host.entries)
             verdict = self._check(call.text, "answer", conversation=said)
             self._gate(verdict, with_citations=not plan)
         self._keeper.keep_report(is_plan=plan == call.text)
@@ -189,7 +189,7 @@ class _Responder:
         point: str,
         *,
         paths: Sequence[str] = (),
-        conversation: str = "",
+        conversation: str | Callable[[], str] = "",
         agent: str | None = None,
         budget: int | None = None,
         can_hold: bool = True,

@@ -320,3 +320,17 @@ def test_an_approved_plan_waits_out_a_lock_but_an_acceptance_does_not(project, c
             closed.add("decision", "Use timers", status="accepted")
 
     assert [each.status for each in closed.list(["plan", "decision"]).records] == ["approved"]
+
+
+def test_the_conversation_is_read_once_and_only_for_an_answer_that_leans_on_it(ledger):
+    readings = []
+
+    def read():
+        readings.append(1)
+        return "Use tabs in the importer."
+
+    ledger.check("The function returns a list.", "answer", conversation=read)
+    assert readings == []
+
+    verdict = ledger.check("As we discussed, the importer uses tabs.", "answer", conversation=read)
+    assert (verdict.action, readings) == ("pass", [1])
