@@ -83,6 +83,13 @@ _SECRETS: tuple[tuple[str, tuple[str, ...], str], ...] = (
         rf"(?![$*=])((?={_VALUE}{{0,200}}[0-9])(?={_VALUE}{{0,200}}[A-Za-z])"
         rf"(?:{_VALUE}{{200,}}+|{_VALUE}{{8,}}+(?![(\[]|\.\w)))",
     ),
+    (
+        "password",
+        ("passw",),
+        # Any word, where it cannot be code or prose: as a shell sets it, or in quotes.
+        r"(?:PASSW(?:OR)?D=[\"']?|(?i:passw(?:or)?d)[\"']? {0,40}[:=] {0,40}[\"'](?=\S{8,200}[\"']))"
+        r"(?![$*<{\[%/]|[A-Z_]+\b|os\.|process\.)([^\s\"'`]{7,200}[^\s\"'`.,;)])",
+    ),
 )
 _SHORTEST_SECRET = 8
 

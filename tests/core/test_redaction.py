@@ -21,6 +21,8 @@ SECRETS = [
     ("**Password:** `", "hunter2" + "hunter2"),
     ("password     = ", "ab1$" + "hunter2hunter2"),
     ("psql --password ", "hunter2" + "hunter2"),
+    ("PGPASSWORD=", "correcthorse" + "battery"),
+    ("DB_PASSWORD=", "correct.horse" + ".b4ttery"),
     ("-----BEGIN RSA PRIVATE" + " KEY-----\n", "MIIE" + "ow1B" * 15),
 ]
 
@@ -60,12 +62,19 @@ def test_a_password_in_a_url_or_under_its_name_is_redacted(ledger):
         "commit 3fb72a7b1c16ff4b8cee44abd923e07ffcb4abbf",
         "token: $TOKEN_V2_NAME",
         "token:这是第2个API调用所需要的东西",
+        "connect(password=settings.password)",
+        "DB_PASSWORD=${DATABASE_PASSWORD} or PASSWORD=<your-password> or PASSWORD=YOUR_PASSWORD",
+        'password: "Enter your password"',
         "max_tokens: 100000000",
         "The bearer of-this-long-hyphenated-message",
     ],
 )
 def test_ordinary_text_is_left_alone(text):
     assert redact(text) == text
+
+
+def test_a_quoted_password_needs_no_digit():
+    assert redact('{"password": "' + 'swordfish"}') == '{"password": "[redacted password]"}'
 
 
 def test_a_secret_in_a_name_reaches_no_file(project):
