@@ -87,7 +87,8 @@ _SECRETS: tuple[tuple[str, tuple[str, ...], str], ...] = (
         "password",
         ("passw",),
         # Any word, where it cannot be code or prose: as a shell sets it, or in quotes.
-        r"(?:PASSW(?:OR)?D=[\"']?|(?i:passw(?:or)?d)[\"']? {0,40}[:=] {0,40}[\"'](?=\S{8,200}[\"']))"
+        r"(?:PASSW(?:OR)?D=[\"']?"
+        r"|(?i:passw(?:or)?d)[\"']? {0,40}[:=] {0,40}[\"'](?=\S{8,200}[\"']))"
         r"(?![$*<{\[%/]|[A-Z_]+\b|os\.|process\.)([^\s\"'`]{7,200}[^\s\"'`.,;)])",
     ),
 )

@@ -232,6 +232,9 @@ def test_an_uncertain_finding_is_a_candidate_and_is_not_delivered(chat, ledger, 
         "**Blocking**\n- requests.get in a.py:3\n\n**Non-blocking**\n- httpx",
         "**Security risk:** low, since the input is an enum.",
         "The rows are scoped now, so any user can read only their own.",
+        "The severity levels in the review config are now:\n- high: blocks it\n- low: only logged",
+        "# Audit\n## Severity definitions\n| Severity | Description |\n|-|-|\n| High | Loses data |",
+        "Security review totals:\n- Low: none found",
         "Latency:\n- Low: 12 ms\n- High: 90 ms",
         "**CRITICAL**: Always migrate first.\n\n## Testing (Critical)\nDo it.",
         "Two findings are open:\n- **High**: FND-1, SQL injection in api/search.py:42",
@@ -243,3 +246,12 @@ def test_an_uncertain_finding_is_a_candidate_and_is_not_delivered(chat, ledger, 
 )
 def test_what_only_looks_like_a_finding_is_left(chat, ledger, report):
     assert not findings(chat, ledger, report)
+
+
+@pytest.mark.parametrize("lead", ["## Findings", "Findings by severity level:", "I found these:"])
+def test_the_findings_after_a_scale_of_severities_are_kept(chat, ledger, lead):
+    scale = "Review done. Severity levels:\n- High: blocks a release\n- Low: can wait"
+
+    [found] = findings(chat, ledger, f"{scale}\n\n{lead}\n- High: Tokens never expire")
+
+    assert found.title == "Tokens never expire"

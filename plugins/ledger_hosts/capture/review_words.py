@@ -57,6 +57,11 @@ _REPAIRS = _pattern(
     r"(?:.*\. )?(?:(?:I|we)(?:['’]ve| have)? )?(?:now )?(?:fixed|resolved|addressed|patched)"
     r"(?!.*\b(?:but|not|remain\w*|left|still|open|found)\b)[^.;]*:"
 )
+_SCALE = _pattern(
+    r"(?!.*\b(?:by|with|findings?|issues?|found)\b)(?:.*\. )?\W*(?:\d[\d.]* )?(?:"
+    r"(?:\w+ ){0,2}(?:severity|risk|priority|rating|log) "
+    r"(?:levels|definitions|scale|legend|key|classifications?|criteria)\b(?:.*:)?|levels:|legend)\W*"
+)
 _FILE = r"(?<![\w/.:@-])((?:/?[\w.@-]{1,80}/){0,20}[\w.-]{1,80}\.[A-Za-z]{1,8})"
 _PLACE = re.compile(rf"{_FILE}(?::L?|#L|`?,? \(?(?:at )?lines?:? )(\d{{1,7}})\b")
 _LEADING_PLACE = re.compile(rf"({_FILE}:\d{{1,7}})(?:[-:]\d{{1,7}})?[\s:—–-]+")
@@ -119,7 +124,7 @@ STATUS_SETTLED = _pattern(
 )
 # A count, a heading, or a finding that the ledger has already and the agent is reading back.
 NO_TITLE = _pattern(
-    r"\w+ priority\W*$|\W*FND-\d"
+    r"\w+ priority\W*$|\W*FND-\d|\W*none (?:found|identified|detected)\W*$"
     r"|\W*\d+(?:\W*$|\s*[,;|(]| (?:issues?|findings?|found)\b|\.?\d* ?(?:ms|s|%)\W*$)"
 )
 HEDGED = _pattern(
@@ -155,10 +160,12 @@ def tagged(line: str) -> tuple[str | None, str, bool]:
 
 
 def group_of(title: str) -> str | None:
-    """The severity of a heading such as "High-risk issues", `unrated`, `any` or `settled`."""
+    """The severity of a heading like "High-risk issues", `unrated`, `any`, `settled` or `scale`."""
     title = plain(title[:120])
     if _SETTLED_GROUP.fullmatch(title) or _REPAIRS.fullmatch(title):
         return "settled"
+    if _SCALE.fullmatch(title):
+        return "scale"
     if urgency := _URGENCY_GROUP.fullmatch(title):
         return "high" if urgency["high"] else "medium"
     if _ANY_FINDINGS.fullmatch(title):

@@ -34,6 +34,8 @@ class _Entry:
     is_only_risky: bool = False
     """That line says "Risk", as it does in the summary of any change."""
     is_settled: bool = False
+    is_in_scale: bool = False
+    """It stands under a heading such as "Severity levels", so it probably defines one."""
     is_listed: bool = False
     """It stands under a heading such as "Security issues", which alone makes it a candidate."""
     indent: int | None = 0
@@ -54,7 +56,7 @@ def findings_in(text: str) -> list[Draft]:
     # Elsewhere "CRITICAL" is more often emphasis than a rating.
     framing = (text[:_OPENING], *(heading.title for heading in document.headings))
     is_review = any(map(words.REVIEW.search, framing))
-    rows = [row for table in document.tables for row in _rows(table)]
+    rows = [row for table in document.tables for row in _rows(table, document)]
     found, tabled = (
         [draft for entry in entries if (draft := _finding(entry, is_review))]
         for entries in (_Segmenter(document).entries(), rows)
@@ -83,7 +85,8 @@ def _finding(entry: _Entry, is_review: bool) -> Draft | None:
         return None
     place = words.location_in(text)
     calls_itself_one = entry.is_declared or (entry.is_rated and not entry.is_only_risky)
-    if not (is_review or calls_itself_one or place or words.WEAKNESS.search(text)):
+    is_expected = (is_review or calls_itself_one) and not entry.is_in_scale
+    if not (is_expected or entry.is_declared or place or words.WEAKNESS.search(text)):
         return None
     is_unsure = words.HEDGED.search(title) or words.LOW_CONFIDENCE.search(text)
     is_sure = (entry.severity or entry.is_declared) and not is_unsure
@@ -196,6 +199,7 @@ class _Segmenter:
         # "Findings" also heads what an agent has merely found out.
         is_weakness = groups[-1:] == ["any"] and words.WEAKNESS.search(text) is not None
         entry.is_settled = "settled" in groups
+        entry.is_in_scale = groups[-1:] == ["scale"] and level == _ITEM_LEVEL
         entry.is_listed = is_weakness or groups[-1:] == ["unrated"]
         self._entries.append(entry)
         self._rate(words.RATING.search(plain(text)))
@@ -207,7 +211,7 @@ class _Segmenter:
             entry.is_only_risky = bool(rating.groupdict().get("risk"))
 
 
-def _rows(table: Table) -> Iterator[_Entry]:
+def _rows(table: Table, document: Outline) -> Iterator[_Entry]:
     names = [plain(name) for name in table.header]
     rated = next((n for n, name in enumerate(names) if words.RATING_COLUMN.fullmatch(name)), None)
     titled = [
@@ -218,13 +222,16 @@ def _rows(table: Table) -> Iterator[_Entry]:
     is_rated = "sev" in names[rated].lower()
     # Options and tasks are tabled by risk and priority too.
     lists_faults = is_rated or any(cue in " ".join(names).lower() for cue in words.FAULT_COLUMNS)
+    above = next(filter(str.strip, reversed(document.lines[: table.line - 1])), "")
+    is_scale = words.group_of(above.lstrip("# ")) == "scale"
     for row in table.rows:
         titles = [row.cells[n] for n in titled if n != rated and len(row.cells[n].split()) > 1]
         lines = [f"{name}: {cell}" for name, cell in zip(names, row.cells, strict=False) if cell]
         text = "\n".join(lines)
         if titles and (lists_faults or words.location_in(text) or words.WEAKNESS.search(text)):
+            severity = severity_in(row.cells[rated])
             yield _Entry(
-                titles[0], 0, severity_in(row.cells[rated]), is_rated=is_rated, lines=lines
+                titles[0], 0, severity, is_rated=is_rated, is_in_scale=is_scale, lines=lines
             )
 
 
