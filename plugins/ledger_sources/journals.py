@@ -14,6 +14,8 @@ _STEMS = (
     *("*retrospective*", "*postmortem*", "*post[-_]mortem*", "incident[-_]report*"),
     *("*handoff*", "*hand[-_]off*", "*handover*", "*hand[-_]over*", "next[-_]session*"),
     *("*continuation[-_]prompt*", "follow[-_]ups", "followups"),
+    # For a log in plain prose, which has no entries to make decisions of.
+    *("decisions", "decision[-_]log"),
 )
 _FOLDERS = (
     *("journal", "journals", "devlog", "devlogs", "dev-log", "worklog", "worklogs", "diary"),

@@ -98,3 +98,91 @@ def test_a_list_of_links_to_records_is_an_index():
 def test_the_numbered_parts_of_one_record_are_no_register():
     text = "# Uploads\n\nStatus: accepted\n\n## D1 Queue\n\n## D2 Retry\n"
     assert [each.id for each in drafts("docs/adr/0005-upload-decisions.md", text)] == ["ADR-0005"]
+
+
+def test_a_status_may_be_a_field_of_the_heading():
+    text = (
+        "## D-001 · 2026-01-02 · Superseded by D-002 · Batch uploads\nNightly.\n"
+        "## D-002 · 2026-02-03 · Accepted · Queue uploads\nAt once."
+    )
+    assert summary(text) == EXPECTED
+
+
+def test_each_area_may_have_a_series_of_its_own():
+    text = "## UI-01 Dark menu\nCalm.\n## UTF-8 notes\nNone.\n## SHOP-01 One till\nCheap."
+    assert [each[0] for each in summary(text)] == ["UI-01", "SHOP-01"]
+
+
+def test_decisions_at_two_heading_levels_are_all_kept():
+    text = (
+        "## Vans\n### Decision\nRent them.\n### Details\n**Why:** cheap.\n"
+        "## Smaller matters\n### Labels\n- Decision: print\n### Boxes\n- Decision: reuse\n"
+    )
+    assert [each[1] for each in summary(text)] == ["Vans", "Labels", "Boxes"]
+
+
+def test_a_dated_list_is_a_register():
+    text = (
+        "## Log\n* **[2026-01-02 10:00:00] - Decision:** Batch uploads\n"
+        "  * **Rationale:** simple\n  * **Status:** reversed\n* 2026-02-03: Queue uploads. At once."
+    )
+    found = drafts(PATH, f"# Decision log\n\n{text}")
+    assert [(each.title, each.status, each.created_at[:10]) for each in found] == [
+        ("Batch uploads", "deprecated", "2026-01-02"),
+        ("Queue uploads", "unknown", "2026-02-03"),
+    ]
+
+
+def test_the_dated_remarks_of_an_entry_are_no_decisions():
+    text = "## Queue uploads\n**Why:** speed.\n- 2026-01-02: tried it on the old server for a week"
+    assert summary(text) == [(None, "Queue uploads", "unknown")]
+
+
+IN_FULL = (
+    "## D-001 Batch uploads\nStatus: superseded by D-002\n\nDecision: nightly.\n{}\n"
+    "## D-002 Queue uploads\nStatus: accepted\n\nDecision: at once.\n{}\n"
+)
+
+
+def test_a_readme_that_holds_the_decisions_is_a_register():
+    assert summary(IN_FULL.format("", ""), "docs/adr/README.md") == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        IN_FULL.format("[More](D-001-batch.md)", "[More](D-002-queue.md)"),
+        "## D-001 Batch uploads\nStatus: accepted\n## D-002 Queue uploads\nStatus: accepted\n",
+    ],
+)
+def test_a_readme_that_sums_up_other_files_is_not(text):
+    with pytest.raises(UnreadableSource, match="not a record"):
+        summary(text, "docs/adr/README.md")
+
+
+def test_a_log_in_plain_prose_is_kept_as_a_journal(project, ledger):
+    project.write(PATH, "# Decisions\n\nWe fire at night, since power is cheaper then.\n")
+    ledger.init()
+    assert [each.kind for each in ledger.list("journal").records] == ["journal"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("Status: superseded by ADR-9 decision 5a", ["superseded", "superseded-by ADR-9"]),
+        (
+            "Status: accepted\nSupersedes: ADR-2 decision 3",
+            ["accepted", "partly-supersedes ADR-2"],
+        ),
+        (
+            "Status: Superseded by ADR-9. Superseded the retry rule in ADR-2.",
+            ["superseded", "superseded-by ADR-9", "partly-supersedes ADR-2"],
+        ),
+        ("Durum: Kabul edildi", ["accepted"]),
+        ("Durum: Kabul edilmedi", ["rejected"]),
+        ("Статус: реализовано", ["accepted"]),
+        ("Статус: не реализовано", ["proposed"]),
+    ],
+)
+def test_an_entry_has_the_status_and_only_the_links_that_it_states(lines, expected):
+    assert summary(f"## ADR-5 Queue\n{lines}") == [("ADR-5", "Queue", *expected)]

@@ -5,7 +5,13 @@ import re
 from ledger.errors import UnreadableSource
 from ledger.model.sources import SourceFile
 from ledger_sources.decisions.markup import as_markdown
-from ledger_sources.decisions.naming import SUFFIXES, in_file_name, is_decision_prefix, record_name
+from ledger_sources.decisions.naming import (
+    SUFFIXES,
+    in_file_name,
+    is_decision_prefix,
+    is_front_page,
+    record_name,
+)
 from ledger_sources.parsing.pages import page_role
 
 _FOLDER = re.compile(
@@ -31,6 +37,10 @@ _SIGNS = {
         r"(?im)^#{1,4} [\W\d]*(?:consequences|considered options|decision drivers)"
     ),
 }
+_ARGUMENT = re.compile(
+    r"(?im)^[^\w\n]{0,8}(status|context|decision|why|rationale|reason|consequences)"
+    r"[*_]*(?:[:.]|$)"
+)
 _ABOUT_DECISIONS = re.compile(r"(?i)\barchitectur\w+ decision|\bADRs?\b")
 
 
@@ -40,7 +50,17 @@ def is_decision_folder(name: str) -> bool:
 
 def role_of(file: SourceFile) -> str | None:
     """What it is if it is no record. A README in a numbered folder is that folder's record."""
-    return page_role(file) if record_name(file.location) == file.location.stem else None
+    if record_name(file.location) != file.location.stem:
+        return None
+    role = page_role(file)
+    return None if role and is_front_page(file.location) and _has_full_entries(file) else role
+
+
+def _has_full_entries(file: SourceFile) -> bool:
+    """An index only names or sums up decisions. A register argues them."""
+    entries = _ID_HEADING.split(as_markdown(file, file.head))[1:]
+    full = sum(len(set(map(str.lower, _ARGUMENT.findall(entry)))) > 1 for entry in entries)
+    return full > 1 and 2 * full >= len(entries)
 
 
 def is_one_record(file: SourceFile) -> bool:
@@ -66,6 +86,8 @@ def may_be_one_record(file: SourceFile) -> bool:
 
 
 def is_named_as_register(file: SourceFile) -> bool:
+    if record_name(file.location) == file.location.stem and is_front_page(file.location):
+        return True  # It has passed `role_of`.
     return bool(_REGISTER_NAME.fullmatch(file.location.stem) or _REGISTER_TITLE.match(file.head))
 
 

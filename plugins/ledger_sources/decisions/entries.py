@@ -43,6 +43,11 @@ _TITLE_MARK = re.compile(
     rf"(?:\W*|[\s,:;—–-]+(?:by|in|on|see|\d)[^()\[\]]*)|super[sc]edes [^()\[\]]*))[)\]]"
     rf"|(?:\s[—–·-]+\s|^)\W*((?:{_ENDED})(?: by .*|\W*$|(?=:))):?)"
 )
+# One of the fields of a heading such as "D-9 · 2026-01-02 · Accepted · Queue uploads".
+_TITLE_FIELD = re.compile(
+    rf"(?i)\W*(?:{_ENDED}|accepted|approved|adopted|decided|proposed|provisional|draft"
+    rf"|{_PARTLY}{_REPLACED} .*)\W*"
+)
 _FORMER_ID = re.compile(r"(?<![\w-])[A-Za-z]{1,10}(?:-[A-Z]{1,10})?-?\d{1,8}[a-z]?\b|\bADR \d+")
 _ARROW = re.compile(r"\s*(?:->|=>|→|,?\s\(?(?:replaced (?:by|with)|in favou?r of|use|now)\s)\s*")
 _WHY = re.compile(
@@ -174,7 +179,11 @@ def _without_marks(title: str) -> tuple[str, list[str]]:
     words = plain(title).replace("~~", "")
     if len(words) > _LONGEST_MARKED_TITLE:
         return words, []
-    marks = [match[1] or match[2] for match in _TITLE_MARK.finditer(words)]
+    parts = re.split(r" [·|] ", words)
+    marks = [part for part in parts if len(parts) > 1 and _TITLE_FIELD.fullmatch(part)]
+    if marks:
+        words = " · ".join(part for part in parts if part not in marks)
+    marks += [match[1] or match[2] for match in _TITLE_MARK.finditer(words)]
     kept = _TITLE_MARK.sub(lambda match: match[0] if "edes " in match[0].lower() else "", words)
     return kept.strip(" :—–-"), marks
 

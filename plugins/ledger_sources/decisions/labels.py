@@ -6,10 +6,10 @@ from ledger_sources.parsing.values import plain_key
 
 _NAMES = {
     "status": "status, state, decision status, adr status, current status, status history, statut"
-    ", status and date, estado, stato, situação, статус, 状态, 狀態, ステータス, 状態, 상태",
+    ", status and date, estado, stato, situação, статус, durum, 状态, 狀態, ステータス, 状態, 상태",
     "date": "date, decided, decision date, date decided, decided on, decided at, created"
     ", created at, created date, date created, date recorded, recorded, date proposed, datum"
-    ", fecha, data, дата, 日期, 日付, 날짜",
+    ", fecha, data, дата, tarih, 日期, 日付, 날짜",
     "updated": "updated, last updated, updated at, last modified",
     "id": "id, adr, adr id, decision id, ref, no, number, record",
     "title": "title, name, topic, subject",

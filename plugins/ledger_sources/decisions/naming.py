@@ -66,11 +66,14 @@ def is_decision_prefix(prefix: str) -> bool:
     return _DECISION_PREFIX.fullmatch(prefix.lower().rstrip("-_ #")) is not None
 
 
+def is_front_page(path: PurePosixPath) -> bool:
+    return path.stem.lower() in ("readme", "index", "_index")
+
+
 def record_name(path: PurePosixPath) -> str:
     """The file's stem, or its folder's name where each record has a folder of its own."""
-    is_front_page = path.stem.lower() in ("readme", "index", "_index")
     numbered = re.match(r"(?i:adr[-_]?)?\d{3,}[-_]", path.parent.name)
-    return path.parent.name if is_front_page and numbered else path.stem
+    return path.parent.name if is_front_page(path) and numbered else path.stem
 
 
 @dataclass(slots=True, frozen=True)
@@ -93,10 +96,15 @@ class Naming:
     def mask(self, text: str) -> tuple[str, list[str]]:
         """The text with `⟦n⟧` for the nth record that it names, and `⟦⟧` for outside links."""
         ids: list[str] = []
+        last_end = -2
 
         def masked(match: re.Match[str]) -> str:
-            if record_id := self._mentioned(match):
+            nonlocal last_end
+            # In "ADR-7 decision 2", the second number is a part of the first record.
+            is_part = match.start() == last_end + 1 and match[0].lower().startswith("decision ")
+            if not is_part and (record_id := self._mentioned(match)):
                 ids.append(record_id)
+                last_end = match.end()
                 return f"⟦{len(ids) - 1}⟧"
             if match["label"] is not None:
                 return f"{match['label']} ⟦⟧"

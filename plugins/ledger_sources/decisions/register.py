@@ -19,7 +19,7 @@ from ledger_sources.decisions.naming import (
 )
 from ledger_sources.decisions.statements import Statement, statements
 from ledger_sources.decisions.words import is_menu, is_nothing, only_status
-from ledger_sources.markdown import Heading, Outline, Table, plain
+from ledger_sources.markdown import Heading, Item, Outline, Table, plain
 from ledger_sources.parsing.dates import find_date, writes_day_first
 from ledger_sources.parsing.pages import not_a_record
 
@@ -66,7 +66,8 @@ def _entries(page: Outline) -> list[_Found]:
     listed = _main_series(list(_listed(page)))
     if listed or any(each.named and each.named.prefix for each in rows):
         return _with_summary(listed, rows)
-    return _without_ids(page) or rows
+    dated = _dated_items(page)
+    return _without_ids(page, dated) or rows or [_dated_entry(page, item) for item in dated]
 
 
 def _with_summary(found: list[_Found], rows: list[_Found]) -> list[_Found]:
@@ -90,7 +91,12 @@ def _main_series(found: list[_Found]) -> list[_Found]:
     """Drops look-alikes, such as "S3 buckets" among the entries D-1, D-2 and D-3."""
     counts = Counter(each.named.prefix for each in found if each.named)
     usual = [prefix for prefix in counts if prefix and is_decision_prefix(prefix)]
-    own = usual or [prefix for prefix in counts if prefix and "-" in prefix and counts[prefix] > 1]
+    # "UI-01" is the first of its own series, which "UTF-8" is not.
+    padded = {each.named.prefix for each in found if each.named and each.named.number[0] == "0"}
+    series = (prefix for prefix in counts if counts[prefix] > 1 or prefix in padded)
+    own = usual or [prefix for prefix in series if prefix and "-" in prefix]
+    if not usual and sum(counts[prefix] for prefix in own) < 2:
+        return []
     return [each for each in found if each.named and each.named.prefix in own]
 
 
@@ -124,7 +130,7 @@ def _end(page: Outline, heading: Heading, next_entry: int) -> int:
     return min(end, next_entry)
 
 
-def _without_ids(page: Outline) -> list[_Found]:
+def _without_ids(page: Outline, dated: list[Item]) -> list[_Found]:
     """Headings with the parts of a decision under them, or else dated or numbered ones."""
     candidates = [
         heading
@@ -136,26 +142,56 @@ def _without_ids(page: Outline) -> list[_Found]:
             if h is not page.headings[0]
         )
     ]
-    chosen = [heading for heading in candidates if _has_parts(page, heading)]
+    # Whatever stands beside a "Decision" heading is a part of that decision.
+    whole = {h for h in candidates if any(c.title.lower() == "decision" for c in h.children)}
+    candidates = [heading for heading in candidates if whole.isdisjoint(heading.ancestors())]
+    in_items = {line for item in dated for line in range(item.line, item.end)}
+    chosen = [heading for heading in candidates if _has_parts(page, heading, in_items)]
     marked = [h for h in candidates if find_date(h.title) or in_title(plain(h.title))]
-    level = Counter(heading.level for heading in chosen or marked).most_common(1)
     found = []
-    for heading in sorted({*chosen, *marked}, key=lambda each: each.line):
-        if heading.level == level[0][0]:
-            named = in_title(title := plain(heading.title))
-            named = named if named and not named.prefix else None
-            entry = _section(page, heading, named.rest if named else title, heading.end)
-            found.append(_Found(named, entry))
+    for heading in _side_by_side(chosen, marked):
+        named = in_title(title := plain(heading.title))
+        named = named if named and not named.prefix else None
+        entry = _section(page, heading, named.rest if named else title, heading.end)
+        found.append(_Found(named, entry))
     # Numbers that start again in each section are no ids.
     numbers = Counter(_key(each.named) for each in found if each.named)
     return [_Found(None, f.entry) for f in found] if numbers.total() > len(numbers) + 1 else found
 
 
-def _has_parts(page: Outline, heading: Heading) -> bool:
+def _side_by_side(chosen: list[Heading], marked: list[Heading]) -> list[Heading]:
+    """Those at the usual level, and whole decisions at another that neither hold nor lie in one."""
+    level = Counter(heading.level for heading in chosen or marked).most_common(1)
+    entries = {heading for heading in (*chosen, *marked) if heading.level == level[0][0]}
+    groups = {above for heading in entries for above in heading.ancestors()}
+    for heading in chosen:
+        if heading not in groups and entries.isdisjoint(heading.ancestors()):
+            entries.add(heading)
+    return sorted(entries, key=lambda each: each.line)
+
+
+def _has_parts(page: Outline, heading: Heading, but_for: set[int]) -> bool:
     lines = page.prose_lines(heading.body_line, heading.own_end)
-    return any(_PART_LINE.match(text) for _, text in lines) or any(
+    return any(_PART_LINE.match(text) for line, text in lines if line not in but_for) or any(
         _OWN_PART.fullmatch(plain(child.title)) for child in heading.children
     )
+
+
+def _dated_items(page: Outline) -> list[Item]:
+    """The list items that open with a date, if the page is mostly those."""
+    dates = ((item, find_date(plain(item.text)[:40])) for item in page.items if item.depth == 0)
+    items = [item for item, date in dates if date and date.start <= 1]
+    length = sum(len(page.text(item.line, item.end)) for item in items)
+    if 2 * length < len(page.text(page.body_line, page.end)):
+        return []
+    above = (_heading_above(page, item.line) for item in items)
+    return [] if any(h and _OWN_PART.fullmatch(plain(h.title)) for h in above) else items
+
+
+def _dated_entry(page: Outline, item: Item) -> _Found:
+    entry = _item(page, plain(item.text), item.line, item.end)
+    entry.title = re.sub(r"(?i)^decision: ", "", entry.title)
+    return _Found(None, entry)
 
 
 def _section(page: Outline, heading: Heading, title: str, end: int) -> Entry:
@@ -229,18 +265,17 @@ def _listed(page: Outline) -> Iterator[_Found]:
         bold = _BOLD_OPENING.match(paragraph.text)
         headline = in_title(plain(bold[1])) if bold else None
         title = headline.rest if headline and len(headline.rest.split()) > 1 else named.rest
-        title = re.split(r"(?<=[a-z)`])\.(?:\s|$)", title)[0]
-        lines = [text.strip().lstrip("-+ ") for _, text in page.prose_lines(paragraph.line, end)]
-        said = [
-            Statement(*pair, paragraph.line)
-            for text in lines
-            for pair in split_labels(text)
-            if pair[0]
-        ]
-        said += _remarks(" ".join(lines), paragraph.line)
-        entry = Entry(None, title, page.text(paragraph.line, end), paragraph.line, said)
-        _place(entry, above)
-        yield _Found(named, entry)
+        yield _Found(named, _item(page, title, paragraph.line, end))
+
+
+def _item(page: Outline, opening: str, line: int, end: int) -> Entry:
+    title = re.split(r"(?<=[a-z)`])\.(?:\s|$)", opening)[0]
+    lines = [re.sub(r"^(?:[-+\s]|\*\s)+", "", text) for _, text in page.prose_lines(line, end)]
+    said = [Statement(*pair, line) for text in lines for pair in split_labels(text) if pair[0]]
+    said += _remarks(" ".join(lines), line)
+    entry = Entry(None, title, page.text(line, end), line, said)
+    _place(entry, _heading_above(page, line))
+    return entry
 
 
 def _remarks(text: str, line: int) -> list[Statement]:

@@ -152,7 +152,8 @@ def _read_passive(phrase: _Phrase, live: bool, own: str, found: Relations) -> No
         return
     # "Accepted (superseded the old probe)" and "Accepted, superseded ADR-3" are active.
     names_successor = targets and not targets[0][1].strip() and not _is_older(targets[0][0], own)
-    if live and not _BY.match(phrase.after) and not names_successor:
+    has_object = re.match(r" (?:the|its|parts? of) (?!same\b|next\b|following\b)", phrase.after)
+    if (live or has_object) and not _BY.match(phrase.after) and not names_successor:
         _read_active(phrase, found)
         return
     sentence = _SENTENCE_END.split(phrase.after)[0]

@@ -11,26 +11,27 @@ _PHRASES = {
     r"|provisional|deferred|postponed|parked|on[ -]hold|planned|submitted|discussion|idea|new"
     r"|requests? for comments?|vorgeschlagen|entwurf|proposée?|brouillon|propuest[oa]"
     r"|borrador|propost[oa]|rascunho"
-    r"|предложено?|черновик",
+    r"|предложено?|черновик|не реализовано?|önerildi|taslak",
     "rejected": r"(?:not|never) (?:accepted|adopted|approved|pursued|chosen|taken|proceeding)"
     r"|won['’]?t[ -]?(?:do|fix|implement)|will not \w+|no-go|rejected|declined|denied"
     r"|refused|withdrawn|abandoned|cancell?ed|dropped|discarded|dismissed|vetoed"
     r"|decided (?:against|not to)|unaccepted|nicht (?:akzeptiert|angenommen|beschlossen)"
     r"|non (?:acceptée?|adoptée?|accettat[oa])|no (?:acept|aprob)ad[oa]|não (?:aceit|aprovad)[oa]"
-    r"|не принято?|abgelehnt|verworfen|rejetée?|refusée?|rechazad[oa]|rejeitad[oa]|отклонено?",
+    r"|не принято?|abgelehnt|verworfen|rejetée?|refusée?|rechazad[oa]|rejeitad[oa]|отклонено?"
+    r"|reddedildi|kabul edilmedi",
     "deprecated": r"no longer \w+|not (?:active|current|valid|in (?:use|force|effect))|deprecated"
     r"|depreciated|obsoleted?|retired|outdated|revoked|reverted|reversed|rescinded|repealed"
     r"|retracted|rolled back|archived|inactive|historical|expired|sunset|void|dead|removed"
     r"|veraltet|obsolète|dépréciée?|obsolet[oa]|deprecad[oa]|depreciad[oa]"
     r"|descontinuad[oa]|устарело?",
     "superseded": r"super[sc]e+ded|replaced|overruled|overridden|ersetzt|abgelöst"
-    r"|remplacée?|reemplazad[oa]|sustituid[oa]|substituíd[oa]|superad[oa]|заменено?",
+    r"|remplacée?|reemplazad[oa]|sustituid[oa]|substituíd[oa]|superad[oa]|заменено?|değiştirildi",
     "accepted": r"accept(?:ed)?|approved|adopted|implemented|active|decided|agreed|ratified|final"
     r"|finali[sz]ed|done|completed?|confirmed|locked|settled|resolved|current"
     r"|in (?:force|effect|use)"
     r"|effective|shipped|live|applied|enacted|binding|stable|valid|amended|revised|updated"
     r"|akzeptiert|angenommen|beschlossen|acceptée?|adoptée?|aceptad[oa]|aprobad[oa]|aceit[oa]"
-    r"|aprovad[oa]|accettat[oa]|принято?",
+    r"|aprovad[oa]|accettat[oa]|принято?|реализовано?|kabul edildi",
 }
 # Scripts with no spaces between words.
 _UNSPACED = {
