@@ -1,7 +1,7 @@
 """The ledger's own format: one record a line, as `ledger list --json` prints them."""
 
 from collections.abc import Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from ledger import hookimpl
@@ -39,14 +39,36 @@ class Native:
     def parse(self, file: SourceFile) -> Iterator[Parsed]:
         day_first = writes_day_first(file.head)
         yield from date_doubts(file.head)
-        yield from read_rows(
-            file, lambda row, line: [_draft(_respelled(row), line, file, day_first)]
-        )
+
+        def read(row: dict[str, Any], line: int) -> list[Parsed]:
+            draft = _draft(_respelled(row), line, file, day_first)
+            # What the ledger printed has a uid, and its follow-ups are rows of their own.
+            if draft.kind == "journal" and _has_marker(draft) and "uid" not in row:
+                return _with_reported(draft)
+            return [draft]
+
+        yield from read_rows(file, read)
 
 
 @hookimpl
 def register_sources() -> list[SourceFormat]:
     return [Native()]
+
+
+def _has_marker(note: Draft) -> bool:
+    """Plain searches for capitals, since this runs on every row of a bulk import."""
+    text = note.title + note.text
+    return ":" in text and ("FOLLOW" in text or "LESSON" in text or "FINDING" in text)
+
+
+def _with_reported(note: Draft) -> list[Parsed]:
+    from ledger_sources.parsing.task_notes import marked_in
+    from ledger_sources.prose.reported import fingerprint
+
+    if not note.id:
+        note.key = fingerprint(note.title, note.text, note.parent, str(note.created_at))
+    owner = replace(note, id=note.parent, key=None) if note.parent else note
+    return [note, *marked_in(f"{note.title}\n\n{note.text}", owner, note.created_at)]
 
 
 def _respelled(row: dict[str, Any]) -> dict[str, Any]:

@@ -104,3 +104,23 @@ def test_what_one_ledger_lists_another_can_import(project, tmp_path):
 
     assert len(listed) == 3
     assert stated(other.json("list")["records"]) == stated(listed)
+
+
+@pytest.mark.parametrize("names", ["", ', "id": "N-1"', ', "parent": "KLN-7"'])
+def test_the_markers_of_a_journal_row_become_records_once(project, ledger, names):
+    text = "It still needs a review.\\nFOLLOW-UP: oil it\\nLESSON: dry it\\nFINDING[high]: no lock"
+    rows = '{"kind": "task", "id": "KLN-7", "title": "Door"}\n'
+    path = project.write("a.jsonl", f'{rows}{{"kind": "journal", "text": "{text}"{names}}}\n')
+    ledger.import_(path)
+    found = {each.kind: each for each in ledger.list().records}
+    parent = found["task" if "parent" in names else "journal"].id
+    assert [
+        (found[kind].title, found[kind].parent) for kind in ("followup", "lesson", "finding")
+    ] == [(title, parent) for title in ("oil it", "dry it", "no lock")]
+    assert len(ledger.list().records) == 5
+    assert ledger.import_(path).events == 0
+
+
+def test_a_row_that_the_ledger_printed_is_not_read_for_markers_again():
+    row = '{"kind": "journal", "uid": "01", "text": "FOLLOW-UP: oil it"}'
+    assert [each.kind for each in drafts("a.jsonl", row)] == ["journal"]

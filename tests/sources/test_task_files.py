@@ -96,3 +96,8 @@ def test_what_is_no_whole_task_is_refused(path, text, cause):
 def test_a_page_of_a_documentation_site_is_no_task():
     reader = format_of("docs/tasks/deploy.md", "---\nid: deploy\ntitle: Deploy\n---\nRun it.")
     assert getattr(reader, "name", None) != "task-files"
+
+
+def test_a_task_that_awaits_its_plan_is_open():
+    [task] = drafts("backlog/tasks/task-1.md", "---\nid: task-1\nstatus: Needs Plan\n---\n# Vent")
+    assert task.status == "open"

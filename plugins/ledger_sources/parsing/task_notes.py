@@ -36,7 +36,8 @@ def reported_in(
     try:
         found = drafts_in(text, note)
     except UnreadableSource as error:
-        yield SourceWarning(f"A note of {task.id} was not read for follow-ups. {error}", task.line)
+        which = f"A note of {task.id}" if task.id else "A note"
+        yield SourceWarning(f"{which} was not read for follow-ups. {error}", task.line)
         return
     for draft in found:
         yield replace(draft, scope=task.scope, line=draft.line or task.line)

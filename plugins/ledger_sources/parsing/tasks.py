@@ -23,7 +23,8 @@ _STATUS_PATTERNS = {
     r"|working|hooked|claimed|(?:in ?)?review(?:ing)?|testing|qa|verifying|implementing"
     r"|in (?:dev|development|test|flight)|partial(?:ly)?|(?:almost|nearly|mostly) \w+",
     "open": r"not (?:yet )?\w+|to ?do|to be \w+|(?:re ?)?open(?:ed)?|pending|new|backlog|ready"
-    r"|draft|planned|planning|next|inbox|triage|pinned|queued|proposed|idea|incomplete|unstarted",
+    r"|draft|planned|planning|next|inbox|triage|pinned|queued|proposed|idea|incomplete|unstarted"
+    r"|needs (?:plan|spec|design|refinement|grooming)",
     "done": r"done|closed|completed?|finished|fixed|resolved|shipped|released|merged|deployed"
     r"|implemented|verified|delivered|archived",
 }
