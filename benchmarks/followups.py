@@ -40,6 +40,9 @@ def main() -> None:
     with LABELS.open(encoding="utf-8", newline="") as stream:
         rows = list(csv.DictReader(stream, delimiter="\t"))
     print("All sentences with a cue word:", dict(Counter(verdicts.values())))
+    # The rules are tuned only on the sentences whose hash is even.
+    held_out = Counter(verdict for name, verdict in verdicts.items() if int(name, 16) % 2)
+    print("The half that was set aside:", dict(held_out))
     for sample in dict.fromkeys(row["sample"] for row in rows):
         labels = {row["hash"]: row["owed"] == "yes" for row in rows if row["sample"] == sample}
         print(f"{sample}: {len(labels)} labels, {len(labels.keys() - verdicts.keys())} not found")

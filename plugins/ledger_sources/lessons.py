@@ -12,13 +12,13 @@ _LESSONS = re.compile(
 )
 _FAILURES = re.compile(
     r"\bfailures\b|failure (?:archaeology|catalog\w*|log|modes|ledger)|\bincidents\b|incident log"
-    r"|known (?:issues|errors|problems)|troubleshooting|post ?mortems|bug (?:log|journal)"
+    r"|known (?:issues|errors|problems)|troubleshooting|post ?mortems|bug (?:log|journal)|^bugs$"
 )
 _SYMPTOM = re.compile(r"(?mi)^[\W_]{0,8}symptoms?\b")
 _STEMS = (
     *("lessons", "*lessons[-_ ]learn*", "*[-_]lessons", "learnings", "*[-_]learnings", "gotchas"),
     *("pitfalls", "mistakes", "failures", "failure[-_]*", "incidents", "incident[-_]log"),
-    *("known[-_]issues", "known[-_]errors", "postmortems"),
+    *("known[-_]issues", "known[-_]errors", "postmortems", "bugs", "bug[-_]log"),
 )
 _FOLDERS = ("lessons[-_]learn*", ".*/lessons", "learnings", ".learnings", "*failure-archaeology")
 

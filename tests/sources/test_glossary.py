@@ -59,3 +59,11 @@ def test_definitions_that_only_speak_of_retiring_retire_nothing():
 def test_several_terms_can_be_retired_with_no_replacement():
     text = "## Retired terms\n**Oven**, **fire box**: gone with the old shed.\n\n- `bisque_mode`"
     assert retired(text) == {"Oven": None, "fire box": None, "bisque_mode": None}
+
+
+def test_placeholders_and_terms_that_are_only_not_to_be_confused_stay_in_use():
+    text = (
+        "| Term | Do not use |\n|-|-|\n| Glaze | Slip (once fired), Paint |\n"
+        "| Slip | Glaze (before firing) |\n| [Good word] | [Bad word] |\n"
+    )
+    assert [each.retires for each in read("GLOSSARY.md", text)] == [["Paint"]]

@@ -85,3 +85,49 @@ def test_a_real_log_of_hand_offs_has_one_dated_entry_for_each(real_data):
 def test_numbered_headings_under_next_are_its_items():
     text = "# Hand-off\n## Next\n### 1. Fire\n- cone six\n### 2. Cool\nSlowly.\n## Notes\n- Hot"
     assert titles(read("HANDOFF.md", text, "followup")) == ["Fire", "Cool"]
+
+
+def test_dated_sections_do_not_divide_a_hand_off_that_is_rewritten_in_place():
+    text = (
+        "# Handoff\n\n_Last updated: 2026-03-04_\n\n## Shop\nOpen.\n\n## Till (2026-02-01)\nNew."
+        "\n\n## Standing\n**Remaining:** wire the vent\n"
+    )
+    entry, owed = read("HANDOFF.md", text)
+    assert (entry.title, entry.created_at[:10]) == ("Handoff", "2026-03-04")
+    assert (owed.title, owed.status) == ("wire the vent", "open")
+
+
+def test_dated_sessions_with_their_own_lists_stay_apart_among_other_sections():
+    text = (
+        "# Handoff\n## 2026-03-05\nNext: glaze\n## 2026-03-04\nNext: fire\n"
+        "## Set-up\nPlug it in.\n## Contacts\nThe landlord.\n## Keys\nUnder the mat.\n"
+    )
+    assert [each.title for each in read("HANDOFF.md", text) if "hand-off" in each.tags] == [
+        "2026-03-04",
+        "2026-03-05",
+    ]
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        "## What hasn't been built yet\n| Feature | Notes |\n|-|-|\n| Vent | soon |",
+        "## Work plan\n### 1. Vent\n- wire it",
+        "## 5. 下一步\uff1a二月\n1. Vent",
+    ],
+)
+def test_work_left_goes_by_many_names(section):
+    [owed] = read("HANDOFF.md", f"# Handoff\n\n{section}", "followup")
+    assert (owed.title, owed.status) == ("Vent", "open")
+
+
+def test_saying_that_all_is_done_is_no_follow_up():
+    text = "# Handoff\n## Next steps\nAll tasks completed. No action is pending."
+    assert read("HANDOFF.md", text, "followup") == []
+
+
+def test_a_hand_off_stays_one_record_when_its_last_update_moves_on():
+    text = "# Handoff\n\nLast updated: {}\n\n## Next\n- {}\n"
+    [before] = read("HANDOFF.md", text.format("2026-03-04", "fire"), "journal")
+    [after] = read("HANDOFF.md", text.format("2026-03-05", "glaze"), "journal")
+    assert (after.key, after.created_at[:10]) == (before.key, "2026-03-05")

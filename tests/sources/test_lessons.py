@@ -147,3 +147,22 @@ def test_a_real_catalogue_gives_its_ten_incidents(real_data):
     incidents = read(path.as_posix(), path.read_bytes(), "incident")
     assert Counter(each.status for each in incidents) == {"settled": 8, "unknown": 2}
     assert len(incidents[0].fields) == 5
+
+
+def test_an_id_may_hold_a_date_and_its_subheadings_stay_in_the_lesson():
+    text = (
+        "# Learnings\n## [LRN-20260304-001] correction\n### Summary\nDry shelves first.\n"
+        "### Details\nThey crack.\n### Suggested Action\nWait.\n### Metadata\n- Tags: kiln\n"
+    )
+    [lesson] = read(".learnings/LEARNINGS.md", text)
+    assert (lesson.id, lesson.title) == ("LRN-20260304-001", "Dry shelves first.")
+    assert (lesson.created_at[:10], lesson.tags) == ("2026-03-04", ["kiln"])
+
+
+def test_a_bug_log_is_found_and_its_blank_entry_is_no_incident(project, ledger):
+    parts = "- **Issue**: cracks\n- **Root Cause**: damp\n- **Solution**: dry it\n"
+    text = f"### YYYY-MM-DD - Brief title\n{parts}\n### 2026-03-04 - Shelf broke\n{parts}"
+    project.write("docs/notes/bugs.md", text)
+    ledger.init()
+    found = ledger.list("incident").records
+    assert [(each.title, each.status) for each in found] == [("Shelf broke", "settled")]

@@ -79,6 +79,12 @@ def test_a_finding_of_an_unknown_severity_is_kept_with_the_word():
         ("Someone should tell the landlord.", "open"),
         ("The insurance form is still outstanding.", "open"),
         ("The vent is not yet wired.", "candidate"),
+        ("Moving the wheel would be a small follow-up.", "candidate"),
+        ("The second coat was deferred.", "candidate"),
+        ("The label is drawn, pending owner approval.", "candidate"),
+        ("The new shelf needs a full test firing.", "candidate"),
+        ("Checking the cones is left to the owner.", "candidate"),
+        ("No review needed.", None),
         ("If it cracks, the shelf needs a rework.", "candidate"),
         ("The guide no longer needs a review before release.", None),
         ("The guide needed a review before release.", None),
@@ -99,3 +105,22 @@ def test_an_ordinary_report_is_passed_over_without_the_markdown_parser():
         "assert 'markdown_it' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- **Learnings for next time:**\n  - dry the shelves\n    - all night\n- swept the floor",
+        "## Lessons learned\n1. dry the shelves\n   all night\n## Done\n- swept the floor",
+        "Lessons:\n- dry the shelves all night\n\nDone:\n- swept the floor",
+        "Lessons:\n- dry the shelves all night\n\nThen we tidied up.\n\n- swept the floor",
+    ],
+)
+def test_a_list_under_lessons_holds_lessons(text):
+    assert found(text) == [("lesson", "dry the shelves all night", "active")]
+
+
+def test_a_status_in_capitals_is_read_even_as_code():
+    expected = [("followup", "The kiln log remains REVIEW-NEEDED.", "candidate")]
+    assert found("The kiln log remains `REVIEW-NEEDED`.") == expected
+    assert found("The flag remains `review-needed`.") == []

@@ -31,7 +31,7 @@ _BRACKETED = re.compile(r"\s?[(\[]([^()\[\]]+)[)\]]$")
 _ABOUT_THE_FILE = re.compile(
     r"\W*(?:(?:table of )?contents|(?:quick )?index\b.*|.*\btemplate\b.{0,20}|(?:entry )?(?:format"
     r"|schema)|(?:how|when) to use\b.*|purpose|about|introduction|provenance\b.*|see also"
-    r"|references)\W*",
+    r"|references|yyyy\b.*)\W*",
     re.IGNORECASE,
 )
 _SYMPTOM = re.compile(r"(?mi)^[\W_]{0,8}symptoms?\b")
@@ -88,6 +88,8 @@ class _Catalogue:
 
     def _has_fields_below(self, heading: Heading) -> bool:
         fields = [child for child in heading.children if aspect_named(child.title)]
+        if heading.level > 1 and _OWN_ID.match(plain(heading.title)):
+            return not any(_OWN_ID.match(plain(child.title)) for child in heading.children)
         if heading.level == 1 and len(fields) < 2:
             return False
         return 2 * len(fields) >= len(heading.children) and not any(c.children for c in fields)
@@ -98,6 +100,8 @@ class _Catalogue:
             return
         title = document.title(heading) if heading else None
         name = "" if not title or title.is_bare_date else title.undated
+        if title and _OWN_ID.match(title.text) and not _OWN_ID.match(name):
+            name = title.text  # The date is a part of the id, as in LRN-20260102-001.
         line = heading.line if heading else span[0]
         at = document.written_at(heading) if heading else document.created_at
         aspects = aspects_in(document, span)
@@ -189,6 +193,8 @@ class _Catalogue:
         is_incident = not self._of_lessons or ("root_cause" in aspects and _SYMPTOM.search(text))
         own_id = _OWN_ID.match(title)
         title = title[own_id.end() :] if own_id else _without_number(title)
+        if own_id and " " not in title and "summary" in aspects:
+            title = headline(aspects["summary"])  # The heading gives only a category.
         stated = _status_in(title) if is_incident else None
         first = aspects.get("symptom" if is_incident else "lesson") or text
         draft = Draft(

@@ -106,7 +106,8 @@ class Document:
 
     def stated(self, span: Span, *names: str) -> str | None:
         """The value of a label, as `Branch: main`, at the start of a stretch."""
-        found = filter(None, map(labelled, self._opening_lines(span)))
+        lines = self._opening_lines(span)
+        found = filter(None, (labelled(plain(line)) or labelled(line) for line in lines))
         labels = {label.lower(): value for label, value in found}
         return next((plain(labels[name]) for name in names if labels.get(name)), None)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ledger_sources.markdown import Heading
 from ledger_sources.parsing.dates import find_date
 from ledger_sources.prose.documents import Document
-from ledger_sources.prose.labels import is_section_name, work_list
+from ledger_sources.prose.labels import is_section_name, labelled, work_list
 from ledger_sources.prose.scanning import Span
 
 _WORD = r"(?:hand[-_ ]?(?:off|over)s?|(?:continuation|resume|kick-?off)[-_ ]prompts?|交接)"
@@ -57,7 +57,27 @@ def _handoffs_among(
             expected and (heading.level == 1 or _starts_one(document, heading))
         )
         has_list = any(work_list(child.title) and child not in inner for child in heading.children)
-        yield from [heading] if may_be and (has_list or not inner) else inner
+        is_one = has_list or not inner or _dates_only_sections(document, heading, inner)
+        yield from [heading] if may_be and is_one else inner
+
+
+def _dates_only_sections(document: Document, heading: Heading, dated: list[Heading]) -> bool:
+    """True where a few sections have a date, which does not make them a log of hand-offs."""
+    if 2 * len(dated) > len(heading.children) or heading.children[-1].end == dated[-1].end:
+        return False
+    return sum(_lists_work(document, each) for each in dated) < 2
+
+
+def _lists_work(document: Document, heading: Heading) -> bool:
+    lines = document.outline.prose_lines(heading.body_line, heading.end)
+    texts = (line.lstrip("#-+ ") for _, line in lines)
+    return any(work_list(label[0] if (label := labelled(text)) else text) for text in texts)
+
+
+def last_updated(document: Document, span: Span) -> str | None:
+    """A hand-off that is rewritten in place is as old as its last update."""
+    found = find_date(document.stated(span, "last updated", "updated") or "")
+    return document.matter.date("last_updated", "updated") or (found.at if found else None)
 
 
 def _starts_one(document: Document, heading: Heading) -> bool:

@@ -12,7 +12,7 @@ from ledger_sources.prose.aspects import aspects_in, incident_fields, incident_s
 from ledger_sources.prose.documents import Document
 from ledger_sources.prose.entries import Entry, entries, task_named
 from ledger_sources.prose.files import refuse_scaffolding
-from ledger_sources.prose.handoffs import session_number, thread_of
+from ledger_sources.prose.handoffs import last_updated, session_number, thread_of
 from ledger_sources.prose.labels import is_section_name
 from ledger_sources.prose.markers import severity_in
 from ledger_sources.prose.reported import fingerprint, headline
@@ -48,7 +48,9 @@ def _read(document: Document, entry: Entry) -> _Read | None:
     if not text and (not heading or _only_groups(document, entry)):
         return None
     draft = Draft("journal", _title(document, entry, text), text, line=_line(document, entry))
-    draft.created_at = document.written_at(heading) if heading else document.created_at
+    draft.created_at = _written_at(document, entry)
+    if entry.is_handoff:
+        draft.created_at = draft.created_at or last_updated(document, entry.spans[0])
     draft.tags = document.matter.names("tags")
     if is_noise(document.title(heading).undated if heading else "") or is_noise(text):
         draft.tags.append("noise")
@@ -64,6 +66,10 @@ def _read(document: Document, entry: Entry) -> _Read | None:
     if entry.is_handoff and not any("thread" in each.fields for each in reported):
         reported += _in_fenced_prompt(document, entry, note, len(text))
     return _Read(entry, draft, reported)
+
+
+def _written_at(document: Document, entry: Entry) -> str | None:
+    return document.written_at(entry.heading) if entry.heading else document.created_at
 
 
 def _in_fenced_prompt(document: Document, entry: Entry, note: Note, length: int) -> list[Draft]:
@@ -132,22 +138,31 @@ def _incident(document: Document, read: list[_Read]) -> Draft | None:
 def _connect(document: Document, read: list[_Read], incident: Draft | None) -> None:
     """Gives a key to each entry that has children. The others are known by their content."""
     drafts = {each.entry: each.draft for each in read}
-    names = Counter((fingerprint(draft.title), draft.created_at) for draft in drafts.values())
+    # Not `created_at`: a hand-off stays one record when its "Last updated" moves on.
+    dates = {entry: _written_at(document, entry) for entry in drafts}
+    names = Counter((fingerprint(draft.title), dates[entry]) for entry, draft in drafts.items())
 
-    def key_of(draft: Draft) -> str:
-        is_repeated = names[fingerprint(draft.title), draft.created_at] > 1
+    def key_of(entry: Entry) -> str:
+        draft = drafts[entry]
+        is_repeated = names[fingerprint(draft.title), dates[entry]] > 1
         content = draft.text if is_repeated else None
-        draft.key = draft.key or fingerprint(draft.title, str(draft.created_at), content)
+        draft.key = draft.key or fingerprint(draft.title, str(dates[entry]), content)
         return draft.key
 
     for each in read:
         heading, parent = each.entry.heading, each.entry.parent
-        if parent in drafts and heading and not document.title(heading).at and not incident:
-            each.draft.parent_key = key_of(drafts[parent])
+        if (
+            parent
+            and parent in drafts
+            and heading
+            and not document.title(heading).at
+            and not incident
+        ):
+            each.draft.parent_key = key_of(parent)
         elif incident:
             each.draft.parent_key = incident.key
         for child in each.reported:
-            child.parent_key = key_of(each.draft)
+            child.parent_key = key_of(each.entry)
 
 
 def _oldest_first(read: list[_Read]) -> list[_Read]:

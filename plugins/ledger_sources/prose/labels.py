@@ -13,7 +13,7 @@ _LABEL = re.compile(
     r"|(?P<bare>[^\W\d_][\w'/ ()-]{0,40}?)(?::(?=\s|$)|\uff1a))"
 )
 _QUALIFIER = (
-    r"(?:\s*(?:[(:,/&+—\u2013]|- |and\b|for\b|to\b|from\b|in\b|on\b|before\b|after\b).*"
+    r"(?:\s*(?:[(:,/&+—\u2013\uff08\uff1a]|- |and\b|for\b|to\b|from\b|in\b|on\b|before\b|after\b).*"
     r"| (?:next )?session(?: .*)?|\W*)"
 )
 _PREFIX = (
@@ -29,7 +29,8 @@ _PLANNED = re.compile(
     r"|(?:remaining|pending|unfinished)(?: (?:items?|work|tasks?|actions?|steps|issues))?"
     r"|left to do|(?:what(?:'?s| is) )?not (?:yet )?done(?: yet)?|what(?:'?s| is) left|still open"
     r"|what (?:remains|(?:still )?needs (?:to be done|doing))"
-    r"|tomorrow|下一步|接下来|后续)" + _QUALIFIER,
+    r"|(?:what(?:'?s| is| has)?(?: not|n't)|not)(?: yet)?(?: been)? (?:built|implemented)(?: yet)?"
+    r"|work plan|tomorrow|下一步|接下来|后续)" + _QUALIFIER,
     re.IGNORECASE,
 )
 _OWED = re.compile(
@@ -38,6 +39,11 @@ _OWED = re.compile(
     r"|open(?= (?:items|work|tasks|threads|loops|follow))|待办|待辦|遗留)"
     r"(?: (?:items?|points|work|tasks?|actions?|list|threads|loops|steps|issues|follow[- ]?ups?))?"
     + _QUALIFIER,
+    re.IGNORECASE,
+)
+_LEARNED = re.compile(
+    _PREFIX + r"(?:lessons(?: learn(?:ed|t))?|learnings|what (?:we|i) learn(?:ed|t))"
+    r"(?: (?:for|from) .*| this session|\W*)",
     re.IGNORECASE,
 )
 _SECTION = re.compile(
@@ -72,6 +78,10 @@ def work_list(title: str) -> WorkList | None:
     if _PLANNED.fullmatch(words):
         return WorkList.PLANNED
     return WorkList.OWED if _OWED.fullmatch(words) else None
+
+
+def announces_lessons(title: str) -> bool:
+    return _LEARNED.fullmatch(title[:200]) is not None
 
 
 def is_section_name(title: str) -> bool:

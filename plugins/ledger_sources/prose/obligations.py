@@ -18,6 +18,8 @@ _SENTENCE_END = re.compile(
     r"(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<=[.!?])[*_]*\s+(?=[^a-z\s]|\S+[./_-]\w)"
 )
 _CLAUSE_END = re.compile(r";\s|\s[—\u2013]\s|,? but\s|, (?:and|so|though)\s")
+# Code in capitals, as `REVIEW-NEEDED`, is a status and is read.
+_STATUS_CODE = re.compile(r"`([A-Z]+(?:-[A-Z]+)+)`")
 _QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^“”]*”")
 
 _NEEDS = r"(?:needs?|requires?|must|ha(?:s|ve) to|ought to)"
@@ -75,7 +77,15 @@ _DOUBTFUL = _any_of(
     r"(?:still|remains?) (?:open|pending|missing|broken|un(?:tested|verified|fixed|done|resolved))",
     r"still (?:queued|uncommitted|unreleased)|(?:must|has to) be \w+ed before",
     r"(?:revisit|circle back|come back to)\b",
-    r"(?:as|in|for) a follow-?up\b",
+    r"(?:as|in|for|is|are|be|belongs? to) an? (?:\S+ ){0,3}follow-?up\b",
+    r"follow-?up (?:worth|can|could|may|should|will)\b",
+    r"(?:was|were|and|deliberately|explicitly|intentionally) deferred\b|^optional\W+deferred",
+    rf"pending (?:[\w-]+ ){{0,2}}(?:{_CHORE}|approval|confirmation|verification)",
+    r"(?:run|tests?|smoke|check|review|verification) (?:\S+ ){0,6}pending\W*$",
+    r"needs? an? (?:\S+ ){0,3}(?:run|test|check|build|smoke)\b",
+    r"(?:is|are) still (?:needed|required|un(?:\w+ed|run)|a carry)",
+    r"(?:verification|review|smoke|testing)[- ]needed",
+    r"left (?:out of scope|half|unfinished|undone|to the (?:user|owner))",
 )
 # The obligation is denied, met, or a standing rule rather than one piece of work.
 _NOT_OWED = re.compile(
@@ -113,7 +123,8 @@ def sentences(text: str) -> list[str]:
 def judge(sentence: str) -> str | None:
     if not has_cue(sentence) or sentence.endswith("?"):
         return None
-    words = plain(_QUOTED.sub("it", sentence[:_LONGEST])).lower().replace("\u2019", "'")
+    unquoted = _QUOTED.sub("it", _STATUS_CODE.sub(r"\1", sentence[:_LONGEST]))
+    words = plain(unquoted).lower().replace("\u2019", "'")
     if _SETTLED.search(words):
         return None
     clauses = [clause for clause in _CLAUSE_END.split(words) if not _NOT_OWED.search(clause)]

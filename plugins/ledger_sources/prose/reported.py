@@ -13,7 +13,9 @@ _LOCATION = re.compile(r"(?<![\w/.:@-])((?:[\w.@-]+/)*[\w.-]+\.[A-Za-z]{1,8}):(\
 _EMPTY = re.compile(
     r"\W*(?:(?:none|nothing|n/?a|tbd|todo|no (?:\w+ )?(?:follow|action|next|open|further)\S*)"
     r"(?: (?:yet|else|required|needed|outstanding|pending|left|open|items?|steps?|so far|for now))*"
-    r"(?:\s*[.,;:(—\u2013-].*)?|\[[^\]]*\]|<[^>]*>|\{.*\})?\W*",
+    r"(?:\s*[.,;:(—\u2013-].*)?"
+    r"|(?:all(?: \w+)?|everything)(?: is| are)? (?:done|completed?|finished)(?:[.!] no .*)?"
+    r"|\[[^\]]*\]|<[^>]*>|\{.*\})?\W*",
     re.IGNORECASE,
 )
 

@@ -54,6 +54,7 @@ _OLD_NAMES = re.compile(
     rf"|\b{_AVOID}(?= [`\"“*]))\s*(?P<names>.+?)(?=\.\s|\.?$|[;)|]| [—(])",
     re.IGNORECASE,
 )
+_PLACEHOLDER = re.compile(r"\[[^\[\]]*\]|\{.*\}|")
 _LONGEST_TERM = 6
 
 
@@ -71,9 +72,11 @@ def read_glossary(file: SourceFile) -> Iterator[Parsed]:
     found = list(_in_section(document, None, document.preamble))
     for heading in document.outline.headings:
         found += _in_section(document, heading, (heading.body_line, heading.own_end))
+    pairs = {(each.term.casefold(), (each.replacement or "").casefold()) for each in found}
     by_term: dict[str, _Retired] = {}
     for retired in sorted(found, key=lambda each: each.replacement is None):
-        if retired.term.casefold() != (retired.replacement or "").casefold():
+        # Two terms that are each to be avoided for the other are both in use.
+        if ((retired.replacement or "").casefold(), retired.term.casefold()) not in pairs:
             by_term.setdefault(retired.term.casefold(), retired)
     if not by_term and file.named:
         yield SourceWarning("This glossary retires no term, and only those become records.")
@@ -147,6 +150,8 @@ def _in_table(table: Table, is_listing: bool) -> Iterator[_Retired]:
     new, term = column(_NEW_COLUMN, old), column(_TERM_COLUMN, old) or 0
     for row in table.rows:
         cells = row.cells
+        if all(_PLACEHOLDER.fullmatch(cell) for cell in cells):
+            continue
         text, rest = " | ".join(filter(None, cells)), " | ".join(cells[term + 1 :])
         if old is not None:
             successor = new if new is not None else term

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from ledger.model.drafts import Draft
 from ledger_sources.markdown import Heading, Item, Outline, Paragraph, Table
-from ledger_sources.prose.labels import WorkList, labelled, work_list
+from ledger_sources.prose.labels import WorkList, announces_lessons, labelled, work_list
 from ledger_sources.prose.markers import find_marker
 from ledger_sources.prose.notes import Note
 from ledger_sources.prose.obligations import obligations
@@ -23,8 +23,10 @@ _LINE = attrgetter("line")
 _NO_DEPTH = -1
 _STEP = re.compile(r"(?:step )?\d{1,2}[.):] +", re.IGNORECASE)
 _STRUCK = re.compile(r"~~(.+?)~~.*|[✅✔✓☑]\W*(.+)|(?:\*\*)?DONE\b\W+(.+)")
-_NO_TASK = re.compile(r"\W*(?:optional|maybe|consider|do not|don't(?! forget)|never|note)\b", re.I)
-_WORK_COLUMN = re.compile(r"action|item|task|title|what|description|work|step|follow", re.I)
+_NO_TASK = re.compile(
+    r"\W*(?:optional|maybe|consider|do not|don't(?! forget)|never|note)\b|不", re.I
+)
+_WORK_COLUMN = re.compile(r"action|item|task|title|what|description|work|step|follow|feature", re.I)
 _DONE_CELL = re.compile(r"[✅✔✓].*|\W*(?:done|complete|completed|closed|fixed|resolved)\W*", re.I)
 
 
@@ -81,6 +83,8 @@ class _Scanner:
         self._note = note
         self._headed: _List | None = None
         self._labelled: _List | None = None
+        self._lesson_depth: int | None = None
+        """Set while the list items of that depth are lessons."""
 
     def read(self, span: Span) -> Iterator[Draft]:
         document = self._document
@@ -100,6 +104,7 @@ class _Scanner:
 
     def _heading(self, heading: Heading) -> Iterator[Draft]:
         self._labelled = None
+        self._lesson_depth = 0 if announces_lessons(heading.title) else None
         if self._headed and heading.level <= self._headed.level:
             self._headed = None
         if kind := work_list(heading.title):
@@ -129,6 +134,7 @@ class _Scanner:
         text, line, item = statement.text, statement.line, statement.item
         label = labelled(text)
         work = self._list_around(statement, is_label=label is not None)
+        is_lesson = self._among_lessons(statement, label)
         if item and statement.opens_item and item.checked is not None:
             yield self._box(statement, item.checked, work)
         elif drafts := list(_markers(text, line, self._note)):
@@ -137,6 +143,9 @@ class _Scanner:
             self._labelled = _List(kind, depth=item.depth + 1 if item else 0)
             if label[1] and not label[1].endswith(":"):
                 yield self._listed(label[1], line, self._labelled, is_prose=True)
+        elif is_lesson and item:
+            if statement.opens_item and item.depth == self._lesson_depth:
+                yield reported("lesson", self._whole_item(item), line, self._note)
         elif work and item:
             if statement.opens_item and item.depth == work.depth:
                 yield from self._listed_item(statement, work)
@@ -145,6 +154,21 @@ class _Scanner:
         else:
             for sentence, status in obligations(text):
                 yield reported("followup", sentence, line, self._note, status)
+
+    def _among_lessons(self, statement: Statement, label: tuple[str, str] | None) -> bool:
+        item, depth = statement.item, self._lesson_depth
+        if label and not label[1] and announces_lessons(label[0]):
+            self._lesson_depth = item.depth + 1 if item else 0
+            return False
+        if depth is not None and (not item or item.depth < depth):
+            # A sentence that only leads in to the list does not end it.
+            is_lead_in = not (item or label) and statement.text.endswith(":")
+            self._lesson_depth = depth if is_lead_in else None
+        return self._lesson_depth is not None
+
+    def _whole_item(self, item: Item) -> str:
+        inside = within(self._document.paragraphs, (item.line, item.end))
+        return " ".join(each.text for block in inside for each in statements(block) if each.item)
 
     def _leads_in(self, statement: Statement) -> bool:
         items = within(self._document.items, (statement.line, statement.line + 3))
@@ -174,8 +198,7 @@ class _Scanner:
         inside = within(self._document.paragraphs, (statement.line, statement.item.end))
         is_group = any(each.item and each.item.checked is not None for each in inside)
         if not is_group:
-            own = [each.text for block in inside for each in statements(block) if each.item]
-            yield self._listed(" ".join(own), statement.line, work)
+            yield self._listed(self._whole_item(statement.item), statement.line, work)
 
     def _listed(self, text: str, line: int, work: _List, is_prose: bool = False) -> Draft:
         """Only a hand-off's successor clears a plan away, so elsewhere a plan is a candidate."""

@@ -2,7 +2,7 @@
 
 import re
 
-from ledger_sources.prose.labels import labelled, work_list
+from ledger_sources.prose.labels import announces_lessons, labelled, work_list
 from ledger_sources.prose.markers import find_marker
 from ledger_sources.prose.obligations import obligations
 
@@ -20,4 +20,5 @@ def has_signs(text: str) -> bool:
 
 def _may_open_a_report(line: str) -> bool:
     label = labelled(line)
-    return bool(_BOX.match(line) or find_marker(line) or work_list(label[0] if label else line))
+    name = label[0] if label else line
+    return bool(_BOX.match(line) or find_marker(line) or work_list(name) or announces_lessons(name))
