@@ -17,6 +17,8 @@ ID_PREFIXES = {
     "fact": "FCT",
     "journal": "JNL",
 }
+NUMBERED_BY_FILE = "numbered_by_file"
+"""In a record's `origin`: its file gave it an id with one of the ledger's own prefixes."""
 
 _NUMBER = r"[0-9]{1,18}(?:\.[0-9]{1,18})*"
 _SEPARATED = re.compile(rf"([^\W\d][\w-]*?)[-_ #]+({_NUMBER})")
@@ -56,6 +58,10 @@ def split_key(key: str) -> tuple[str | None, int | None]:
     if (match := _HASHED.fullmatch(key)) and (match[1].count("-") == 0 or not key[-1].isalpha()):
         return match[1], None
     return None, None
+
+
+def has_own_prefix(record_id: str) -> bool:
+    return record_id[:3].upper() in ID_PREFIXES.values() and not record_id[3:4].isalpha()
 
 
 def is_opaque(record_id: str) -> bool:

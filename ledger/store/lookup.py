@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from ledger.errors import AmbiguousId, UnknownRecord
-from ledger.model.ids import is_uid
+from ledger.model.ids import NUMBERED_BY_FILE, is_uid
 from ledger.model.records import PARENT, Link, Record
 from ledger.store.keys import alias_keys, reference_key
 from ledger.store.reader import Reader
@@ -49,6 +49,7 @@ def narrowed(found: list[Record], spelling: str, scope: str | None) -> list[Reco
     """Of the records that share an id key, those that nothing tells apart."""
     key = reference_key(spelling)
     all_decisions = all(each.kind == "decision" for each in found)
+    is_contested = len({NUMBERED_BY_FILE in each.origin for each in found}) > 1
     preferences: tuple[Callable[[Record], bool], ...] = (
         lambda each: scope is not None and each.scope == scope,
         lambda each: not each.missing_from_source and not each.erased,
@@ -56,6 +57,9 @@ def narrowed(found: list[Record], spelling: str, scope: str | None) -> list[Reco
         lambda each: all_decisions and reference_key(each.id) != key,
         # A tracker's random ids can differ in zero padding alone.
         lambda each: each.kind == "task" and each.id.lower() == spelling.lower(),
+        # A file took a number that the ledger had given out.
+        lambda each: is_contested and each.id.lower() == spelling.lower(),
+        lambda each: NUMBERED_BY_FILE in each.origin,
     )
     for prefers in preferences:
         if len(found) > 1:

@@ -7,6 +7,7 @@ import orjson
 
 from ledger.errors import StoreDamaged
 from ledger.model.evolve import record_from_json
+from ledger.model.ids import NUMBERED_BY_FILE
 from ledger.model.kinds import severity_rank
 from ledger.model.records import SUPERSEDED_BY, Link, Record
 from ledger.store import keys
@@ -149,9 +150,15 @@ class Reader:
         sql = "SELECT 1 FROM aliases WHERE prefix = ? LIMIT 1"
         return bool(self.connection.execute(sql, [prefix]))
 
-    def highest_number(self, prefix: str) -> int:
-        sql = "SELECT max(number) FROM aliases WHERE prefix = ?"
-        return int(self.connection.execute(sql, [prefix])[0][0] or 0)
+    def highest_number(self, prefix: str) -> tuple[int, bool]:
+        """The highest that an id with this prefix has, and whether a file gave it."""
+        rows = self.connection.execute(
+            "SELECT number, uid, source FROM aliases JOIN records ON uid = record WHERE prefix = ? "
+            "AND number = (SELECT max(number) FROM aliases WHERE prefix = ?)",
+            [prefix, prefix],
+        )
+        from_files = self.stored(uid for _, uid, source in rows if source).values()
+        return rows[0][0] if rows else 0, any(NUMBERED_BY_FILE in r.origin for r in from_files)
 
     def pointing_at(self, targets: Iterable[str], types: Sequence[str] = ()) -> set[str]:
         """Uids of the records that link to one of these uids or id keys."""

@@ -9,7 +9,7 @@ from ledger.errors import InvalidInput, UnknownRecord, VersionConflict
 from ledger.model import times
 from ledger.model.events import Actor, Event, body_digest, chain_hash
 from ledger.model.evolve import plain, split
-from ledger.model.ids import ID_PREFIXES, new_uid, slug, split_key
+from ledger.model.ids import ID_PREFIXES, NUMBERED_BY_FILE, has_own_prefix, new_uid, slug, split_key
 from ledger.model.records import Record
 from ledger.model.redaction import storable
 from ledger.store import statements, supersession
@@ -36,7 +36,7 @@ class Transaction:
         self._events: list[tuple[Any, ...]] = []
         self._bodies: list[tuple[Any, ...]] = []
         self._unsettled: set[str] = set()
-        self._highest_numbers: dict[str, int] = {}
+        self._highest_numbers: dict[str, tuple[int, bool]] = {}
         self.start = self.head = self._reader.log.head()
 
     @property
@@ -63,7 +63,10 @@ class Transaction:
         stated = {name: value for name, value in attributes.items() if value}
         kind = stated.pop("kind")
         at = stated.pop("created_at", None)
-        stated["id"] = stated.get("id") or self._next_id(kind, stated["title"])
+        if not stated.get("id"):
+            stated["id"] = self._next_id(kind, stated["title"])
+        elif stated.get("mirrored") and has_own_prefix(stated["id"]):
+            stated["origin"] = {**stated.get("origin", {}), NUMBERED_BY_FILE: True}
         permanent, body = split(stated)
         event = self.append(
             uid or new_uid(),
@@ -203,16 +206,22 @@ class Transaction:
             if "-" in name and not self.reader.with_keys([reference_key(name)]):
                 return name
         prefix = ID_PREFIXES[kind]
+        if self._highest(prefix)[1]:
+            prefix = f"L{prefix}"  # The file's author will take the next number.
+        return f"{prefix}-{self._highest(prefix)[0] + 1}"
+
+    def _highest(self, prefix: str) -> tuple[int, bool]:
         key = prefix.lower()
         if key not in self._highest_numbers:
             self._highest_numbers[key] = self.reader.highest_number(key)
-        return f"{prefix}-{self._highest_numbers[key] + 1}"
+        return self._highest_numbers[key]
 
     def _note_numbers(self, record: Record) -> None:
         if self._highest_numbers:
             for prefix, number in map(split_key, alias_keys(record)):
                 if prefix in self._highest_numbers and number is not None:
-                    self._highest_numbers[prefix] = max(self._highest_numbers[prefix], number)
+                    taken = number, NUMBERED_BY_FILE in record.origin
+                    self._highest_numbers[prefix] = max(self._highest_numbers[prefix], taken)
 
 
 def differences(record: Record, changes: Values) -> Values:

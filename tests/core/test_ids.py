@@ -70,3 +70,19 @@ def test_two_files_can_give_one_id_and_citing_it_is_ambiguous(project, ledger):
     assert verdict.action != "hold"
     with pytest.raises(AmbiguousId, match=r"ours\.jsonl.*theirs\.jsonl"):
         ledger.show("job-4")
+
+
+def test_a_register_keeps_the_prefix_that_it_shares_with_the_ledger(project, ledger):
+    earlier = ledger.add("decision", "Made in the ledger")
+    rows = [{"kind": "decision", "id": f"DEC-00{n}", "title": f"Ruling {n}"} for n in (1, 2)]
+    ledger.import_(project.write_lines("rulings.jsonl", rows))
+
+    later = [ledger.add("decision", title).id for title in ("Made later", "And again")]
+
+    assert (earlier.id, later) == ("DEC-1", ["LDEC-1", "LDEC-2"])
+    assert [ledger.show(id).title for id in ("DEC-001", "DEC 1", "DEC-1", "LDEC-1")] == [
+        "Ruling 1",
+        "Ruling 1",
+        "Made in the ledger",
+        "Made later",
+    ]

@@ -174,7 +174,7 @@ def test_the_hand_written_reads_fit_the_tables(project, any_ledger):
         assert reader.counts() == {("task", "open"): 1, ("finding", "open"): 1}
         assert reader.changed_between(parent.position, head.position, 5)[0][1].uid == child.uid
         assert reader.count_changed_after(parent.position) == 1
-        assert (reader.knows_prefix("job"), reader.highest_number("job")) == (True, 1)
+        assert (reader.knows_prefix("job"), reader.highest_number("job")) == (True, (1, False))
         assert reader.pointing_at([parent.uid]) == {child.uid}
         assert reader.streams("ledger") == [reader.stream("ledger")]
         assert reader.log.holds(head)
