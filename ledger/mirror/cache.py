@@ -118,6 +118,15 @@ class Cache:
         if layout != self.layout(source_uid):
             _write(self.path.with_name(f"{source_uid}.json"), orjson.dumps(layout))
 
+    def rows(self, source_uid: str) -> bytes:
+        try:
+            return self.path.with_name(f"{source_uid}.rows").read_bytes()
+        except OSError:
+            return b""
+
+    def keep_rows(self, source_uid: str, rows: bytes) -> None:
+        _write(self.path.with_name(f"{source_uid}.rows"), rows)
+
     def remember(self, path: str, entry: Entry) -> None:
         row = [getattr(entry, name) for name in Entry.__slots__]
         self.is_modified |= self.files.get(path) != row

@@ -13,13 +13,17 @@ from ledger.mirror import registry
 from ledger.mirror.budget import OutOfTime
 from ledger.mirror.cache import Entry, Layout, stamp_at
 from ledger.mirror.places import lies_in
-from ledger.mirror.reading import Reading
+from ledger.mirror.reading import BATCH, Reading
 from ledger.mirror.reconciling import Reconciler, Unfinished
+from ledger.mirror.rows import Rows
 from ledger.mirror.session import Session
 from ledger.mirror.snapshots import Snapshot
 from ledger.model.sources import Skipped
 
 _HALF_WRITTEN_SECONDS = 60
+# No parser is faster.
+_BYTES_PARSED_A_SECOND = 10_000_000
+_STALL_SECONDS, _TRY_AGAIN_SECONDS = 1.0, 600
 
 
 class Files:
@@ -70,8 +74,27 @@ class Files:
                 "It stops in the middle of a line that it had before, so it seems half-written.",
                 "If it is whole, end it with a line break.",
             )
+        if before and not even_if_same and (part := self._changed_part(reading, before)):
+            return part
+        session.budget.check(self._seconds_needed(reading))
         session.let_others_write_before(reading)
         return reading
+
+    def _changed_part(self, reading: Reading, before: Entry) -> Reading | None:
+        if before.warned or before.borrows or before.skipped or not before.digest:
+            return None
+        source_uid = self._session.keys.source_uid(reading.path)
+        rows = Rows.load(self._cache.rows(source_uid), before.digest)
+        if rows is None or reading.format.name != before.format:
+            return None
+        touched = registry.changed_since(self._session.writer.reader, rows.position)
+        return reading.narrowed(rows, touched)
+
+    def _seconds_needed(self, reading: Reading) -> float:
+        """At the least. What has just run out of time must not stall every hook after it."""
+        seconds, at = self._cache.seen.get("slow", {}).get(reading.path, (0, 0))
+        is_recent = 0 <= time.time() - at < _TRY_AGAIN_SECONDS
+        return max(reading.snapshot.status.st_size / _BYTES_PARSED_A_SECOND, seconds * is_recent)
 
     def _is_cut_short(self, reading: Reading) -> bool:
         snapshot, before = reading.snapshot, self._cache.entry(reading.path)
@@ -89,31 +112,41 @@ class Files:
         file.run(once_readable=lambda: self._note_place(path))
         if file.may_have_lost_some:
             self.shrunk.append(file)
+        before, lines = self._cache.entry(path) or Entry(), file.lines
+        if reading.edit and before.records < BATCH:
+            lines = reading.edit.moved_lines(self._cache.layout(file.source_uid).lines) | lines
         self.mirrored[path] = Entry(
             snapshot.stamp,
             snapshot.digest,
             snapshot.status.st_size,
             reading.format.name,
             file.records,
-            waiting=file.authority.is_waiting,
+            waiting=file.authority.is_waiting or (before.waiting and reading.edit is not None),
             borrows=file.borrows,
             warned=bool(reading.warnings),
         )
         self._cache.remember(path, self.mirrored[path])
         self._cache.faults.pop(path, None)
-        self._cache.keep_layout(file.source_uid, Layout(file.lines, _outline(snapshot)))
+        self._cache.keep_layout(file.source_uid, Layout(lines, _outline(snapshot)))
+        self._cache.seen.get("slow", {}).pop(path, None)
+        if reading.rows:
+            position = self._session.writer.reader.log.head().position
+            self._cache.keep_rows(file.source_uid, reading.rows.saved(snapshot.digest, position))
         self._session.writer.commit_if_due()
 
     @contextmanager
     def _failures_of(self, path: str) -> Iterator[None]:
         """One bad file never stops the rest."""
         session, cache = self._session, self._cache
-        stamp = stamp_at(session.root / path)
+        stamp, started = stamp_at(session.root / path), time.monotonic()
         try:
             yield
         except (Unfinished, OutOfTime, GitTimeout) as error:
             session.report.skipped.append(Skipped(path, str(error)))
             self.behind[path] = str(error)
+            spent = time.monotonic() - started
+            if isinstance(error, OutOfTime) and spent > _STALL_SECONDS > session.budget.remaining:
+                cache.seen.setdefault("slow", {})[path] = (spent * 1.2, time.time())
             cache.doubt(path)
         except (UnreadableSource, InvalidInput, OSError) as error:
             session.report.skipped.append(Skipped(path, str(error)))

@@ -1,7 +1,7 @@
 """Parses one file into statements, a batch at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ledger.errors import InvalidInput, UnreadableSource
@@ -9,6 +9,7 @@ from ledger.mirror.authority import Version
 from ledger.mirror.budget import Budget
 from ledger.mirror.formats import Formats, parsed
 from ledger.mirror.places import Place
+from ledger.mirror.rows import LARGEST_FILE, Edit, Rows, marks_of
 from ledger.mirror.snapshots import Snapshot
 from ledger.mirror.statements import Keys, Statement, Stater
 from ledger.model.drafts import Draft
@@ -26,6 +27,8 @@ class Reading:
     formats: Formats
     keys: Keys
     budget: Budget
+    edit: Edit | None = None
+    """With one, only the lines that it has changed are read."""
     scans: list[Scan] = field(default_factory=list)
     may_lack_records: bool = False
     _warnings: list[str] = field(default_factory=list)
@@ -38,6 +41,31 @@ class Reading:
     @cached_property
     def format(self) -> SourceFormat:
         return self.formats.choose(self._file())
+
+    @cached_property
+    def rows(self) -> Rows | None:
+        """Only for a format whose lines are independent."""
+        snapshot = self.snapshot
+        if self.edit:
+            return self.edit.rows
+        if not getattr(self.format, "independent_lines", False):
+            return None
+        if snapshot.status.st_size > LARGEST_FILE or not snapshot.is_json_lines:
+            return None
+        with snapshot.open() as stream:
+            marks = marks_of(stream)
+        return Rows(marks) if snapshot.content or snapshot.is_steady else None
+
+    def narrowed(self, before: Rows, touched: set[str]) -> "Reading | None":
+        """A reading of the changed lines alone, where that gives what a whole one would."""
+        if not self.rows or not (edit := Edit(before, self.rows, touched)).is_small:
+            return None
+        part = replace(self, edit=edit, scans=[], _warnings=[])
+        try:
+            is_enough = edit.is_all_said_by(part.first_batch)
+        except UnreadableSource:
+            return None  # Only the whole reading can tell a bad line from a bad file.
+        return part if is_enough and not (part.warnings or part.scans or part.is_huge) else None
 
     @cached_property
     def stater(self) -> Stater:
@@ -84,8 +112,9 @@ class Reading:
         """What the file said when it had this content. Nothing, if it was unreadable then."""
         said: Version = {}
         stater = Stater(self.keys)
+        lines = self.edit.other_lines_of(content) if self.edit and content else None
         try:
-            for item in parsed(self.format, self._file(content)) if content else ():
+            for item in parsed(self.format, self._file(content, lines)) if content else ():
                 self.budget.check()
                 if isinstance(item, Draft) and (each := _stated(stater, item)):
                     said[each.key] = each.content, each.status
@@ -96,7 +125,8 @@ class Reading:
     @cached_property
     def _batches(self) -> Iterator[list[Statement]]:
         batch: list[Statement] = []
-        for item in parsed(self.format, self._file()):
+        lines = self.edit.new_lines if self.edit else None
+        for item in parsed(self.format, self._file(lines=lines)):
             self.budget.check()
             if isinstance(item, Draft):
                 self._add(item, batch)
@@ -122,7 +152,7 @@ class Reading:
             self.may_lack_records = True
             self.warn(f"It was left out. {error}", draft.line)
 
-    def _file(self, content: bytes | None = None) -> SourceFile:
+    def _file(self, content: bytes | None = None, lines: set[int] | None = None) -> SourceFile:
         return SourceFile(
             self.path,
             self.snapshot.open if content is None else SourceFile.of(self.path, content).open,
@@ -130,6 +160,7 @@ class Reading:
             self.is_named,
             self.options.id_pattern or None,
             self.options.default_status or None,
+            lines,
         )
 
 

@@ -91,7 +91,10 @@ class Reconciler:
         elif reading.scans and (self._is_new_source or not self.authority.is_old_news):
             for scan in reading.scans:
                 self._report(scan)
-        self.may_have_lost_some &= not reading.may_lack_records
+        if edit := reading.edit:
+            self.records += edit.kept_records
+            session.report.unchanged += edit.kept_records
+        self.may_have_lost_some &= not (reading.may_lack_records or reading.edit)
         session.effects.notices += reading.warnings
         if held := self.authority.held_back:
             session.effects.notices.append(
@@ -125,8 +128,11 @@ class Reconciler:
         self.records += len(plan.steps) + plan.unchanged
         self.lines |= plan.lines
         session.report.unchanged += plan.unchanged
+        stepped = {step.uid for step in plan.steps}
         for statement in batch:
             self._note(statement)
+            if rows := self.reading.rows:
+                rows.note(statement, is_stored=bool(statement.record) or statement.uid in stepped)
 
     def _note(self, statement: Statement) -> None:
         self.borrows |= statement.is_borrowed
@@ -149,7 +155,9 @@ class Reconciler:
     def _plan(self, reader: Reader, batch: list[Statement]) -> Plan:
         is_huge = self.reading.is_huge
         own: list[Record] = []
-        if self._had_records and self._is_mirrored and not is_huge:
+        if edit := self.reading.edit:
+            own = [*reader.stored(edit.replaced.values()).values()]
+        elif self._had_records and self._is_mirrored and not is_huge:
             own = registry.records_of(reader, self.source_uid, limit=10 * BATCH)
         neighbours = self._session.neighbours if self._is_mirrored else None
         keys, has_seen = self._session.keys, self.authority.has_seen

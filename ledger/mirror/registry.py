@@ -25,6 +25,12 @@ def source_uids(reader: Reader) -> set[str]:
     return {uid for (uid,) in reader.connection.execute(_SOURCES)}
 
 
+def changed_since(reader: Reader, position: int) -> set[str]:
+    """Uids of the records that have an event past that position."""
+    sql = "SELECT uid FROM records WHERE changed > ?"
+    return {uid for (uid,) in reader.connection.execute(sql, [position])}
+
+
 def has_records(reader: Reader, source_uid: str) -> bool:
     return bool(
         reader.connection.execute("SELECT 1 FROM records WHERE source = ? LIMIT 1", [source_uid])

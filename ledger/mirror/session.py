@@ -30,8 +30,8 @@ from ledger.store.reader import Reader
 if TYPE_CHECKING:
     from ledger.mirror import Mirror
 
-# No parser is faster, so a file that would not fit at this rate is not worth starting.
-_BYTES_PER_SECOND = 10_000_000
+# A file that would not fit at this rate is not worth opening.
+_BYTES_READ_A_SECOND = 100_000_000
 _SLOW_TO_PARSE_BYTES = 200_000
 
 
@@ -69,7 +69,7 @@ class Session:
             raise UnreadableSource(reason)
         snapshot = look_at(self.root / path)
         size = snapshot.status.st_size
-        self.budget.check(size / _BYTES_PER_SECOND if snapshot.is_allowed else 0)
+        self.budget.check(size / _BYTES_READ_A_SECOND if snapshot.is_allowed else 0)
         snapshot.read()
         options, is_named = self.places.options_for(path), bool(self.places.root_of(path))
         return Reading(snapshot, options, is_named, self.formats, self.keys, self.budget)

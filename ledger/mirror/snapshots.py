@@ -53,6 +53,18 @@ class Snapshot:
         return stamp_at(self.path) == stamp_of(self.status)
 
     @property
+    def is_steady(self) -> bool:
+        """Whether every reading of it so far has had the same content."""
+        return self.is_settled and self.is_current
+
+    @property
+    def is_json_lines(self) -> bool:
+        """In an encoding whose lines can be split as bytes."""
+        with self.open() as stream:
+            start = stream.read(4096)
+        return b"\0" not in start and _limit(self.path, start)[1] == MAX_JSON_LINES_BYTES
+
+    @property
     def has_whole_lines(self) -> bool:
         """JSON says for itself whether it is whole. For text, the last line is the only sign."""
         return self.content is None or self.is_json or self.content.endswith((b"\n", b"\r", b"\0"))

@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -60,6 +60,8 @@ class SourceFile:
     """From the config: how to write ids that the file gives only as a number, as `DR-{n:03}`."""
     default_status: str | None = None
     """From the config: the status of records that state none."""
+    only_lines: Container[int] | None = None
+    """For a format with `independent_lines`: `lines` leaves the others out."""
 
     @classmethod
     def of(cls, path: str, content: bytes | str) -> "SourceFile":
@@ -104,7 +106,8 @@ class SourceFile:
             return
         with self.open() as stream:
             for number, line in enumerate(stream, 1):
-                yield number, _decoded(line.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n"))
+                if self.only_lines is None or number in self.only_lines:
+                    yield number, _decoded(line.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n"))
 
     @cached_property
     def _head_bytes(self) -> bytes:
@@ -113,7 +116,11 @@ class SourceFile:
 
 
 class SourceFormat(Protocol):
-    """A file format. A module with these four names is one."""
+    """A file format. A module with these four names is one.
+
+    It may also set `independent_lines = True`, if it reads through `SourceFile.lines` and what it
+    makes of a line depends on no other. After an edit it is then given only the changed lines.
+    """
 
     @property
     def name(self) -> str: ...

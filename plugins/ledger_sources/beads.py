@@ -34,6 +34,7 @@ _CHILD_ID = re.compile(r"(.+)\.\d+")
 class Beads:
     name = "beads"
     patterns = ("**/.beads/issues.jsonl", "**/.beads/beads.jsonl")
+    independent_lines = True
 
     def detect(self, file: SourceFile) -> int:
         rows = map(Row, sample_rows(file))
@@ -64,10 +65,9 @@ class Beads:
 
         yield from read_rows(file, read)
         keys = DistinctKeys()
-        ids = {issue.id for issue, _ in issues.values()}
         for issue, row in issues.values():
             if not issue.parent and (child := _CHILD_ID.fullmatch(issue.id or "")):
-                issue.parent = child[1] if child[1] in ids else None
+                issue.parent = child[1]
             issue.key = keys.take(str(issue.id), issue.title)
             yield issue
             if issue.raw_status != "tombstone":

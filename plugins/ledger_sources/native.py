@@ -25,6 +25,7 @@ _SPELLINGS = {plain_key(name): name for name in _KNOWN}
 class Native:
     name = "native"
     patterns = (".ledger/*.jsonl", "*.ledger.jsonl")
+    independent_lines = True
 
     def detect(self, file: SourceFile) -> int:
         rows = [_respelled(row) for row in sample_rows(file)]
