@@ -1,11 +1,12 @@
 """What a text is about, and which personal facts are about a topic."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
 from ledger.model.records import Record
-from ledger.search.closeness import inherent_weight
-from ledger.search.terms import terms
+from ledger.search.closeness import inherent_weight, says_little
+from ledger.search.terms import CODE, terms, terms_by_chunk
 
 # Asking for a word on the left also finds those on the right, but not the other way round.
 _KINDS = {
@@ -39,6 +40,19 @@ _KINDS = {
 def weighted_terms(text: str) -> dict[str, float]:
     """Its terms as search has them: 1 for one that names a topic, down to 0.2 for "thing"."""
     return {term: inherent_weight(term) for term in terms(text)}
+
+
+def telling_words(text: str) -> set[str]:
+    """Its terms, less those that say little. A path or a symbol counts by its parts."""
+    return {term for term in terms(text) if not says_little(term) and not term.startswith(CODE)}
+
+
+def repeated_words(text: str) -> set[str]:
+    """The terms that it has more than once, outside its paths and symbols."""
+    chunks = terms_by_chunk(text.split())
+    prose = (chunk for chunk in chunks if not any(term.startswith(CODE) for term in chunk))
+    counts = Counter(term for chunk in prose for term in set(chunk))
+    return {term for term, count in counts.items() if count > 1}
 
 
 def ideas(text: str) -> list[frozenset[str]]:

@@ -73,7 +73,7 @@ def _concerning(moment: Moment, memory: Memory) -> list[Notice | Section]:
 
 def _notice(hit: Hit) -> Notice:
     message = (
-        f"{hit.id} is still open: {quoted(hit.title, 160)}. "
+        f"{hit.id} {quoted(hit.title, 160)} is still open. "
         f"Allow for it; once it is met, `ledger set {hit.id} done`."
     )
     return Notice("open-followup", message, hit.id, uid=hit.uid)

@@ -40,6 +40,7 @@ def on_decision_point(moment: Moment, memory: Memory) -> Iterator[Contribution]:
 def _unread(hits: list[Hit], moment: Moment, memory: Memory) -> list[Hit]:
     """The closest few. Once those are read, the next closest do not take their place."""
     close = [hit for hit in hits if hit.similarity >= _VERY_CLOSE and _must_be_read(hit)]
+    close = _sharing_a_subject(close, moment.text) if close else []
     close.sort(key=lambda hit: -hit.similarity)
     cited = _cited(moment, memory) if close else set()
     return [
@@ -51,6 +52,20 @@ def _unread(hits: list[Hit], moment: Moment, memory: Memory) -> list[Hit]:
         and not _is_in_a_named_file(hit, moment)
         and not hit.is_muted("unread-record")
     ]
+
+
+def _sharing_a_subject(hits: list[Hit], text: str) -> list[Hit]:
+    """One word in common holds only if the text dwells on it, or it is all that the title says."""
+    from ledger.topics import repeated_words, telling_words
+
+    said, dwelt_on = telling_words(text), repeated_words(text)
+
+    def shares_enough(hit: Hit) -> bool:
+        parts = (hit.title, hit.text, hit.passage, hit.reason or "", *hit.tags)
+        shared = said & telling_words(" ".join(parts))
+        return len(shared) > 1 or bool(shared & dwelt_on) or telling_words(hit.title) <= said
+
+    return [*filter(shares_enough, hits)]
 
 
 def _must_be_read(hit: Hit) -> bool:

@@ -150,3 +150,29 @@ def test_a_guessed_follow_up_is_only_counted(ledger):
     assert "1 guessed from prose" in context
     assert "shed" not in context
     assert codes(ledger.brief("T-1")) == []
+
+
+def test_a_follow_up_that_ends_in_a_full_stop_does_not_get_a_second(ledger):
+    ledger.add("followup", "Amend the pilot guide.")
+
+    [notice] = notices(ledger.check("Amend the pilot guide."), "open-followup")
+
+    assert notice.message.startswith('FUP-1 "Amend the pilot guide." is still open.')
+
+
+@pytest.mark.parametrize(
+    ("plan", "is_held"),
+    [
+        ("Fix the typo on the moorings page.", False),
+        ("Move src/moorings/fees.py to src/moorings/rates.py.", False),
+        ("Invoice moorings monthly.", True),
+        ("Group the moorings, and bill each group of moorings once.", True),
+    ],
+)
+def test_one_word_of_a_title_in_passing_does_not_hold(ledger, plan, is_held):
+    ledger.add("decision", "Invoice moorings per stay", id="DR-8", status="accepted")
+
+    verdict = ledger.check(plan)
+
+    assert recalled(verdict) == ["DR-8"]
+    assert bool(notices(verdict, "unread-record")) == is_held
