@@ -194,3 +194,10 @@ def test_only_the_order_that_governs_a_retired_name_counts(ledger, plan, is_held
     ledger.add("decision", "Stream instead", status="accepted", retires=["BatchExporter"])
 
     assert ("retired-name" in codes(ledger.check(plan))) == is_held
+
+
+def test_clearing_away_the_rest_of_a_retired_thing_is_not_held(ledger):
+    ledger.add("decision", "Drop the radio link", status="accepted", retires=["vhf_bridge"])
+
+    assert ledger.check("Delete what is left of vhf_bridge.").action == "pass"
+    assert ledger.check("Send what is left through vhf_bridge.").action == "hold"

@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from ledger import Link
+from ledger.model.standing import live_status
 from ledger.model.times import timestamp
 from tests.checks.support import codes, notices
 
@@ -174,3 +175,11 @@ def test_real_issues_that_cite_finished_work_are_seldom_held(real_data, project,
             )
 
     assert held < 0.1 * citing, (held, citing)
+
+
+def test_a_notice_words_a_status_as_the_citation_does(ledger):
+    task = ledger.add("task", "Groundwork", id="T-1", status="cancelled", at="2026-03-02")
+
+    [notice] = ledger.check("## Week 1\n- T-1").notices
+
+    assert f"is {live_status(task)}, but" in notice.message

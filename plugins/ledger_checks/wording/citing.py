@@ -10,7 +10,12 @@ from ledger_checks.wording.clauses import Reading, Span, read
 from ledger_checks.wording.facts import excerpt, named, status_facts
 from ledger_checks.wording.leaning import leaning_of
 from ledger_checks.wording.sentences import Sentence, prose_of
-from ledger_checks.wording.standing import relies_on, says_closed, says_withdrawn
+from ledger_checks.wording.standing import (
+    adds_that_it_is_over,
+    relies_on,
+    says_closed,
+    says_withdrawn,
+)
 
 CODE = "stale-citation"
 _DEEDS = {"waits": "treats it as still to come", "works": "gives it work", "builds": "builds on it"}
@@ -79,7 +84,7 @@ class _CitingText:
             # Work that was called off left nothing to build on.
             is_built_on = record.status == "cancelled" and _BUILDS_ON.search(reading.before)
             leaning = leaning_of(reading) or ("builds" if is_built_on else None)
-            if leaning and not says_closed(reading):
+            if leaning and not (says_closed(reading) or self._is_over_next(reading.sentence)):
                 message = (
                     f"{named(record)} is {status_facts(record)}, but "
                     f"{excerpt(reading.sentence.text)} {_DEEDS[leaning]}. "
@@ -87,6 +92,10 @@ class _CitingText:
                 )
                 return Notice(CODE, message, record.id, True, record.uid)
         return None
+
+    def _is_over_next(self, sentence: Sentence) -> bool:
+        following = self._prose.sentence_at(sentence.end)
+        return following.block is sentence.block and adds_that_it_is_over(following.text)
 
     def _withdrawn(self, record: Record, first: Mention, readings: list[Reading]) -> Notice | None:
         subject = self._moment.subject

@@ -22,11 +22,13 @@ _PATH_AROUND = re.compile(rf"(?<![\w./:-])[\w.:-]*+(?:/[\w.-]*+)*/(?=[{IT}{OTHER
 _REST_OF_FILE_NAME = re.compile(rf"(?<=[{IT}{OTHER}])[\w-]*\.(?:md|rst|txt|adoc)\b")
 _SIGNS = (
     (re.compile("[✅✓✔☑]"), " ( done ) "),
+    (re.compile("[🚧⏳🔄]"), " ( in progress ) "),
     (re.compile(r"\s(?:--?|–)\s|—"), " — "),
     (re.compile("-+>|=>|⇒"), " → "),
     (re.compile(r"\bwon't"), "will not"),
     (re.compile(r"\bcan't|\bcannot"), "can not"),
     (re.compile(r"n't\b"), " not"),
+    (re.compile(r"\bi'm\b"), "i am"),
     (re.compile(r"\blet's|\blet us"), "we will"),
     (re.compile(r"\b(it|that|which|there|what)'s"), r"\1 is"),
     (re.compile(r"\b(?:e\.g|cf)\."), " see "),

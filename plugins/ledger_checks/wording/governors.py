@@ -25,11 +25,11 @@ _PROPOSES = words("propose proposes suggest suggests recommend recommends consid
 _AUXILIARIES = verbs.PAST_AUXILIARIES | verbs.PRESENT_BE | {"be"}
 _PAST_SIGNS = words("was were had did previously originally used")
 _BEFORE_A_NOUN = verbs.DETERMINERS - {"that"}
-_BROWSES = words("see look read")
+_BROWSES = words("see look read find")
 _RATHER = (["rather", "than"], ["instead", "of"])
 _OPENS_A_CLAUSE = re.compile(
     r"(?:^|,|\b(?:and|then|that|so|while|since|as|think|assumes?|sure|ensure|hope|where|meanwhile|"
-    r"because))"
+    r"because|eventually|later))"
     r"(?: ?\b(?:the|both|only|now|also))?$"
 )
 # Not every preposition can say where work goes: "add tests for X", "replace it with X".
@@ -40,7 +40,7 @@ _VERBS_FOR = {
     ),
     "with": words(
         "come arrive ship land bundle batch go ride combine merge deliver coordinate continue "
-        "start lump group fold"
+        "start lump group fold belong"
     ),
     "on": words("work piggyback ride tack continue focus start put land hang bolt go"),
     "as": words("file log track book record raise"),
@@ -85,7 +85,7 @@ def governor_of(clause: list[str]) -> Governor | None:
         if time := _time_of(clause, index, lead):
             word = clause[index]
             nearby = {*clause[max(0, index - 3) : index], *clause[index + 1 :][-1:], clause[0]}
-            denied = bool(nearby & verbs.NEGATIONS) or clause[-2:] in _RATHER
+            denied = bool(nearby & verbs.NEGATIONS and clause[0] != "why") or clause[-2:] in _RATHER
             return Governor(
                 base_of(word) or word, time, len(clause) - index - 1, denied, is_past(word)
             )
@@ -128,7 +128,7 @@ def _time_of(
         return "ahead" if is_planned else None
     if previous in ("do", "does", "did") and base:
         return "past" if previous == "did" else "ahead"
-    opens = not lead or previous == "," or clause[index - 1] in ("and", "then")
+    opens = not lead or lead == ["why"] or previous == "," or clause[index - 1] in ("and", "then")
     if opens and is_command(clause[index:]) and (not lead or index + 1 < len(clause)):
         earlier = governor_of(clause[:index]) if lead and previous != "," else None
         return earlier.time if earlier else "ahead"

@@ -24,7 +24,7 @@ _PLAIN_WORDS = re.compile(r"[^\W\d_][^\W\d_A-Z]*(?:[ -][^\W\d_][^\W\d_A-Z]*)*")
 _REMOVES = words("remove delete drop retire purge rename replace strip uninstall eliminate grep")
 _LEAVING = re.compile(
     r"\b(?:(?:migrat|mov|switch|port)\w* (?:\w+ ){0,3}(?:off|from)|leftovers?|remnants?|rid of|"
-    r"(?:removal|deletion|retirement) of|clean(?:ing)? up)(?: \w+){0,3}$"
+    r"(?:removal|deletion|retirement) of|clean(?:ing)? up|(?:left|remains) of)(?: \w+){0,3}$"
 )
 _WAS_REMOVED = re.compile(
     r"\b(?:was|were|been|is|are|we|got) (?:\w+ly )?(?:removed|deleted|dropped|renamed|gone)\b"

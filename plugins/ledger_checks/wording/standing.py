@@ -4,6 +4,7 @@ import re
 
 from ledger_checks.wording.clauses import OTHER, Reading, plain, without_brackets
 from ledger_checks.wording.verbs import is_command, is_past
+from ledger_checks.wording.waiting import ONCE_WE_HAVE
 
 _OVER = (
     r"(?:done|closed|completed?|finished|shipped|merged|landed|resolved|fixed|delivered|released|"
@@ -22,8 +23,9 @@ _SAID_LATER = re.compile(
     r"|\buntil (?:yesterday|last|recently)\b"
     rf"|[(—,:] {_IS}{_OVER}(?: (?:on|in|last|since|\d+)\b[\w ]*)?(?: \)|$)|\bre ?open"
 )
+_IT_IS_OVER = re.compile(rf"(?:it|that|they|both) {_IS}(?:{_OVER}|on main)\b(?! (?:when|once|if))")
 _NOT_YET = re.compile(
-    r"\b(?:once|when|whenever|until|till|after|if|unless|before|as soon as|provided|assuming|"
+    r"\b(?:once|when|whenever|until|till?|after|if|unless|before|as soon as|provided|assuming|"
     r"sure|ensure|wait(?:s|ing)? (?:for|on)|needs?|get)(?: that| the| both| all)?$"
 )
 _SAID_IN_THE_PAST = re.compile(r"(?:was|were|had|got|\w+ed)\b")
@@ -39,7 +41,9 @@ _WITHDRAWN = re.compile(
     r"abandoned|scrapped|discarded|sunset|historical(?:ly)?)\b"
 )
 _A_RECORD = r"(?:decision|adr|proposal|record|rule|policy|plan|approach|option|alternative|idea)s?"
-_ONCE = re.compile(r"\b(?:formerly|used to|originally|previously|at the time|back then|at first)\b")
+_ONCE = re.compile(
+    r"\b(?:formerly|used to|originally|previously|at the time|back (?:then|when)|at first)\b"
+)
 # These are as often about what a decision says as about the decision.
 _GONE = (
     r"(?:replaced|overridden|reversed|reverted|dropped|dead|stale|void|amended|gone|old|history)"
@@ -58,6 +62,10 @@ _SET_ASIDE = re.compile(
     r"depart\w* from|ignor(?:e|es|ing)|disregard\w*|older than|successor (?:of|to)|"
     r"(?:not|never|stop|stopped) (?:be )?(?:follow|us|rely|apply|adopt|implement|cit|reviv)\w*"
     rf"(?: on)?)(?: :| the| {_A_RECORD}(?: [(,])?)?$"
+)
+_TEARS_DOWN = re.compile(
+    r"(?:(?:we|i) (?:will|ll|can) )?(?:remove|delete|drop|(?:rip|tear|strip|take) out|clean up|"
+    r"get rid of) (?:the|all|any)(?:(?: \w+){1,2} (?:that|which)(?: \w+)*)?$"
 )
 _DOES_NOT_APPLY = re.compile(r"(?:does|do|did) not (?:apply|hold|bind|stand|govern|make it|pass)\b")
 _ANOTHER_SUBJECT = re.compile(
@@ -100,12 +108,20 @@ def says_closed(reading: Reading) -> bool:
     before, after = reading.clause_before, reading.after
     if any(_LABELLED_OVER.search(each) for each in (reading.before, *reading.labels[:1])):
         return True
-    if _OVER_BEFORE.search(reading.before) or _SAID_LATER.search(reading.aside):
+    is_called_over = _OVER_BEFORE.search(reading.before) and not ONCE_WE_HAVE.search(before)
+    if is_called_over or _SAID_LATER.search(reading.aside):
         return True
     if _IS_OVER.match(after):
+        if block.ticked is False and after[0].isalpha() and len(after.split()) <= 2:
+            return False
         is_aside = after[0] in ",:—"
         return is_aside or not _NOT_YET.search(before) or _is_narrative(before, after)
     return _SAID_LATER.search(after.partition(OTHER)[0].strip()) is not None
+
+
+def adds_that_it_is_over(following: str) -> bool:
+    """The next sentence, as in "X adds the table. It was merged in March."."""
+    return _IT_IS_OVER.match(plain(following)) is not None
 
 
 def _is_narrative(before: str, after: str) -> bool:
@@ -119,6 +135,8 @@ def says_withdrawn(reading: Reading) -> bool:
     if any(_IS_GONE.match(each) for each in (reading.aside, reading.after)):
         return True
     if _DOES_NOT_APPLY.match(reading.after):
+        return True
+    if _TEARS_DOWN.match(reading.before) and not re.match(r"\w+s$", reading.after):
         return True
     context = [*reading.labels[:2], *map(plain, reading.sentence.block.row)]
     if any(_WITHDRAWN.search(each) and len(each.split()) <= 6 for each in context):

@@ -20,7 +20,7 @@ SUBJECTS = words("i we you they it he she someone somebody")
 _CONJUNCTIONS = words("if when once while since because although though unless where or are have")
 _ADVERBS = words(
     "also then now just still first next later soon already not never instead only all both please "
-    "always again finally afterwards meanwhile so and but maybe perhaps even yet"
+    "always again finally afterwards meanwhile so and but maybe perhaps even yet best better"
 )
 
 IRREGULAR_PAST = words(
