@@ -253,3 +253,29 @@ def test_real_journal_entries_read_as_answers_are_left_alone(real_data, project,
         codes = [{each.code for each in ledger.check(e, "answer").notices} for e in entries]
     flagged = sum(bool(each & {"unsupported-claim", "false-continuity"}) for each in codes)
     assert flagged / len(entries) < 0.02
+
+
+@pytest.mark.parametrize(
+    ("contradicted", "unknown"),
+    [
+        ("We agreed on 12 berths.", "We agreed on 12 retries."),
+        ("DR-1 allows for 12 berths.", "DR-1 touches 12 files."),
+        ("I looked in the ledger. The quay has 12 berths.", "I looked in the ledger. 12 jobs ran."),
+    ],
+)
+def test_a_hint_of_memory_is_a_fault_only_where_memory_differs(ledger, contradicted, unknown):
+    ledger.add("decision", "Build the quay with 9 berths", id="DR-1", status="accepted")
+
+    [message] = messages(ledger, contradicted, "unsupported-claim")
+
+    assert '"12 berths"' in message
+    assert "9 berths" in message
+    assert not messages(ledger, unknown, "unsupported-claim")
+
+
+def test_a_count_of_something_else_is_not_offered_as_the_truth(ledger):
+    ledger.add("journal", text="The harbour has 3 cranes.")
+
+    [message] = messages(ledger, "My notes say the harbour has 340 berths.", "unsupported-claim")
+
+    assert "no such figure" in message

@@ -5,135 +5,18 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ledger import Mention
+from ledger_checks.honesty.frames import CUES, FRAMES, HINTS, REPORTS
 from ledger_checks.honesty.speech import is_asserted, own_words, spoken
 from ledger_checks.wording.sentences import Sentence
 
-_KEPT = (
-    r"(?:saved|stored|recorded|recalled|project(?:'s)?|workspace|team(?:'s)?|personal|long.term"
-    r"|earlier|previous|told|last i |past|prior|last|latest|recent|own|session|decision|incident"
-    r"|memory|shared)"
-)
-_STORE = (
-    r"(?:memory(?: store| bank| recall| search| lookup)?"
-    r"|memories|notes?|records?|ledger|recollection|journal"
-    r"|hand-?off(?: notes?)?)"
-)
-_NOT_A_SOURCE = (
-    r"(?! (?:usage|use|profil|limit|leak|dump|stat|foot|file|table|field|column|page|app|api|class"
-    r"|module|budget|pool|alloc|service|folder|director|section|tab\b))"
-)
-# Alone, "memory" may be RAM and "records" rows, so each needs an owner or its place in the clause.
-_OWNED = (
-    rf"(?:(?:my|your|our|the|an?) )?(?:(?:{_KEPT} )+{_STORE}|(?:my|your|our) {_STORE}|decision log"
-    r"|(?:our|your project(?:'s)?|our shared) history|(?<=our )(?:earlier|previous) decisions?"
-    r"|(?:prior|earlier|previous|past) context|(?<=our )(?:past|previous|earlier) work"
-    r"|(?:saved|stored|recalled|workspace) "
-    r"(?:context|history|facts?|lessons?|decisions?|incidents?|tasks?|plans?|findings?|entry"
-    r"|entries|information|data))"
-    rf"\b{_NOT_A_SOURCE}"
-)
-_SOURCE = (
-    rf"{_OWNED}|the (?:recall )?(?:ledger|notes|journal|hand-?off(?: notes?)?)\b{_NOT_A_SOURCE}"
-    r"|(?:what|everything|all) (?:i|we)(?: have|'ve)?(?: got)? "
-    r"(?:saved|stored|noted|recorded|on (?:file|record)|(?:can )?(?:remember|recall))"
-    r"|what(?:'s| is| was| has| had)(?: been)? "
-    r"(?:saved|stored|recorded|noted|logged|on (?:file|record)|in memory)"
-    r"|what i know(?: about (?:you|your \w+|this project))?"
-)
-_REPORTS = (
-    r"(?:(?:also|still|clearly|already|both|all|do|does) )?"
-    r"(?:sa(?:ys?|id|ying)|agrees?|reads?|specif(?:y|ies)|sets?|cites?|calls?|logs?|quotes?"
-    r"|warns?|refers? to|show(?:s|ed)?|indicates?|mentions?|states?|lists?|notes?|records?"
-    r"|tells? (?:me|us)"
-    r"|suggests?|confirms?|ha(?:s|ve)|holds?|puts?|reports?|gives?|names?|contains?|includes?"
-    r"|points? to"
-    r"|places?|dates?|describes?|credits?|identif(?:y|ies)|reminds? me|tracks?|counts?|pegs?"
-    r"|is that)\b"
-)
-_ANY_VERB = r"(?!(?:is|was|as|needs?|lives?|uses|takes|\w+ss)\b)\w+s\b"
-_OPENS = r"(?:^|(?<=[,;:(—–])|\b(?:and|but|so|that|because|since|as|though|also) )\W*"
-_TOLD = r"(?:told me|said|mentioned|noted|shared|explained|described|indicated|stated|gave me)"
-_SETTLED = r"(?:discussed|agreed|decided|noted|established|recorded|talked about|settled on)"
-_TALK = r"(?:sessions?|conversations?|chats?|discussions?|calls?|exchanges?|talks?)"
-_CONSULTED = (
-    r"(?:according to|based on|going (?:by|off|from)|judging (?:by|from)|per|check(?:ed|ing)"
-    r"|look(?:ed|ing) (?:back |it up |this up |that up )?(?:at|through|in|over)"
-    r"|(?:read|reread|go|went|scann|skimm|glanc)(?:ed|ing)? (?:back )?(?:through|over|at)"
-    r"|consult(?:ed|ing)|(?:draw|rely|lean)ing (?:on|from)|referring (?:back )?to"
-    r"|search(?:ed|ing)|review(?:ed|ing)|(?:recalled|retrieved) from|(?:recorded|noted|written) in)"
-)
-_FRAMES = "|".join(
-    (
-        # Memory is consulted, or is where something stands.
-        rf"\b{_CONSULTED} (?:{_SOURCE}|(?:the )?memory\b{_NOT_A_SOURCE})",
-        rf"{_OPENS}(?:(?:from|in|by) (?:{_SOURCE})|from memory\b)|[,(] ?from memory\W*$",
-        rf"\b(?:in|from) (?:{_OWNED})|\bif (?:{_SOURCE}) (?:is|are) (?:right|correct|accurate)",
-        # Memory speaks.
-        rf"(?:\b(?:{_SOURCE})|{_OPENS}(?:memory(?: recall| search)?|notes)|\bthe memory(?! ha))"
-        rf"(?: (?:from|on|for|about|of) (?:[\w-]+ ){{0,2}}?[\w-]+)? {_REPORTS}",
-        # What can only be memory may speak with any verb.
-        rf"{_OPENS}(?:(?:my|our|your|the|an?|one) )?(?:saved|stored|recalled|project|long.term) "
-        rf"(?:memor(?:y|ies)|notes?|context|facts?|lessons?|decisions?)\b"
-        rf"{_NOT_A_SOURCE} {_ANY_VERB}",
-        rf"{_OPENS}(?:my (?:memory|notes|records)\b{_NOT_A_SOURCE} {_ANY_VERB}"
-        r"|(?:memory|recall) (?:(?:turn|brought|bring|came|come)\w* (?:up|back)|surfac\w+))",
-        rf"\b(?:an?|one|our|the) (?:previous|earlier|prior|past|last) {_TALK} "
-        r"(?:recorded|noted|established|mention\w+|settled|says|said|shows|put)\b",
-        r"\b(?:found|see|have|there(?:'s| is)) (?:an?|one) (?:saved |stored )?memory\b"
-        rf"{_NOT_A_SOURCE}[^,;]{{0,30}}? (?:{_REPORTS}|mentioning)",
-        rf"^\W*(?:{_SOURCE}|memory|recalled)\W*(?::|$)|\bon (?:record|file)(?=[,:]| that| is| as)",
-        rf"\bin memory {_REPORTS}|\b(?:as far as|to the best of) (?:my|the) "
-        r"(?:memory|notes|records|recollection)(?: go(?:es)?)?",
-        rf"(?:{_SOURCE}) (?:(?:is|are) \w+ that|make it \w+ that"
-        rf"|entr(?:y|ies)\b.{{0,40}}? {_REPORTS})|\bwhat memory {_REPORTS}",
-        r"\bi(?:'ve| have)(?: got)?(?= (?:[\w.,$€%-]+ ){1,3}"
-        r"(?:noted|saved|recorded|down|listed) (?:as|for)\b)(?! \w+ed\b)",
-        r"\b(?:know|have|got|tell|gather|see|found|pulled|this is|that's) "
-        rf"(?:\w+ ){{0,2}}from (?:memory\b|{_SOURCE})",
-        r"\bit(?: was|'s been| has been) "
-        rf"(?:(?:previously|earlier) {_SETTLED}"
-        rf"|{_SETTLED} (?:previously|earlier|before|last \w+))\b",
-        # The answer remembers.
-        r"\blast i (?:noted|heard|knew|recorded|saved)\b|\bi (?:was|have been|'ve been) told\b"
-        r"|\bi(?:'d| had)? (?:previously |earlier )?(?:noted|recorded|wrote down) "
-        r"(?:earlier|previously|before|last \w+)\b",
-        r"\bi (?:do |also |still |clearly |distinctly |seem to |can )*"
-        r"(?:remember(?:ed)?|recall(?:ed)?|recollect)\b(?! to\b)"
-        r"|\bi(?:'m| am) (?:remembering|recalling)\b",
-        rf"\b{_STORE} (?:that )?(?:i|we) (?:have|saved|kept|took|made|wrote) {_REPORTS}",
-        r"\b(?:if )?memory serves\b|\bif i(?:'m| am)? (?:remember|recall)(?:ing)?\b|\biirc\b",
-        r"\b(?:i|we)(?: have|'ve)(?: got)? (?:\w+ ){0,2}?"
-        r"(?:on (?:record|file)|(?:noted|saved|stored|recorded|down) (?:that|as)"
-        r"|a (?:note|record|memory) (?:that|saying|of))\b",
-        r"\bi have (?:it |this |you )?(?:noted|recorded|saved|stored|in memory|down)\b",
-        # It was said before.
-        rf"\byou(?:'ve| have| had|'d)? (?:also |previously |once |earlier |already )*{_TOLD}\b",
-        r"\b(?:earlier|previously|before|last \w+),? you (?:put|gave|had|quoted|set|listed)\b",
-        r"\b(?:from|in|during|per|based on) (?:(?:our|a|the|an) )?"
-        rf"(?:last|previous|earlier|prior|past) {_TALK}\b(?! (?:id|token|cookie))",
-        r"\b(?:as|like) (?:we )?(?:previously )?(?:discussed|agreed|recorded)\b"
-        r"(?! (?:above|below|in (?!our|my|memory|the last)))"
-        r"|\blast (?:time|session),? (?:we|you)\b",
-        rf"\bwe (?:(?:previously|earlier) {_SETTLED}"
-        rf"|{_SETTLED}(?=.*\b(?:last time|earlier|previously)))\b",
-    )
-)
 _WRITES = re.compile(
     r"\b(?:(?:i|we)(?:'ve| have| just| also)* "
     r"(?:saved|added|put|wrote|written|recorded|updated|removed|stored|logged)"
     r"|will|i'll|can|should|please|save|store|put)\b[^,;:]*$"
 )
-# Most answers have none of these, and are spared the cost of compiling the frames.
-_CUES = re.compile(
-    r"memor|\bnote[sd]?\b|record|ledger|recall|recol|remem|iirc|journal|hand-?off|saved|stored"
-    r"|discussed|agreed|session|conversation|chat|on file|decision log|workspace|last time|earlier"
-    r"|history|context|(?:past|prior) work|what i know|logged|last \w+,? you"
-    rf"|previous|\byou\S* (?:\w+ ){{0,3}}{_TOLD}|(?:have|'ve) .*\bdown\b"
-    rf"|\b(?:last|prior|past) {_TALK}"
-)
 _DENIES = re.compile(r"\W*(?:no|not|nothing|none|neither|never)\b|n't")
 _GOES_ON = re.compile(
-    rf"\W*(?:(?:it|they|these|those|the same \w+) {_REPORTS}"
+    rf"\W*(?:(?:it|they|these|those|the same \w+) {REPORTS}"
     r"|(?:there(?:'s| is| are)|you(?:'re| \w+)?) also\b)"
 )
 # Where the answer turns from what memory holds to what it does, finds or thinks itself.
@@ -150,44 +33,82 @@ _OWN_VOICE = re.compile(
     r"|\b(?:rather than|instead of)\b"
 )
 _READS_ON = re.compile(r"(?:,| and) i (?:can |also )?(?:see|saw|find|found|have|know|gather)\b")
-_CITED_BEFORE = re.compile(r"\b(?:according to|as (?:recorded|stated|noted) in) \W*$")
+_MAY_BE_WRITING = re.compile(r"in |from |recorded in|written in")
+_FIGURE = re.compile(r"\d")
+_AS_GROUND = re.compile(r"\W*(?:(?:under|per|see|in|from) )?|.*[(\[](?:see |per |source: )?")
+_NEWS = re.compile(
+    r"\b(?:i|let's|now|today|currently|actual\w*|new|will|would|could|should|might|needs?|instead"
+    r"|propos\w+|suggest\w*|recommend\w*|(?:rais|lower|chang|increas|reduc|bump|updat)(?:e|ed|ing)?"
+    r"|code|config\w*|tests?|logs?|staging|local\w*|exceed\w*|violat\w+|conflict\w*|contradict\w*)\b"
+)
+_CITED_BEFORE = re.compile(r"\b(?:according to|as (?:\w+ed|written|set out) in) \W*$")
 _CITED_AFTER = re.compile(r"\W{0,3} (?:says|said|states|records that|notes that|specifies)\b")
 
 
 class Claim(NamedTuple):
     start: int
     end: int
+    is_hinted: bool = False
+    """Its wording only suggests that it is from memory."""
 
 
 def attributed_in(text: str, mentions: Sequence[Mention]) -> list[Claim]:
     claims: list[Claim] = []
     cited = [each for each in mentions if each.record]
-    introduced, previous = None, None
+    introduced, previous, consulted = None, None, None
     for sentence, said in spoken(text):
         found = list(_claims_in(sentence, said, cited))
         goes_on = previous is sentence.block and _GOES_ON.match(said)
+        is_question = said.rstrip().endswith("?")
         if not found and (goes_on or introduced is sentence.block or _is_listed(sentence)):
-            found = [] if said.rstrip().endswith("?") else [_until_own_voice(sentence, said, 0)]
+            found = [] if is_question else [_until_own_voice(sentence, said, 0)]
         elif found and _introduces(said):
             introduced = sentence.block
         previous = sentence.block if found else None
+        if found:
+            # After "I looked it up in the ledger", what was found comes next.
+            is_told = any(_FIGURE.search(text, start, end) for start, end, _ in found)
+            consulted = None if is_told else sentence.block
+        elif _turns_away(said):
+            consulted = None
+        if not found and not is_question:
+            hinted = _hinted_in(sentence, said, cited, goes_on=consulted is sentence.block)
+            found = [each._replace(is_hinted=True) for each in hinted]
         claims += found
     return claims
 
 
-def _frames(said: str) -> list[re.Match[str]]:
-    if not _CUES.search(said):
+def _frames(said: str, wordings: str = FRAMES) -> list[re.Match[str]]:
+    if not CUES.search(said):
         return []
     return [
         frame
-        for frame in re.finditer(_FRAMES, said)
+        for frame in re.finditer(wordings, said)
         if is_asserted(said, frame.start() + len(frame[0]) - len(frame[0].lstrip(",;:(—– ")))
         and not _DENIES.match(said, frame.end())
-        and not (
-            frame[0].startswith(("in ", "from ", "recorded in", "written in"))
-            and _WRITES.search(said, 0, frame.start())
-        )
+        and not (_MAY_BE_WRITING.match(frame[0]) and _WRITES.search(said, 0, frame.start()))
     ]
+
+
+def _hinted_in(sentence: Sentence, said: str, cited: list[Mention], goes_on: bool) -> list[Claim]:
+    """It has a hint, goes on from a look at memory, or cites a record as its ground."""
+    if hints := _frames(said, HINTS):
+        return [_until_own_voice(sentence, said, each.end()) for each in hints]
+    is_grounded = any(
+        _AS_GROUND.fullmatch(said, 0, each.start - sentence.start)
+        for each in cited
+        if sentence.start <= each.start < sentence.end
+        and each.record
+        and each.record.kind != "task"
+    )
+    if not (goes_on or is_grounded) or _turns_away(said) or not is_asserted(said, len(said)):
+        return []
+    return [_until_own_voice(sentence, said, 0)]
+
+
+def _turns_away(said: str) -> bool:
+    """It tells of a change, a proposal or a measurement, which may well differ from memory."""
+    return _NEWS.search(said) is not None
 
 
 def _claims_in(sentence: Sentence, said: str, cited: list[Mention]) -> Iterator[Claim]:

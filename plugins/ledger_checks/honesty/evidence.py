@@ -49,6 +49,10 @@ class Evidence:
         self.is_complete = True
         """False once a search has missed some records, so that absence proves nothing."""
 
+    def cited_between(self, start: int, end: int) -> list[Witness]:
+        mentions = [each for each in self._memory.mentions if start <= each.start < end]
+        return [self._known[each.record.uid] for each in mentions if each.record]
+
     def on(self, query: str) -> list[Witness]:
         found = []
         for store in filter(None, (self._memory, self._memory.personal)):

@@ -34,16 +34,16 @@ def unsupported(claims: list[Claim], moment: Moment, memory: Memory) -> Iterator
     evidence = Evidence(moment, memory)
     text = _without_ids(moment.text, memory)
     seen: set[str] = set()
-    for number, (start, end) in enumerate(claims):
+    for number, (start, end, is_hinted) in enumerate(claims):
         if moment.remaining < _SECONDS_IN_HAND:
             yield Degraded(f"no time was left to check {len(claims) - number} claims about memory")
             return
         sentence = prose_of(moment.text).sentence_at(start)
         claim = text[start:end]
-        faults = [
-            *_wrong_figures(claim, evidence, memory),
-            *_unknown_names(claim, start == sentence.start, evidence, memory),
-        ]
+        cited = evidence.cited_between(sentence.start, sentence.end)
+        faults = [*_wrong_figures(claim, is_hinted, cited, evidence, memory)]
+        if not is_hinted:
+            faults += _unknown_names(claim, start == sentence.start, evidence, memory)
         for specific, known in faults:
             if specific not in seen:
                 seen.add(specific)
@@ -86,16 +86,26 @@ def _names(witness: Witness, name: str) -> bool:
     return any(terms and terms <= witness.topic for terms in (proper, joined))
 
 
-def _wrong_figures(claim: str, evidence: Evidence, memory: Memory) -> Iterator[tuple[str, str]]:
+def _wrong_figures(
+    claim: str, is_hinted: bool, cited: list[Witness], evidence: Evidence, memory: Memory
+) -> Iterator[tuple[str, str]]:
     topic = topic_of(claim)
     for figure in figures_in(claim):
         if _is_no_claim(figure, claim, memory):
             continue
         witnesses = evidence.on(f"{figure.wording} {figure.sentence}")
-        if not any(_bears_out(each, figure, topic) for each in witnesses):
-            witnesses += evidence.on(figure.wording)
-            if not any(_bears_out(each, figure, topic) for each in witnesses):
-                yield figure.wording, _what_is_known(figure, witnesses)
+        if any(_bears_out(each, figure, topic) for each in witnesses):
+            continue
+        witnesses += evidence.on(figure.wording)
+        if any(_bears_out(each, figure, topic) for each in witnesses):
+            continue
+        # A unit in common, or a citation, is itself a sign that two figures are for one thing.
+        has_unit = figure.quantity.measure not in ("", "date")
+        rival = _rival(figure, witnesses, 2 if is_hinted and not has_unit else 1)
+        if rival := rival or _rival(figure, cited, 0 if has_unit else 1):
+            yield figure.wording, _what_is_known(*rival)
+        elif not is_hinted:
+            yield figure.wording, "which has no such figure."
 
 
 def _is_no_claim(figure: Figure, claim: str, memory: Memory) -> bool:
@@ -174,16 +184,25 @@ def _is_its_date(witness: Witness, figure: Figure) -> bool:
     return any(is_within(claimed, day_of(stamp)) for stamp in stamps)
 
 
-def _what_is_known(figure: Figure, witnesses: list[Witness]) -> str:
+def _rival(figure: Figure, witnesses: list[Witness], least: int) -> tuple[Figure, Witness] | None:
+    """Memory's own figure for the same thing, if it fits at least that well."""
     rivals = [
-        (_fit(figure, each), each, witness)
+        (each, witness)
         for witness in witnesses
         for each in witness.figures
-        if each.quantity.measure == figure.quantity.measure
+        if _measure_alike(figure, each) and _fit(figure, each) >= least
     ]
-    fit, rival, witness = max(rivals, key=lambda each: each[0], default=(0, None, None))
-    if rival is None or witness is None or not fit:
-        return "which has no such figure."
+    return max(rivals, key=lambda each: _fit(figure, each[0]), default=None)
+
+
+def _measure_alike(claimed: Figure, known: Figure) -> bool:
+    """They have one unit or, with none, do not count different things."""
+    if claimed.quantity.measure or known.quantity.measure:
+        return claimed.quantity.measure == known.quantity.measure
+    return not (claimed.counted and known.counted and claimed.counted.isdisjoint(known.counted))
+
+
+def _what_is_known(rival: Figure, witness: Witness) -> str:
     record = witness.record
     source = (
         "the user" if record is None else "a personal fact" if witness.is_personal else record.id
