@@ -129,14 +129,35 @@ class Search:
             weight * places.get(term, 0) for term, weight in self.terms.items() if weight > 0.2
         )
         telling = [term for term, weight in self.terms.items() if weight > 0.2]
-        matched = [places[term] for term in telling if term in places]
-        is_asked = self._trigger.cause == "looking back"
-        is_aside = len({*telling} - {"crash", "fail", "error"}) > 2 and not is_asked
-        if matched == [_SUBJECT] and is_aside:
-            shared *= 0.7  # One word of a title, in a prompt that is mostly about something else.
+        matched = [term for term in telling if term in places]
+        if len(matched) == 1 and self._trigger.cause != "looking back":
+            shared = self._alone(matched[0], places[matched[0]], record)
         # The more that is said, the more is shared by chance. Tools say the most by chance.
         needed = 1 + 0.6 * math.log2(max(len(self.terms), _FEW_TERMS) / _FEW_TERMS)
         return shared / (needed + 1.2 * self._is_tool_output)
+
+    def _alone(self, term: str, place: float, record: Record) -> float:
+        """What the only word in common is worth. Less, if the prompt is about something else."""
+        weight = self.terms[term]
+        others = {t: w for t, w in self.terms.items() if t not in (term, "crash", "fail", "error")}
+        spelt_out = (weighted_terms(tag.replace("-", " ")) for tag in record.tags)
+        tags = [each.keys() for each in spelt_out if term in each]
+        if any(len(tag) > 1 and tag <= self.terms.keys() for tag in tags):
+            return weight * place
+        if tags and not technologies_in(term) and min(map(len, tags)) > 1:
+            place = _SUBJECT  # "Rate" is only half of `rate-limiting`.
+        verb, _, rest = self._text.lower().partition(" ")
+        if place == _SUBJECT:
+            is_order = rest.startswith(("the ", "this ", "my ")) and term in weighted_terms(verb)
+            is_aside = sum(each > 0.2 for each in others.values()) > (0 if is_order else 1)
+            # "Thumbnails exhaust memory" opens with its subject.
+            first = record.title.partition(" ")[0]
+            is_aside &= not (first.endswith("s") and term in weighted_terms(first))
+        else:
+            # An everyday word has other senses, and a rarer one beside it says which is meant.
+            rarer = {t for t, w in others.items() if w == 1} - weighted_terms(verb).keys()
+            is_aside = place == _TAG and weight < 1 and bool(rarer)
+        return weight * place * (0.7 if is_aside else 1)
 
 
 def _is_tied(record: Record, path: str) -> bool:

@@ -82,6 +82,7 @@ _ASKS = frozenset({"can", "could", "please", "let's", "need", "needs", "want", "
 _COPULAS = frozenset({"is", "are", "was", "were", "looks", "worked", "works", "went"})
 _ALL_IS_WELL = frozenset({"fine", "good", "great", "nice", "lovely", "works", "worked", "well"})
 _OPENS_A_STATEMENT = "the a an i we it it's that that's this they my our who what when where"
+_OPENS_CHAT = "i i'm we it it's that that's this they you sorry who what what's when where which"
 _NOT_OF_SUBSTANCE = "ok okay yes no sure go ahead on it that this do please and the good sounds"
 _NOT_BEFORE_A_VERB = "the a an that this our my your last yesterday's for good nice great"
 _FILE = (
@@ -181,7 +182,8 @@ def _is_a_request(words: list[str]) -> bool:
 def _is_a_report(words: list[str]) -> bool:
     """ "The feed skips items" says what the product does, in the hope of a change."""
     is_content = not _ALL_IS_WELL.isdisjoint(words)
-    return words[0] in ("the", "our", "some", "every") and len(words) > 3 and not is_content
+    is_of_a_thing = words[0] not in _OPENS_CHAT.split()
+    return is_of_a_thing and len(words) > (3 if words[0] == "the" else 4) and not is_content
 
 
 def _names_work(words: list[str]) -> bool:
