@@ -18,7 +18,7 @@ Each TOML file in check_cases/ is a set:
     [held_out]                            written after the rules were frozen; the same shape
     [regression]                          more cases seen while tuning, which only the tests run
 
-A held-out half that has led to a change of the rules moves to `regression`, and is written anew.
+A held-out half that has led to a change of the rules counts as seen, and is written anew.
 """
 
 import argparse
