@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ledger.api import intake
 from ledger.api.deciding import Deciding
-from ledger.errors import InvalidInput, StoreDamaged, StoreUnavailable
+from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.gate import Terms, no_reason
 from ledger.gate.memory import Names, names
 from ledger.model import times
@@ -113,15 +113,11 @@ class Recording(Deciding):
             if attributes["kind"] == "plan" or attributes["status"] == "accepted":
                 return self._add_through_gate(entry, has_happened)
             return self._add(entry)
-        except (StoreUnavailable, StoreDamaged) as error:
+        except StoreUnavailable as error:
             if attributes["status"] in _UNDECIDED:
                 raise  # From the inbox it would enter without passing the gate.
-            is_damage = isinstance(error, StoreDamaged)
-            if is_damage and attributes["kind"] != "finding":
-                raise  # It does not pass by itself, so only what must not be lost waits it out.
             self._inbox.put(entry)
-            cause = error if is_damage else error.cause
-            self.warnings.append(f"queued in the inbox, not yet recorded: {cause}")
+            self.warnings.append(f"queued in the inbox, not yet recorded: {error.cause}")
             return Written.of(_unstored(entry), stored="queued")
 
     def _home_of_lesson(self, tags: list[str]) -> dict[str, Any]:

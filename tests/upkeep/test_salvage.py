@@ -55,19 +55,6 @@ def test_doctors_advice_brings_the_same_ledger_back(project, sound, harm):
         assert ledger.add("task", "Afterwards").stored == "recorded"
 
 
-def test_a_finding_outwaits_the_damage_and_other_writes_fail(project, sound):
-    overwrite(project.store / "ledger.db", 0, random.Random(1).randbytes(100_000))
-
-    queued = project.run("add", "finding", "Exports skip the tenant check")
-    assert "queued" in queued.stdout
-    assert "ledger doctor" in queued.stderr
-    assert project.run("add", "task", "Fix the exports").returncode == 2
-
-    project.json("salvage")
-    titles = [each["title"] for each in project.json("list", "--kind", "finding")["records"]]
-    assert "Exports skip the tenant check" in titles
-
-
 def test_from_the_command_line_with_the_database_gone(project, sound):
     (project.store / "ledger.db").unlink()
     (problem,) = project.json("doctor", exit_code=1)["problems"]
