@@ -69,6 +69,9 @@ def sift_sections(
     sections = [each for each in found if isinstance(each, Section)]
     sections.append(Section("Recalled", loose, more=_RECALL_COMMAND))
     urgent = [hit for each in sections for hit in each.hits if hit.uid in held_for]
+    # Only one copy of a record is kept, and it may come from a check that did not measure it.
+    for hit in urgent:
+        hit.similarity = max(each.similarity for each in urgent if each.uid == hit.uid)
     sections.append(Section("Read first", urgent, priority=READ_FIRST, more="ledger show ID"))
     seen = {moment.subject.uid} if moment.subject and moment.point == "ratify" else set()
     sifted = []

@@ -334,3 +334,21 @@ def test_the_conversation_is_read_once_and_only_for_an_answer_that_leans_on_it(l
 
     verdict = ledger.check("As we discussed, the importer uses tabs.", "answer", conversation=read)
     assert (verdict.action, readings) == ("pass", [1])
+
+
+def test_a_held_record_keeps_its_similarity_when_another_check_also_recalls_it(project):
+    class Early:
+        @api.hookimpl(tryfirst=True)
+        def on_plan_presented(self, memory):
+            return [api.Section("Early", [api.Hit.of(memory.records("decision")[0])], priority=1)]
+
+    with project.open(plugins=[Early()]) as ledger:
+        title = "Shard the invoice archive by tenant"
+        ledger.add(
+            "decision", title, text="Each tenant's invoice archive is one shard.", status="accepted"
+        )
+
+        verdict = ledger.check(f"{title}, so that each tenant has one shard.")
+
+    assert verdict.action == "hold"
+    assert [hit.similarity >= 0.5 for hit in verdict.recalled] == [True]
