@@ -86,6 +86,8 @@ def _densest(text: str, chunks: list[str], weights: Mapping[str, float]) -> int:
 def _why(match: Match, weights: Mapping[str, float], spellings: Mapping[str, str]) -> str:
     telling = sorted(match.shared, key=lambda term: (-weights[term] * inherent_weight(term), term))
     spelled = [spellings.get(term) or term.removeprefix(CODE) for term in telling[:20]]
+    # A list's numbering can match too, but explains nothing.
+    spelled = [word for word in spelled if len(word) > 2 or not word.isdecimal()] or spelled
     names = [word.lower() for word in spelled if not word.isalpha() or not word[1:].islower()]
     words = [
         word

@@ -207,3 +207,9 @@ def test_recent_work_comes_before_its_older_equal_but_not_before_the_best_match(
         ledger.add("task", "Compress the logs", id=f"w-{month}", at=f"2025-0{month}-01")
 
     assert find(plan)[:2] == ["w-0", "w-9"]
+
+
+def test_why_leaves_out_the_numbering_of_a_list(ledger):
+    ledger.add("task", "Rotate the keys", text="1. Announce it. 2. Rotate.")
+
+    assert ledger.recall("2. keys").hits[0].why == "matches keys"
