@@ -51,7 +51,7 @@ class Bench:
     notes: Notes
     repeats: int
 
-    def own(self, size: int, *, heals: bool = True) -> Figures:
+    def own(self, size: int, *, is_huge: bool = False) -> Figures:
         root = new_project(self.folder)
         imported = self._import(root, self.notes.write(root / "notes.jsonl", size))
         starts, prompts = zip(*islice(self._sessions(root), self.repeats), strict=True)
@@ -71,7 +71,9 @@ class Bench:
         figures["rebuild, s"] = _median([run([*LEDGER, "rebuild"], root)])
         on_disk = sum(each.stat().st_size for each in index.iterdir())
         figures["index, MB on disk"] = Figure(on_disk / 2**20)
-        if heals:
+        if not is_huge:
+            appended = list(self._after_appends(root))
+            figures["prompt hook after the notes' file grew, ms"] = _median(appended, 1000)
             shutil.rmtree(index)
             figures["prompt hooks until a deleted index is whole"] = self._healing_calls(root)
         shutil.rmtree(root)
@@ -148,6 +150,17 @@ class Bench:
         for count in range(201, len(lines) + 1):
             tracker.write_text("".join(lines[:count]), encoding="utf-8")
             yield next(self._prompts(root))
+
+    def _after_appends(self, root: Path) -> Iterator[Run]:
+        for number, title in enumerate(self.notes.short_queries(self.repeats)):
+            with (root / "notes.jsonl").open("a", encoding="utf-8") as notes:
+                print(
+                    json.dumps({"kind": "task", "id": f"late-{number}", "title": title}), file=notes
+                )
+            done = next(self._prompts(root))
+            if "behind" in done.output.partition("egraded")[2]:
+                raise RuntimeError(f"the hook did not read the new row: {done.output}")
+            yield done
 
     def _healing_calls(self, root: Path) -> Figure:
         prompts = enumerate(self._prompts(root))
@@ -240,7 +253,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         if given.model and not given.no_semantic:
             note("semantic", small, lambda n: bench.semantic(n, given.model))
         rates = write_rates(folder, list(bench.notes.rows(100 * given.repeats)))
-        note("ledger", huge, partial(bench.own, heals=False))
+        note("ledger", huge, partial(bench.own, is_huge=True))
         if given.postgres:
             os.environ["LEDGER_URL"] = given.postgres
             note("PostgreSQL", large, bench.own)
