@@ -178,6 +178,13 @@ class Memory:
             )
         )
 
+    def naming(self, name: str, *, limit: int = 10) -> list[Record]:
+        """The likeliest records to name a path or a symbol."""
+        degraded: list[str] = []
+        records = self._shelf.search.naming(name, limit, self._deadline, degraded)
+        self._degraded.extend(degraded)
+        return records
+
     def _noted(self, recalled: Recalled) -> Recalled:
         self._degraded.extend(recalled.degraded)
         return recalled

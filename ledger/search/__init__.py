@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ledger.config import Config
-from ledger.model.records import Hit
+from ledger.model.records import Hit, Record
 from ledger.progress import Progress, unwatched
 from ledger.search.passages import DRAFT
 from ledger.search.query import Scope, question_of
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ledger.search.ranking import Ranked, Scorer
     from ledger.search.semantic import Semantic
 
+    Rank = Callable[[Scorer, Reader | None], Ranked]
 
 _REMEMBERED_ANSWERS = 8
 
@@ -104,6 +105,18 @@ class Search:
 
         return self._find(text, limit, deadline, rank)[1]
 
+    def naming(self, name: str, limit: int, deadline: float, degraded: list[str]) -> list[Record]:
+        """The likeliest records to name a path or a symbol, at a fraction of a recall's cost."""
+        from ledger.search.finding import code_matches
+
+        reader = self._store.reader
+        _, (matches, _) = self._ranked(
+            name, reader, deadline, lambda scorer, _: code_matches(scorer, limit), degraded
+        )
+        uids = [match.passage.uid for match in matches[:limit]]
+        records = reader.get_many(uids)
+        return [records[uid] for uid in uids if uid in records and not records[uid].erased]
+
     def catch_up(self, progress: Progress = unwatched) -> None:
         with self._turn:
             self._follower.catch_up(progress)
@@ -133,17 +146,22 @@ class Search:
         return Follower(self._store)
 
     def _find(
-        self,
-        text: str,
-        limit: int,
-        deadline: float,
-        rank: "Callable[[Scorer, Reader | None], Ranked]",
+        self, text: str, limit: int, deadline: float, rank: "Rank"
     ) -> tuple[Reader | None, Recalled]:
         from ledger.search.hits import hits_of
+
+        degraded = list[str]()
+        reader = self._store.reachable_reader(degraded)
+        scorer, (matches, total) = self._ranked(text, reader, deadline, rank, degraded)
+        hits = hits_of(matches[:limit], reader, scorer.question, scorer.weights)
+        return reader, Recalled(hits, total, degraded)
+
+    def _ranked(
+        self, text: str, reader: Reader | None, deadline: float, rank: "Rank", degraded: list[str]
+    ) -> "tuple[Scorer, Ranked]":
         from ledger.search.ranking import Scorer
 
-        question, degraded = question_of(text), list[str]()
-        reader = self._store.reachable_reader(degraded)
+        question = question_of(text)
 
         def search(corpus: "Corpus") -> "tuple[Scorer, Ranked]":
             scorer = Scorer(corpus, question)
@@ -151,9 +169,8 @@ class Search:
 
         with self._turn:
             follower = self._follower
-            found = (
+            found, faults = (
                 follower.read(reader, deadline, search) if reader else follower.read_alone(search)
             )
-        (scorer, (matches, total)), faults = found
-        hits = hits_of(matches[:limit], reader, question, scorer.weights)
-        return reader, Recalled(hits, total, degraded + faults)
+        degraded += faults
+        return found

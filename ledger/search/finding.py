@@ -1,4 +1,4 @@
-"""The two searches, over one corpus."""
+"""The searches, over one corpus."""
 
 import heapq
 from collections.abc import Collection, Mapping
@@ -9,6 +9,7 @@ from ledger.search.neighbours import add_context
 from ledger.search.passages import CURATED
 from ledger.search.query import Question, Scope
 from ledger.search.ranking import Match, Ranked, Scorer, in_order, standing
+from ledger.search.terms import CODE
 from ledger.search.timing import favour_named_dates, favour_recent
 from ledger.store.reader import Reader
 
@@ -80,6 +81,17 @@ def close_matches(
     curated = [each for each in ordered if each.passage.kind in CURATED][: (limit + 1) // 2]
     others = [each for each in ordered if each not in curated][: limit - len(curated)]
     return in_order([*curated, *others]), len(shown)
+
+
+def code_matches(scorer: Scorer, limit: int) -> Ranked:
+    """For a path or a symbol. Asking only for its whole names spares the many with its words."""
+    scorer.boosts = {t: b for t, b in scorer.boosts.items() if t.startswith(CODE)} or scorer.boosts
+    passages = scorer.candidates(Scope(), limit)
+    if len(passages) >= limit:
+        passages += scorer.corpus.newest(scorer.boosts, Scope(), limit // 2)[0]
+    matches = scorer.matches(passages).values()
+    _apply_priors(matches, scorer.question)
+    return in_order(matches), len(matches)
 
 
 def _add_meaning(

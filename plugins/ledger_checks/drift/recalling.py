@@ -88,7 +88,7 @@ def _best(hits: list[Hit]) -> list[Hit]:
 
 def _naming(memory: Memory, name: str) -> Iterator[Hit]:
     listing = memory.records(paths=[name], order="newest", limit=_CANDIDATES)
-    for record in (*memory.recall(name, limit=_CANDIDATES).hits, *listing):
+    for record in (*memory.naming(name, limit=_CANDIDATES), *listing):
         passage = _passage(record, name)
         if passage is None or record.is_gate_draft or "noise" in record.tags:
             continue

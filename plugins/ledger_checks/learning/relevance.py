@@ -165,9 +165,8 @@ def _is_tied(record: Record, path: str) -> bool:
     file = PurePosixPath(path.lower())
     is_distinct = file.stem.strip("_") not in _ANY_PROJECTS_NAMES.split()
     told = f"{record.title} {record.text} {' '.join(map(str, record.fields.values()))}"
-    for word in re.findall(
-        r"[\w./-]+", f"{told} {' '.join(record.tags)}".lower().replace("\\", "/")
-    ):
+    told = f"{told} {' '.join(record.tags)}".lower().replace("\\", "/")
+    for word in re.findall(r"[\w./-]+", told) if file.name in told else ():
         cited = word.rstrip(".").removeprefix("./")
         is_same = f"/{file}".endswith(f"/{cited}") or cited.endswith(f"/{file}")
         if is_same and (is_distinct or cited == str(file) or "/" in cited):
