@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 from ledger.errors import InvalidInput, UnreadableSource
 from ledger.mirror.authority import Version
@@ -79,7 +80,7 @@ class Reading:
                 self.budget.check()
         return next(self._batches)
 
-    @property
+    @cached_property
     def is_huge(self) -> bool:
         return len(self.first_batch) == BATCH
 
@@ -93,9 +94,12 @@ class Reading:
         )
 
     def batches(self) -> Iterator[list[Statement]]:
-        """Raises `UnreadableSource`."""
-        yield self.first_batch
-        yield from self._batches
+        """Raises `UnreadableSource`. A huge file's batches are emptied once they are used."""
+        is_huge = self.is_huge
+        for batch in chain([self.first_batch], self._batches):
+            yield batch
+            if is_huge:
+                batch.clear()
 
     @property
     def warnings(self) -> list[str]:
