@@ -12,6 +12,7 @@ from ledger.files import private_folder, write_atomically
 
 SETTINGS_FOLDER = ".ledger"
 DATABASE_FILE = "ledger.db"
+_LONGEST_LINE = 65_536
 
 
 @dataclass(slots=True, frozen=True)
@@ -38,7 +39,7 @@ class Location:
     @property
     def branch(self) -> str | None:
         """None outside git and on a detached head."""
-        head = _first_line(self.git_dir / "HEAD") if self.git_dir else ""
+        head = _first_line(f"{self.git_dir}{os.sep}HEAD") if self.git_dir else ""
         return head.partition("ref: refs/heads/")[2] or None
 
 
@@ -168,8 +169,9 @@ def _git_dir(folder: Path) -> Path | None:
     return (folder / pointer).resolve() if pointer else None
 
 
-def _first_line(path: Path) -> str:
+def _first_line(path: str | Path) -> str:
     try:
-        return os.fsdecode(path.read_bytes()).partition("\n")[0].strip()
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - every write reads the branch
+            return os.fsdecode(file.read(_LONGEST_LINE)).partition("\n")[0].strip()
     except (FileNotFoundError, NotADirectoryError):
         return ""

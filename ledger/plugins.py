@@ -113,13 +113,20 @@ class Plugins:
         self._manager.add_hookspecs(hookspecs)
         self._disabled = set(disabled)
         self._loaded: set[str] = set()
+        self._ordered: dict[tuple[str, str], list[Implementation]] = {}
         self._loading = threading.RLock()
         self._problems: dict[str, tuple[str, str]] = {}
         self._given = [self._register(CHECKS, _name_of(plugin), plugin) for plugin in given]
 
     def implementations(self, group: str, hook: str) -> list[Implementation]:
         """In calling order: `tryfirst`, ours, installed ones, given ones, `trylast`."""
-        self._load(group)
+        with self._loading:
+            if (group, hook) not in self._ordered:
+                self._load(group)
+                self._ordered[group, hook] = self._in_order(hook)
+            return self._ordered[group, hook]
+
+    def _in_order(self, hook: str) -> list[Implementation]:
         order = [name for name, _ in self._manager.list_name_plugin()]
         found = [
             Implementation(
@@ -188,6 +195,7 @@ class Plugins:
     def _register(self, group: str, name: str, plugin: object) -> str:
         if self._manager.is_registered(plugin):
             return name
+        self._ordered = {}
         while self._manager.has_plugin(name):
             name += "+"
         try:

@@ -4,8 +4,8 @@ import os
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, Self
 
 from ledger.api import identity, intake
 from ledger.config import Config, load_config
@@ -136,8 +136,7 @@ class LedgerBase(ABC):
     def _acting(self, actor: Actor | None, session: str | None = None) -> Actor:
         actor = actor or self._given_actor or self._identified
         name = actor.name or (self._person if actor.role == "owner" else None)
-        names = storable([name, session or actor.session, self.location.branch])
-        return Actor(actor.role, *names)
+        return _stored_actor(actor.role, name, session or actor.session, self.location.branch)
 
     @cached_property
     def _identified(self) -> Actor:
@@ -187,3 +186,8 @@ class LedgerBase(ABC):
         self, transaction: "Transaction", scan: "Scan", source: "SourceRef"
     ) -> "ImportReport":
         return intake.take_scan(self._mirror, transaction, scan, source)
+
+
+@lru_cache(maxsize=16)
+def _stored_actor(role: Any, *names: str | None) -> Actor:
+    return Actor(role, *storable(names))

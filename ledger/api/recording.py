@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 # After this a record is safer in the inbox than in a process that someone may kill.
 _LOCK_SECONDS = 10.0
+_KEYED = "key#"
 # What the gate may still hold.
 _UNDECIDED = ("accepted", "presented")
 
@@ -134,13 +135,18 @@ class Recording(Deciding):
         return self._append(entry)
 
     def _append(self, entry: Entry, **event: Any) -> Written:
+        from ledger.api.results import Written
+
         patience = min(self.lock_timeout, _LOCK_SECONDS)
         with self._store.transaction(entry.actor, patience) as transaction:
-            if earlier := transaction.reader.log.with_id(entry.key):
+            may_be_retry = entry.key.startswith(_KEYED)
+            if may_be_retry and (earlier := transaction.reader.log.with_id(entry.key)):
                 return self._written(earlier.record, stored="unchanged")
             _check_references(transaction.reader, entry.attributes)
-            uid = intake.enter(transaction, entry, **event).uid
-        return self._written(uid)
+            record = intake.enter(transaction, entry, **event)
+        # Reading it back is needed only to name what it refers to, or for what followed from it.
+        is_final = transaction.appended == 1 and not (record.links or record.parent_uid)
+        return Written.of(record) if is_final else self._written(record.uid)
 
     def _add_through_gate(self, entry: Entry, has_happened: bool) -> Written:
         self.warnings += self._catch_up(math.inf)
@@ -192,7 +198,7 @@ class Recording(Deciding):
 
 def _event_id(key: str) -> str:
     """Hashed, because an event's id outlives erasure and a key can be text."""
-    return f"key#{hashlib.sha256(key.encode(errors='surrogatepass')).hexdigest()}"
+    return f"{_KEYED}{hashlib.sha256(key.encode(errors='surrogatepass')).hexdigest()}"
 
 
 def _check_references(reader: Reader, attributes: dict[str, Any]) -> None:

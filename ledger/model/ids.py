@@ -4,6 +4,7 @@ import os
 import re
 import time
 import unicodedata
+from functools import lru_cache
 
 # Not plain words: "Task 1" in a plan is a step of that plan, not a citation.
 ID_PREFIXES = {
@@ -34,6 +35,7 @@ def _unpadded(number: str) -> str:
     return ".".join(part.lstrip("0") or "0" for part in number.split("."))
 
 
+@lru_cache(maxsize=256)
 def id_key(spelling: str) -> str:
     """One string for all the spellings of an id: `ADR 12`, `adr12` and `ADR-0012` give `adr-12`."""
     text = spelling.strip()

@@ -11,7 +11,7 @@ _PLAIN_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def now() -> str:
-    return timestamp(datetime.now(UTC))
+    return datetime.now(UTC).isoformat(timespec="microseconds")[:-6] + "Z"
 
 
 def to_datetime(value: Time) -> datetime:

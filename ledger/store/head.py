@@ -37,7 +37,7 @@ class Head:
 def write_head(folder: Path, head: Head, name: str = HEAD_FILE) -> None:
     """In place and unsynced: it is only a lower bound, and it is written on every commit."""
     line = f"{head.ledger_id} {head.position:020} {head.hash}".encode()
-    descriptor = open_private(folder / name, os.O_WRONLY)
+    descriptor = open_private(f"{folder}{os.sep}{name}", os.O_WRONLY)
     try:
         os.write(descriptor, b"%s %08x\n" % (line, zlib.crc32(line)))
     finally:

@@ -36,6 +36,8 @@ class Transaction:
         self._events: list[tuple[Any, ...]] = []
         self._bodies: list[tuple[Any, ...]] = []
         self._unsettled: set[str] = set()
+        self._unheard_of: set[str] = set()
+        """New records that link to nothing, under an id that nobody can have cited yet."""
         self._highest_numbers: dict[str, tuple[int, bool]] = {}
         self.start = self.head = self._reader.log.head()
 
@@ -61,15 +63,17 @@ class Transaction:
     ) -> Record:
         """Start a record from `Draft.attributes()`, and any others that `evolve` can set."""
         stated = {name: value for name, value in attributes.items() if value}
-        kind = stated.pop("kind")
+        kind, uid = stated.pop("kind"), uid or new_uid()
         at = stated.pop("created_at", None)
         if not stated.get("id"):
             stated["id"] = self._next_id(kind, stated["title"])
+            if not (stated.get("links") or stated.get("aliases")):
+                self._unheard_of.add(uid)
         elif stated.get("mirrored") and has_own_prefix(stated["id"]):
             stated["origin"] = {**stated.get("origin", {}), NUMBERED_BY_FILE: True}
         permanent, body = split(stated)
         event = self.append(
-            uid or new_uid(),
+            uid,
             1,
             f"{kind}.{verb or _FIRST_VERBS.get(kind, 'recorded')}",
             {**permanent, **(data or {})},
@@ -192,7 +196,14 @@ class Transaction:
         self.connection.execute_many(statements.INSERT_EVENT, self._events)
         self.connection.execute_many(statements.INSERT_BODY, self._bodies)
         self._events, self._bodies = [], []
-        self._unsettled |= supersession.affected_by(self._reader, self._projector.flush())
+        unheard_of, self._unheard_of = self._unheard_of, set()
+        changes = [
+            (before, after)
+            for before, after in self._projector.flush()
+            if after.version > 1 or after.uid not in unheard_of
+        ]
+        if changes:
+            self._unsettled |= supersession.affected_by(self._reader, changes)
 
     def _current(self, uid: str) -> Record:
         record = self._projector.record(uid)
