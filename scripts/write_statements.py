@@ -10,7 +10,7 @@ from ledger.store import tables
 from ledger.store.tables import Row, table_of
 
 MODULE = Path(__file__).resolve().parents[1] / "ledger" / "store" / "statements.py"
-_HEADING = '''"""The writes, compiled from `tables.py` by `scripts/write_statements.py`. Do not edit.
+_HEADING = '''"""Compiled from `tables.py` by `scripts/write_statements.py`. Do not edit.
 
 An insert takes the columns in the table's order, and a delete takes the primary key.
 """

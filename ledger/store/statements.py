@@ -1,4 +1,4 @@
-"""The writes, compiled from `tables.py` by `scripts/write_statements.py`. Do not edit.
+"""Compiled from `tables.py` by `scripts/write_statements.py`. Do not edit.
 
 An insert takes the columns in the table's order, and a delete takes the primary key.
 """

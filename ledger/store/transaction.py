@@ -37,7 +37,7 @@ class Transaction:
         self._bodies: list[tuple[Any, ...]] = []
         self._unsettled: set[str] = set()
         self._unheard_of: set[str] = set()
-        """New records that link to nothing, under an id that nobody can have cited yet."""
+        """New records that link to nothing, under a number that nobody can have cited yet."""
         self._highest_numbers: dict[str, tuple[int, bool]] = {}
         self.start = self.head = self._reader.log.head()
 
@@ -67,7 +67,7 @@ class Transaction:
         at = stated.pop("created_at", None)
         if not stated.get("id"):
             stated["id"] = self._next_id(kind, stated["title"])
-            if not (stated.get("links") or stated.get("aliases")):
+            if not (kind == "lesson" or stated.get("links") or stated.get("aliases")):
                 self._unheard_of.add(uid)
         elif stated.get("mirrored") and has_own_prefix(stated["id"]):
             stated["origin"] = {**stated.get("origin", {}), NUMBERED_BY_FILE: True}

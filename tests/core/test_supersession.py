@@ -54,3 +54,12 @@ def test_an_erased_successor_keeps_its_place_in_the_chain(chain):
     chain.erase("DR-2")
 
     assert chain.check("Follow DR-1.").citations[0].successor == "DR-3"
+
+
+def test_a_lesson_is_superseded_by_one_that_named_its_slug_before_it_came(project, ledger):
+    newer = {"kind": "lesson", "title": "Pin exact versions", "supersedes": "pin-major-versions"}
+    ledger.import_(project.write_lines("lessons.jsonl", [newer]))
+
+    older = ledger.add("lesson", "Pin major versions")
+
+    assert (older.status, older.superseded_by) == ("superseded", ["pin-exact-versions"])
