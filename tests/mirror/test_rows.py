@@ -8,7 +8,7 @@ from dataclasses import asdict
 import pytest
 
 from ledger import Draft, hookimpl
-from tests.mirror.files import BEADS
+from tests.mirror.files import BEADS, beads
 from tests.support import Project
 
 
@@ -103,6 +103,22 @@ def test_a_file_that_ran_out_of_time_stalls_only_one_check(project, counted):
     assert second.degraded == first.degraded
     format.delay = 0
     assert ledger.sync().added == 20
+
+
+@pytest.mark.parametrize(
+    ("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")]
+)
+def test_an_edit_is_seen_however_the_file_is_saved(project, ledger, encoding, line_end):
+    def save(**statuses):
+        project.write(BEADS, beads(**statuses).replace("\n", line_end).encode(encoding))
+
+    save(a1="open", a2="open")
+    ledger.init()
+    save(a0="open", a1="open", a2="closed")
+
+    records = sorted((each.id, each.status) for each in ledger.list("task").records)
+    assert records == [("bd-a0", "open"), ("bd-a1", "open"), ("bd-a2", "done")]
+    assert ledger.show("bd-a1").source.line == 2
 
 
 def edit_at_random(rows, chance, step):
