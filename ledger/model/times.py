@@ -11,7 +11,7 @@ _PLAIN_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")[:-6] + "Z"
+    return _written(datetime.now(UTC))
 
 
 def to_datetime(value: Time) -> datetime:
@@ -32,7 +32,11 @@ def to_datetime(value: Time) -> datetime:
 
 
 def timestamp(value: Time) -> str:
-    return to_datetime(value).isoformat(timespec="microseconds")[:-6] + "Z"
+    return _written(to_datetime(value))
+
+
+def _written(in_utc: datetime) -> str:
+    return in_utc.isoformat(timespec="microseconds")[:-6] + "Z"
 
 
 def end_of(value: Time) -> str:
