@@ -13,7 +13,7 @@ import pytest
 
 from tests.support import Project
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 SHIPPED = ("ledger", "plugins", "pyproject.toml", "README.md", ".gitignore")
 PACKAGES = {f"ledger_{name}" for name in ("checks", "consumers", "frameworks", "hosts", "sources")}
 # pip needs the real environment, where its configuration is.

@@ -8,7 +8,7 @@ import pytest
 import ledger as api
 from examples import release_freeze, todo_txt
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 
 
 class Says:
