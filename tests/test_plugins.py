@@ -48,7 +48,7 @@ def test_the_guides_source_is_discovered_and_mirrored(project):
 
 @pytest.mark.parametrize("example", [release_freeze, todo_txt])
 def test_the_guide_shows_the_code_that_is_tested(example):
-    guide = (ROOT / "docs" / "plugins.md").read_text(encoding="utf-8")
+    guide = (ROOT / "docs" / "guides" / "plugins.md").read_text(encoding="utf-8")
 
     assert Path(example.__file__).read_text(encoding="utf-8") in guide
 

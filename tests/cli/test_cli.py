@@ -186,7 +186,9 @@ def test_a_title_from_standard_input_keeps_the_text(started):
 
 
 def test_the_manual_names_every_command():
-    manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "reference" / "commands.md").read_text(
+        encoding="utf-8"
+    )
 
     commands = typer.main.get_command(build()).commands
 

@@ -14,7 +14,7 @@ from ledger.store import tables
 from tests.store.support import add_tasks, sql, store_of, titles
 from tests.support import Project
 
-GUIDE = Path(__file__).parents[2] / "docs" / "teams.md"
+GUIDE = Path(__file__).parents[2] / "docs" / "guides" / "teams.md"
 
 
 def clone(project, name):
