@@ -7,7 +7,7 @@ from sqlalchemy import Executable, bindparam
 from sqlalchemy.dialects import sqlite
 
 from ledger.store import tables
-from ledger.store.tables import Row, table_of
+from ledger.store.tables import TableRow, table_of
 
 MODULE = Path(__file__).resolve().parents[1] / "ledger" / "store" / "statements.py"
 _HEADING = '''"""Compiled from `tables.py` by `scripts/write_statements.py`. Do not edit.
@@ -19,7 +19,7 @@ An insert takes the columns in the table's order, and a delete takes the primary
 _WIDTH = 100
 
 
-def _upsert(row: type[Row], changing: str) -> Executable:
+def _upsert(row: type[TableRow], changing: str) -> Executable:
     table = table_of(row)
     statement = sqlite.insert(table)
     return statement.on_conflict_do_update(
@@ -28,7 +28,7 @@ def _upsert(row: type[Row], changing: str) -> Executable:
     )
 
 
-def _delete(row: type[Row]) -> Executable:
+def _delete(row: type[TableRow]) -> Executable:
     table = table_of(row)
     return table.delete().where(*(column == bindparam(column.name) for column in table.primary_key))
 

@@ -12,8 +12,8 @@ from ledger.plugins import CHECKS
 from ledger.queue.leases import groups
 from ledger.queue.settings import QueueSettings
 from ledger.queue.status import read_status
-from ledger.upkeep import examining
-from ledger.upkeep.reports import Diagnosis
+from ledger.upkeep import doctor
+from ledger.upkeep.outcomes import Diagnosis
 
 if TYPE_CHECKING:
     from ledger.api.upkeep import Upkeep
@@ -35,7 +35,7 @@ class Examination:
     def run(self) -> Diagnosis:
         self._ledger.progress("Verifying the log", 0, None)
         parts: list[Callable[[], None]] = [self._inbox, self._plugins, self._permissions]
-        if is_sound := examining.examine_log(self._store, self._report):
+        if is_sound := doctor.examine_log(self._store, self._report):
             parts += [self._erasures, self._sources, self._index, self._queue, self._snapshots]
         for part in (*parts, self._personal):
             name = part.__name__.lstrip("_")
@@ -52,16 +52,16 @@ class Examination:
         return self._report
 
     def _permissions(self) -> None:
-        examining.examine_permissions(self._store, self._report)
+        doctor.examine_permissions(self._store, self._report)
 
     def _erasures(self) -> None:
-        examining.examine_erasures(self._store, self._report)
+        doctor.examine_erasures(self._store, self._report)
 
     def _snapshots(self) -> None:
         ledger = self._ledger
         if ledger._personal is not ledger:
             ledger._take_snapshot(ledger.lock_timeout, math.inf)
-            examining.examine_snapshots(self._store, ledger.location, ledger.config, self._report)
+            doctor.examine_snapshots(self._store, ledger.location, ledger.config, self._report)
 
     def _sources(self) -> None:
         mirror = self._ledger._mirror
@@ -150,9 +150,9 @@ class Examination:
         if own is self._ledger or not own.exists:
             return
         report = Diagnosis(False, 0)
-        if examining.examine_log(own._store, report):
-            examining.examine_erasures(own._store, report)
-        examining.examine_permissions(own._store, report)
+        if doctor.examine_log(own._store, report):
+            doctor.examine_erasures(own._store, report)
+        doctor.examine_permissions(own._store, report)
         for problem in report.problems:
             if problem not in self._problems:
                 told = re.sub(

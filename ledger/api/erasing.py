@@ -19,7 +19,7 @@ from ledger.store import lookup
 from ledger.store.head import read_head, write_head
 
 if TYPE_CHECKING:
-    from ledger.upkeep.reports import Erased
+    from ledger.upkeep.outcomes import Erased
 
 _CLEARED_UP_TO = "erasures-seen"
 _ERASED_SINCE = "SELECT record FROM events WHERE position > ? AND type LIKE ?"
@@ -32,9 +32,9 @@ class Erasing(Snapshotting):
 
         This cannot be undone. If it is interrupted, calling it again finishes it.
         """
-        from ledger.upkeep import erasing
+        from ledger.upkeep import erasure
+        from ledger.upkeep.outcomes import Erased
         from ledger.upkeep.quotations import Wording, quoting
-        from ledger.upkeep.reports import Erased
 
         if self._is_only_personal(id):
             return self.personal.erase(id)
@@ -45,8 +45,8 @@ class Erasing(Snapshotting):
             record = lookup.one(reader, record.uid)
             history = reader.log.of_record(record.uid)
             children = lookup.referrers(reader, record, [PARENT])
-            erasing.note_begun(self._store, record)
-            events = 0 if record.erased else erasing.delete_text(transaction, record)
+            erasure.note_begun(self._store, record)
+            events = 0 if record.erased else erasure.delete_text(transaction, record)
         self._finish_erasing(record)
         self.progress("Looking for quotations", 0, None)
         reader = self._store.reader
@@ -58,12 +58,12 @@ class Erasing(Snapshotting):
             events,
             [each.id for each in quoters],
             [each.id for each in children if not each.erased],
-            list(erasing.out_of_reach(self._store, record)),
+            list(erasure.out_of_reach(self._store, record)),
         )
 
     def _to_erase(self, id: str) -> Record:
         """An id made of words goes with the text, so a second try may no longer find it."""
-        from ledger.upkeep.erasing import unfinished
+        from ledger.upkeep.erasure import unfinished
 
         reader = self._store.reader
         if not lookup.resolve(reader, id):
@@ -77,7 +77,7 @@ class Erasing(Snapshotting):
         return lookup.one(reader, id)
 
     def _finish_erasing(self, record: Record) -> None:
-        from ledger.upkeep.erasing import unfinished
+        from ledger.upkeep.erasure import unfinished
 
         pending = unfinished(self._store)
         try:
@@ -96,11 +96,11 @@ class Erasing(Snapshotting):
             marker.unlink(missing_ok=True)
 
     def _clear_files(self, uids: Collection[str], aliases: Collection[str] = ()) -> None:
-        from ledger.upkeep import erasing
+        from ledger.upkeep import erasure
         from ledger.upkeep.snapshots import Series
 
-        erasing.clear_inbox(self._inbox, [*uids, *aliases])
-        erasing.clear_mirror_cache(self._store)
+        erasure.clear_inbox(self._inbox, [*uids, *aliases])
+        erasure.clear_mirror_cache(self._store)
         for path in sessions.session_files(self._store.folder):
             _remove_matched_words(path)
         for series in Series.all(self._store.reader.log.ledger_id):
@@ -124,7 +124,7 @@ class Erasing(Snapshotting):
             after = seen.position if seen and reader.log.holds(seen) else 0
             erased = reader.connection.execute(_ERASED_SINCE, [after, "%.erased"])
             if erased:
-                from ledger.upkeep.erasing import discard_index
+                from ledger.upkeep.erasure import discard_index
 
                 self._clear_files({uid for (uid,) in erased})
                 discard_index(self._store)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.model.records import Link, Record, SourceRef
 from ledger.store import Store, lookup
-from ledger.store.inbox import Entry, Inbox
+from ledger.store.inbox import Inbox, InboxEntry
 from ledger.store.reader import Reader
 
 if TYPE_CHECKING:
@@ -21,14 +21,14 @@ _LONGEST_WAIT = 1.0
 
 def enter(
     transaction: "Transaction",
-    entry: Entry,
+    entry: InboxEntry,
     *,
     verb: str | None = None,
     data: dict[str, Any] | None = None,
 ) -> Record:
     attributes = _with_uids(transaction.reader, entry.attributes)
     if attributes["kind"] == "finding":
-        from ledger.queue.reporting import report
+        from ledger.queue.direct_reports import report
 
         return report(transaction, attributes, uid=entry.uid, event_id=entry.key, actor=entry.actor)
     return transaction.create(
@@ -40,8 +40,8 @@ def take_scan(
     mirror: "Mirror", transaction: "Transaction", scan: "Scan", source: SourceRef
 ) -> "ImportReport":
     from ledger.mirror.places import Places
+    from ledger.queue.direct_reports import report_scan
     from ledger.queue.reach import Worktree
-    from ledger.queue.reporting import report_scan
 
     location, is_shared = mirror.location, mirror.store.is_team
     refs = Places(location, mirror.config, transaction.reader, is_shared=is_shared).refs

@@ -16,7 +16,7 @@ from ledger.location import personal_folder
 from ledger.store.reader import Where
 
 if TYPE_CHECKING:
-    from ledger.upkeep.reports import Exported, Restored, Salvaged
+    from ledger.upkeep.outcomes import Exported, Restored, Salvaged
 
 _STANDARD_STREAM = "-"
 
@@ -24,19 +24,19 @@ _STANDARD_STREAM = "-"
 class Preserving(Erasing):
     def export(self, path: str | os.PathLike[str]) -> Exported:
         """Write every event to a file, or to standard output for `-`. Writers need not stop."""
-        from ledger.upkeep import exporting
-        from ledger.upkeep.reports import Exported
+        from ledger.upkeep import export
+        from ledger.upkeep.outcomes import Exported
 
         file = _file(path)
         own = (self._store.folder, *self._inbox.folders, personal_folder())
         if file:
-            exporting.refuse_own_files(file, own)
+            export.refuse_own_files(file, own)
         self._store.reader  # noqa: B018
         self.warnings += self._drain(math.inf)
         if file:
-            head = exporting.export_to_file(self._store, file, self.progress)
+            head = export.export_to_file(self._store, file, self.progress)
         else:
-            head = exporting.export_to_stream(self._store, sys.stdout.buffer, self.progress)
+            head = export.export_to_stream(self._store, sys.stdout.buffer, self.progress)
         return Exported(str(file or _STANDARD_STREAM), head.position, head.hash)
 
     def restore(self, path: str | os.PathLike[str]) -> Restored:
@@ -45,9 +45,9 @@ class Preserving(Erasing):
         It must have no records yet, other than those that `init` found in files and in git.
         """
         from ledger.upkeep.archive import Archive
-        from ledger.upkeep.restoring import discovers_files, restore
+        from ledger.upkeep.restore import discovers_files, restore
         from ledger.upkeep.snapshots import Series
-        from ledger.upkeep.stored import Unsound
+        from ledger.upkeep.stored_events import Unsound
 
         file = _file(path)
         name = file or "standard input"
@@ -76,9 +76,9 @@ class Preserving(Erasing):
 
         The damaged store is kept. A sound one is left alone, and a server's is only read.
         """
-        from ledger.upkeep.examining import needs_only_rebuilding
-        from ledger.upkeep.reports import Salvaged
-        from ledger.upkeep.salvaging import salvage
+        from ledger.upkeep.doctor import needs_only_rebuilding
+        from ledger.upkeep.outcomes import Salvaged
+        from ledger.upkeep.salvage import salvage
 
         files = [_file(path) or Path(_STANDARD_STREAM) for path in exports]
         self.progress("Verifying the log", 0, None)
@@ -100,8 +100,8 @@ class Preserving(Erasing):
         )
 
     def _after_restoring(self) -> Restored:
-        from ledger.upkeep.erasing import clear_mirror_cache
-        from ledger.upkeep.reports import Restored
+        from ledger.upkeep.erasure import clear_mirror_cache
+        from ledger.upkeep.outcomes import Restored
 
         reader = self._store.reader
         head = reader.log.head()

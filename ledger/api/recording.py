@@ -23,7 +23,7 @@ from ledger.model.redaction import redact, storable
 from ledger.model.verdicts import Verdict
 from ledger.plugins import SOURCES
 from ledger.store import lookup
-from ledger.store.inbox import Entry
+from ledger.store.inbox import InboxEntry
 from ledger.store.limits import check_sizes
 from ledger.store.reader import Reader
 
@@ -90,23 +90,25 @@ class Recording(Deciding):
         uid = new_uid()
         event_id = _event_id(key) if key else f"e{uid[1:]}"
         ledger = self.personal if personal else self
-        entry = Entry(uid, event_id, attributes, ledger._acting(actor))
+        entry = InboxEntry(uid, event_id, attributes, ledger._acting(actor))
         written = ledger._keep(entry, has_happened=at is not None)
         if attributes["kind"] == "journal" and not personal:
             written.reported = self._keep_reported(draft, entry, written.uid)
         return written
 
-    def _keep_reported(self, note: Draft, entry: Entry, uid: str) -> list[Record]:
+    def _keep_reported(self, note: Draft, entry: InboxEntry, uid: str) -> list[Record]:
         """Each has a key made from the note's, so that a retry finishes what a crash cut short."""
         found = self._plugins.collect(SOURCES, "read_note", self.warnings, note=note)
         kept: list[Record] = []
         for number, draft in enumerate(each for drafts in found for each in drafts):
             attributes = replace(draft, parent=uid, created_at=note.created_at).attributes()
-            reported = Entry(new_uid(), _event_id(f"{entry.key} {number}"), attributes, entry.actor)
+            reported = InboxEntry(
+                new_uid(), _event_id(f"{entry.key} {number}"), attributes, entry.actor
+            )
             kept.append(self._keep(reported, has_happened=True))
         return kept
 
-    def _keep(self, entry: Entry, has_happened: bool) -> Written:
+    def _keep(self, entry: InboxEntry, has_happened: bool) -> Written:
         from ledger.api.results import Written
 
         attributes = entry.attributes
@@ -128,13 +130,13 @@ class Recording(Deciding):
         stack = stack_to_keep(self.location.root, tags)
         return {"project": self.location.main_root.name, **({"stack": stack} if stack else {})}
 
-    def _add(self, entry: Entry) -> Written:
+    def _add(self, entry: InboxEntry) -> Written:
         # A reference or an id may belong to a line that a tracker has only just gained.
         refers = any(entry.attributes[name] for name in ("id", "parent", "links"))
         self.warnings += self._catch_up(math.inf) if refers else self._drain(math.inf)
         return self._append(entry)
 
-    def _append(self, entry: Entry, **event: Any) -> Written:
+    def _append(self, entry: InboxEntry, **event: Any) -> Written:
         from ledger.api.results import Written
 
         patience = min(self.lock_timeout, _LOCK_SECONDS)
@@ -148,7 +150,7 @@ class Recording(Deciding):
         is_final = transaction.appended == 1 and not (record.links or record.parent_uid)
         return Written.of(record) if is_final else self._written(record.uid)
 
-    def _add_through_gate(self, entry: Entry, has_happened: bool) -> Written:
+    def _add_through_gate(self, entry: InboxEntry, has_happened: bool) -> Written:
         self.warnings += self._catch_up(math.inf)
         reader, attributes = self._store.reader, entry.attributes
         if earlier := reader.log.with_id(entry.key):
@@ -173,7 +175,7 @@ class Recording(Deciding):
         written[0].verdict = verdict
         return written[0]
 
-    def _append_plan(self, entry: Entry, data: dict[str, Any]) -> Written:
+    def _append_plan(self, entry: InboxEntry, data: dict[str, Any]) -> Written:
         """A plan that was checked and is now kept stays the one record."""
         attributes = entry.attributes
         checked = self._store.reader.get(self._plan_uid(attributes["text"]))
@@ -215,7 +217,7 @@ def _check_references(reader: Reader, attributes: dict[str, Any]) -> None:
         lookup.one(reader, attributes["parent"])
 
 
-def _unstored(entry: Entry) -> Record:
+def _unstored(entry: InboxEntry) -> Record:
     attributes = {
         name: value if name == "links" else storable(value)
         for name, value in entry.attributes.items()

@@ -13,7 +13,7 @@ from ledger.errors import LedgerError
 from ledger.store.head import known_ledgers
 
 if TYPE_CHECKING:
-    from ledger.upkeep.reports import Snapshot, Snapshots
+    from ledger.upkeep.outcomes import Snapshot, Snapshots
     from ledger.upkeep.snapshots import Series
 
 _SECONDS = 0.05
@@ -34,7 +34,7 @@ class _Pace:
 class Snapshotting(LedgerBase):
     def snapshots(self) -> Snapshots:
         """This project's, those from earlier clones included. `restore` takes their paths."""
-        from ledger.upkeep.reports import Snapshots
+        from ledger.upkeep.outcomes import Snapshots
         from ledger.upkeep.snapshots import snapshots_of
 
         found = snapshots_of(self.location, known_ledgers(self._store.folder))
@@ -42,7 +42,7 @@ class Snapshotting(LedgerBase):
 
     def earlier_snapshot(self) -> Snapshot | None:
         """The ledger of an earlier clone, if restoring it now would lose nothing."""
-        from ledger.upkeep.restoring import all_records, only_mirrors_files
+        from ledger.upkeep.restore import all_records, only_mirrors_files
         from ledger.upkeep.snapshots import worth_restoring
 
         if not self.exists:
@@ -101,7 +101,7 @@ class Snapshotting(LedgerBase):
     def _take_snapshot(self, wait: float, seconds: float = _SECONDS) -> None:
         """The personal ledger has none: it already lies where they would go."""
         from ledger.upkeep.snapshots import Series, snapshot_settings
-        from ledger.upkeep.stored import Unsound
+        from ledger.upkeep.stored_events import Unsound
 
         pace, owed = self._pace, self._pace.owed
         try:

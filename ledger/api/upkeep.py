@@ -9,8 +9,8 @@ from ledger.store.reader import Where
 
 if TYPE_CHECKING:
     from ledger.api.results import Rebuilt
-    from ledger.store.verify import Verification
-    from ledger.upkeep.reports import Diagnosis
+    from ledger.store.verification import Verification
+    from ledger.upkeep.outcomes import Diagnosis
 
 
 class Upkeep(Snapshotting):

@@ -10,7 +10,7 @@ from ledger.model.consumers import Consumer, Delivery, Handler
 from ledger.model.kinds import SEVERITIES, parse_severity, severity_rank
 from ledger.model.records import Record
 from ledger.queue.leases import Leases, Receipt
-from ledger.queue.sarif import to_sarif
+from ledger.queue.sarif_export import to_sarif
 from ledger.queue.settings import DEFAULT_GROUP, QueueSettings, group_name, positive
 from ledger.queue.status import QueueStatus, read_status
 from ledger.queue.worker import Consumed, Worker

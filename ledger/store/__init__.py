@@ -19,7 +19,7 @@ from ledger.store.sqlite import SqliteBackend
 
 if TYPE_CHECKING:
     from ledger.store.transaction import Transaction
-    from ledger.store.verify import Verification
+    from ledger.store.verification import Verification
 
 LOCK_TIMEOUT = 30.0
 _FOLLOW_SECONDS = 1.0
@@ -164,7 +164,7 @@ class Store:
                 self.wait_for_commit(_FOLLOW_SECONDS)
 
     def verify(self) -> "Verification":
-        from ledger.store.verify import verify_store
+        from ledger.store.verification import verify_store
 
         return verify_store(self)
 
@@ -172,7 +172,7 @@ class Store:
         """Make the projections again. Refuses a broken chain, whose damage it would spread."""
         self.reader  # noqa: B018
         from ledger.store.projections import replay
-        from ledger.store.verify import chain_problems
+        from ledger.store.verification import chain_problems
 
         with self.backend.writing(self.lock_timeout) as connection:
             format.stored_version(connection)

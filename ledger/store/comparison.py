@@ -44,7 +44,9 @@ def _replay(reader: Reader, scratch: Connection) -> None:
     projector.flush()
 
 
-def _differences(row: type[tables.Row], live: Connection, scratch: Connection) -> Iterator[str]:
+def _differences(
+    row: type[tables.TableRow], live: Connection, scratch: Connection
+) -> Iterator[str]:
     table = tables.table_of(row)
     names = table.columns.keys()
     places = [names.index(column.name) for column in table.primary_key]
@@ -72,7 +74,7 @@ def _differences(row: type[tables.Row], live: Connection, scratch: Connection) -
         yield f"the table {table.name} has {wrong} wrong and {missing} missing row(s); {_REBUILD}"
 
 
-def _agree(row: type[tables.Row], stored: Values, replayed: Values) -> bool:
+def _agree(row: type[tables.TableRow], stored: Values, replayed: Values) -> bool:
     if stored == replayed:
         return True
     if row not in (tables.RecordRow, tables.StreamRow) or stored[:-1] != replayed[:-1]:

@@ -7,10 +7,10 @@ from sqlalchemy.dialects import sqlite
 from sqlalchemy.schema import CreateIndex, CreateTable, DropTable
 
 from ledger.store.backend import Connection
-from ledger.store.tables import Row, table_of
+from ledger.store.tables import TableRow, table_of
 
 
-def create(rows: Iterable[type[Row]], dialect_name: str) -> list[str]:
+def create(rows: Iterable[type[TableRow]], dialect_name: str) -> list[str]:
     dialect = dialects.registry.load(dialect_name)()
     statements = []
     for table in map(table_of, rows):
@@ -20,14 +20,14 @@ def create(rows: Iterable[type[Row]], dialect_name: str) -> list[str]:
     return statements
 
 
-def drop(rows: Iterable[type[Row]]) -> list[str]:
+def drop(rows: Iterable[type[TableRow]]) -> list[str]:
     tables = map(table_of, rows)
     return [
         str(DropTable(table, if_exists=True).compile(dialect=sqlite.dialect())) for table in tables
     ]
 
 
-def reset(connection: Connection, rows: Iterable[type[Row]], dialect_name: str) -> None:
+def reset(connection: Connection, rows: Iterable[type[TableRow]], dialect_name: str) -> None:
     """Leave these tables empty, whether or not they are there now."""
     for row in rows:
         name = table_of(row).name

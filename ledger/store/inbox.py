@@ -17,7 +17,7 @@ from ledger.store.head import known_ledgers
 from ledger.store.limits import check_size
 
 
-class Entry(NamedTuple):
+class InboxEntry(NamedTuple):
     """A record to be. `key` becomes its event's id, so that draining twice adds it once."""
 
     uid: str
@@ -32,7 +32,7 @@ class Inbox:
         # The second is for a sandbox that can write the checkout but not git's own folder.
         self.folders = (location.store / "inbox", location.root / SETTINGS_FOLDER / "inbox")
 
-    def put(self, entry: Entry) -> None:
+    def put(self, entry: InboxEntry) -> None:
         attributes = {name: plain(name, value) for name, value in entry.attributes.items()}
         content = orjson.dumps(
             {
@@ -70,13 +70,13 @@ class Inbox:
         """An entry that cannot be read may be one, so it counts."""
         return sum(map(self._may_be_finding, self.waiting()))
 
-    def read(self, path: Path) -> Entry:
+    def read(self, path: Path) -> InboxEntry:
         """Raises ValueError for a file that is not one of this ledger's entries."""
         try:
             given = orjson.loads(path.read_bytes())
             attributes = given["attributes"]
             attributes["links"] = [Link(**link) for link in attributes["links"]]
-            entry = Entry(given["uid"], given["key"], attributes, Actor(**given["actor"]))
+            entry = InboxEntry(given["uid"], given["key"], attributes, Actor(**given["actor"]))
             # A clone can bring files into the checkout, and they must not speak as the owner.
             in_checkout = path.parent != self.folders[0]
             foreign = in_checkout and given["ledger_id"] not in known_ledgers(self._store)

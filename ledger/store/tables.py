@@ -18,18 +18,18 @@ def counter(**options: Any) -> Any:
     return Field(sa_type=_Counter, sa_column_kwargs={"autoincrement": False}, **options)
 
 
-class Row(SQLModel, registry=registry()):
+class TableRow(SQLModel, registry=registry()):
     """With a registry of its own, so that an application's `create_all` never sees our tables."""
 
 
-class MetaRow(Row, table=True):
+class MetaRow(TableRow, table=True):
     __tablename__ = "meta"
 
     name: str = text(primary_key=True)
     value: str = text()
 
 
-class EventRow(Row, table=True):
+class EventRow(TableRow, table=True):
     """`header` is the hashed permanent part. The other columns repeat it for look-ups."""
 
     __tablename__ = "events"
@@ -45,7 +45,7 @@ class EventRow(Row, table=True):
     hash: str = text()
 
 
-class BodyRow(Row, table=True):
+class BodyRow(TableRow, table=True):
     __tablename__ = "bodies"
 
     position: int = counter(primary_key=True)
@@ -53,7 +53,7 @@ class BodyRow(Row, table=True):
     body: str = text()
 
 
-class RecordRow(Row, table=True):
+class RecordRow(TableRow, table=True):
     """`position` is that of the record's first event, and `changed` that of its last."""
 
     __tablename__ = "records"
@@ -70,7 +70,7 @@ class RecordRow(Row, table=True):
     state: str = text()
 
 
-class AliasRow(Row, table=True):
+class AliasRow(TableRow, table=True):
     __tablename__ = "aliases"
     __table_args__ = (Index("aliases_by_number", "prefix", "number"), _CLUSTERED)
 
@@ -80,7 +80,7 @@ class AliasRow(Row, table=True):
     number: int | None = counter()
 
 
-class LinkRow(Row, table=True):
+class LinkRow(TableRow, table=True):
     """What a record points at: another record's uid or id key, or a tag, path or retired name."""
 
     __tablename__ = "links"
@@ -91,7 +91,7 @@ class LinkRow(Row, table=True):
     record: str = text(primary_key=True)
 
 
-class StreamRow(Row, table=True):
+class StreamRow(TableRow, table=True):
     """The state of something that has events but is no record, such as a source."""
 
     __tablename__ = "streams"
@@ -102,13 +102,13 @@ class StreamRow(Row, table=True):
     state: str = text()
 
 
-class GroupRow(Row, table=True):
+class GroupRow(TableRow, table=True):
     __tablename__ = "consumer_groups"
 
     name: str = text(primary_key=True)
 
 
-class DeliveryRow(Row, table=True):
+class DeliveryRow(TableRow, table=True):
     """A finding that a group has yet to acknowledge. `due_at` ends its lease or its back-off."""
 
     __tablename__ = "deliveries"
@@ -130,7 +130,7 @@ class DeliveryRow(Row, table=True):
     failure: str | None = text()
 
 
-class FingerprintRow(Row, table=True):
+class FingerprintRow(TableRow, table=True):
     """How a finding is known when it is reported again, and which scans have it."""
 
     __tablename__ = "fingerprints"
@@ -140,8 +140,8 @@ class FingerprintRow(Row, table=True):
     record: str = text(primary_key=True)
 
 
-LOG: tuple[type[Row], ...] = (MetaRow, EventRow, BodyRow)
-PROJECTIONS: tuple[type[Row], ...] = (
+LOG: tuple[type[TableRow], ...] = (MetaRow, EventRow, BodyRow)
+PROJECTIONS: tuple[type[TableRow], ...] = (
     RecordRow,
     AliasRow,
     LinkRow,
@@ -152,5 +152,5 @@ PROJECTIONS: tuple[type[Row], ...] = (
 )
 
 
-def table_of(row: type[Row]) -> Table:
-    return Row.metadata.tables[str(row.__tablename__)]
+def table_of(row: type[TableRow]) -> Table:
+    return TableRow.metadata.tables[str(row.__tablename__)]

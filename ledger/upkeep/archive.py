@@ -9,7 +9,7 @@ import orjson
 
 from ledger.errors import FormatTooNew
 from ledger.store.format import FORMAT_VERSION
-from ledger.upkeep.stored import LEDGER_ID, Stored, Unsound
+from ledger.upkeep.stored_events import LEDGER_ID, Stored, Unsound
 
 EXPORT, SNAPSHOT = "export", "snapshot"
 _MARK = "recall_ledger"

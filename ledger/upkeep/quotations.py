@@ -7,7 +7,7 @@ import orjson
 
 from ledger.model.records import Record
 from ledger.store.reader import Reader
-from ledger.upkeep.stored import stored_after
+from ledger.upkeep.stored_events import stored_after
 
 _WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|[^\W\u3040-\u9fff\uac00-\ud7af]+")
 # Every file of a kind has these.

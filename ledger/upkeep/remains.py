@@ -13,8 +13,8 @@ from ledger.model.evolve import record_from_json
 from ledger.model.records import Record
 from ledger.store.reader import Reader
 from ledger.store.sqlite_connection import SqliteConnection
-from ledger.upkeep import carving
-from ledger.upkeep.stored import Stored, Unsound, check_shape, is_erasure, stored_after
+from ledger.upkeep import raw_pages
+from ledger.upkeep.stored_events import Stored, Unsound, check_shape, is_erasure, stored_after
 
 _TABLES = (
     "CREATE TABLE events (position, copy, id, header, digest, hash)",
@@ -47,7 +47,7 @@ class Remains:
             self._execute(statement)
 
     def add_database(self, path: Path) -> None:
-        for position, values in carving.rows_in(path):
+        for position, values in raw_pages.rows_in(path):
             match values:
                 case [None, str(), str(), int(), str(), str(header), str(digest), str(hash)]:
                     self._add_event(Stored(position, header, digest, hash, None, None))

@@ -20,9 +20,9 @@ from ledger.model import times
 from ledger.store.head import known_ledgers
 from ledger.store.lock import WriteLock
 from ledger.store.reader import Reader
-from ledger.upkeep.generation import Generation
-from ledger.upkeep.identity import Identity, identify
-from ledger.upkeep.reports import Snapshot
+from ledger.upkeep.outcomes import Snapshot
+from ledger.upkeep.project_identity import Identity, identify
+from ledger.upkeep.snapshot_file import Generation
 
 _ROTATE_DAYS = 7
 _GIT_SECONDS = 0.3

@@ -92,7 +92,7 @@ def test_an_erasure_that_is_killed_is_finished_by_doctors_advice(project, home, 
         watching.sync()
         assert watching.recall(SECRET).hits
         code = (
-            "import os; from ledger.upkeep.generation import Generation; "
+            "import os; from ledger.upkeep.snapshot_file import Generation; "
             f"{step} = lambda *_: os.kill(os.getpid(), 9); ledger.erase('{secret.id}')"
         )
         with start(project, code) as child:

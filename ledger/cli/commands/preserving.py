@@ -20,7 +20,7 @@ from ledger.terminal import (
     styled,
     warn,
 )
-from ledger.upkeep.reports import Erased, Restored, Salvaged, Snapshots
+from ledger.upkeep.outcomes import Erased, Restored, Salvaged, Snapshots
 
 GlobalFlag = Annotated[
     bool, typer.Option("--global", help="The personal ledger, instead of the project's.")

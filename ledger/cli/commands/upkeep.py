@@ -3,9 +3,9 @@
 import typer
 
 from ledger.cli.commands.preserving import GlobalFlag, chosen
-from ledger.store.verify import Verification
+from ledger.store.verification import Verification
 from ledger.terminal import UPKEEP, JsonFlag, emit, examples, opened, plain, say, styled
-from ledger.upkeep.reports import Diagnosis
+from ledger.upkeep.outcomes import Diagnosis
 
 
 def verify(personal: GlobalFlag = False, as_json: JsonFlag = False) -> None:

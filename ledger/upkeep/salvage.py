@@ -17,15 +17,15 @@ from ledger.store.backend import Connection
 from ledger.store.head import HEAD_FILE, read_head, write_head
 from ledger.store.lock import WriteLock
 from ledger.store.sqlite_connection import SqliteConnection
-from ledger.upkeep import restoring
+from ledger.upkeep import restore
 from ledger.upkeep.archive import Archive
-from ledger.upkeep.erasing import DAMAGED_PREFIX, SALVAGED_PREFIX
-from ledger.upkeep.exporting import export_to_file
-from ledger.upkeep.mending import Mender
+from ledger.upkeep.erasure import DAMAGED_PREFIX, SALVAGED_PREFIX
+from ledger.upkeep.export import export_to_file
+from ledger.upkeep.mended_log import Mender
+from ledger.upkeep.outcomes import Salvaged
 from ledger.upkeep.remains import Remains
-from ledger.upkeep.reports import Salvaged
 from ledger.upkeep.snapshots import Series
-from ledger.upkeep.stored import Unsound
+from ledger.upkeep.stored_events import Unsound
 
 _SIDE_FILES = (f"{DATABASE_FILE}-wal", f"{DATABASE_FILE}-shm")
 
@@ -74,8 +74,8 @@ def _salvaged(
         mender = Mender(remains, ledger_id, recorded.position if recorded else 0)
 
         def fill(connection: Connection) -> None:
-            chain = restoring.load(connection, ledger_id, mender.events(), progress)
-            restoring.replay(connection, "sqlite", progress)
+            chain = restore.load(connection, ledger_id, mender.events(), progress)
+            restore.replay(connection, "sqlite", progress)
             mender.recover_records(connection, set(chain.textless))
 
         try:

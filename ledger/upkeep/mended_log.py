@@ -16,9 +16,9 @@ from ledger.model.kinds import KINDS, STATUSES
 from ledger.model.records import Record
 from ledger.store.backend import Connection
 from ledger.store.transaction import Transaction
-from ledger.upkeep.erasing import delete_text
+from ledger.upkeep.erasure import delete_text
 from ledger.upkeep.remains import Found, Remains
-from ledger.upkeep.stored import Stored
+from ledger.upkeep.stored_events import Stored
 
 
 class Mender:

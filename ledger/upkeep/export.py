@@ -11,7 +11,7 @@ from ledger.progress import Progress
 from ledger.store import Store
 from ledger.store.head import Head
 from ledger.upkeep import archive
-from ledger.upkeep.stored import Chain, Unsound, stored_after
+from ledger.upkeep.stored_events import Chain, Unsound, stored_after
 
 _REPORT_EVERY = 2000
 

@@ -10,12 +10,12 @@ from ledger.config import Config
 from ledger.errors import FormatTooNew, NotInitialised, StoreError
 from ledger.location import Location
 from ledger.store import Store
-from ledger.store.verify import Verification
+from ledger.store.verification import Verification
 from ledger.upkeep.archive import Archive
-from ledger.upkeep.erasing import unfinished
-from ledger.upkeep.reports import Diagnosis
+from ledger.upkeep.erasure import unfinished
+from ledger.upkeep.outcomes import Diagnosis
 from ledger.upkeep.snapshots import Series, snapshot_settings, snapshots_folder
-from ledger.upkeep.stored import Chain, Unsound
+from ledger.upkeep.stored_events import Chain, Unsound
 
 _REBUILD = "`ledger rebuild`"
 _SALVAGE = (

@@ -17,8 +17,8 @@ from ledger.store.backend import Connection
 from ledger.store.reader import Reader, Where
 from ledger.store.transaction import Transaction
 from ledger.upkeep.archive import Archive
-from ledger.upkeep.erasing import delete_text
-from ledger.upkeep.stored import Chain, Stored, Unsound, check_shape
+from ledger.upkeep.erasure import delete_text
+from ledger.upkeep.stored_events import Chain, Stored, Unsound, check_shape
 
 _WHOLE_PROJECT = "."
 _BATCH = 1000

@@ -14,7 +14,7 @@ from ledger.model.events import GENESIS_HASH
 from ledger.store.head import Head
 from ledger.store.reader import Reader
 from ledger.upkeep import archive
-from ledger.upkeep.stored import Chain, Unsound, is_erasure, stored_after
+from ledger.upkeep.stored_events import Chain, Unsound, is_erasure, stored_after
 
 _TEXT_BEGINS = b',"salt":'
 _NO_TEXT = b',"salt":null,"body":null}'
