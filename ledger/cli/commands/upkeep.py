@@ -2,7 +2,7 @@
 
 import typer
 
-from ledger.cli.commands.preserving import GlobalFlag, chosen
+from ledger.cli.commands.backups import GlobalFlag, chosen
 from ledger.store.verification import Verification
 from ledger.terminal import UPKEEP, JsonFlag, emit, examples, opened, plain, say, styled
 from ledger.upkeep.outcomes import Diagnosis

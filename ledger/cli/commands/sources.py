@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from ledger import Ledger
-from ledger.cli.commands.preserving import offer_snapshot
+from ledger.cli.commands.backups import offer_snapshot
 from ledger.mirror.reports import Discovery, Sources, Trusted
 from ledger.model.sources import ImportReport
 from ledger.terminal import SET_UP, JsonFlag, emit, examples, opened, plain, say, styled, warn
