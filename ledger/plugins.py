@@ -185,12 +185,15 @@ class Plugins:
         except (Exception, SystemExit) as error:
             self._problems[point.name] = (point.group, describe_failure(point.name, error))
             return
-        if not getattr(plugin, "__plugin_package__", False):
+        if not (members := getattr(plugin, "__plugin_package__", False)):
             self._register(point.group, point.name, plugin)
             return
-        for path in sorted(Path(plugin.__path__[0]).glob("[a-z]*.py")):
-            name = f"{point.name}.{path.stem}"
-            self._load_entry(EntryPoint(point.group, name, f"{plugin.__name__}.{path.stem}"))
+        if not isinstance(members, dict):
+            paths = sorted(Path(plugin.__path__[0]).glob("[a-z]*.py"))
+            members = {path.stem: path.stem for path in paths}
+        for name, module in members.items():
+            target = f"{plugin.__name__}.{module}"
+            self._load_entry(EntryPoint(point.group, f"{point.name}.{name}", target))
 
     def _register(self, group: str, name: str, plugin: object) -> str:
         if self._manager.is_registered(plugin):

@@ -10,10 +10,10 @@ from ledger.model import kinds
 from ledger.model.drafts import Draft
 from ledger.model.records import SUPERSEDED_BY, SUPERSEDES, Hit, Link
 from ledger.model.sources import Parsed, SourceFile, SourceFormat
-from ledger_sources.parsing.dates import date_doubts, parse_date, writes_day_first
-from ledger_sources.parsing.json_lines import read_rows, sample_rows
-from ledger_sources.parsing.tasks import RELATED, link_type
-from ledger_sources.parsing.values import plain_key
+from ledger_sources.syntax.dates import date_doubts, parse_date, writes_day_first
+from ledger_sources.syntax.json_lines import read_rows, sample_rows
+from ledger_sources.syntax.values import plain_key
+from ledger_sources.trackers.tasks import RELATED, link_type
 
 # What the ledger prints but works out for itself is known too, and is left out of `fields`.
 _KNOWN = frozenset(
@@ -63,8 +63,8 @@ def _has_marker(note: Draft) -> bool:
 
 
 def _with_reported(note: Draft) -> list[Parsed]:
-    from ledger_sources.parsing.task_notes import marked_in
     from ledger_sources.prose.reported import fingerprint
+    from ledger_sources.trackers.task_notes import marked_in
 
     if not note.id:
         note.key = fingerprint(note.title, note.text, note.parent, str(note.created_at))

@@ -4,7 +4,8 @@ from textwrap import dedent
 
 from ledger.model.drafts import Draft
 from ledger.model.sources import SourceFile
-from ledger_sources import glossary, journals, lessons, memory_notes
+from ledger_sources.journals import formats as journals
+from ledger_sources.notes import glossary, lessons, memory_notes
 
 FORMATS = [
     each

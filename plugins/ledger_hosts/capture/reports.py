@@ -45,7 +45,7 @@ def reported_in(text: str, reading: Reading) -> list[Draft]:
 def _marked(text: str) -> list[Draft]:
     from ledger_sources.markdown import outline
     from ledger_sources.prose import Note, drafts_in
-    from ledger_sources.prose.scanning import scan_markers
+    from ledger_sources.prose.scanner import scan_markers
 
     others = [draft for draft in drafts_in(text, Note()) if draft.kind != "followup"]
     return [*others, *scan_markers(outline(text), Note())]

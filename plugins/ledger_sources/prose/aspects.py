@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ledger_sources.markdown import Heading, plain
 from ledger_sources.prose.documents import Document
 from ledger_sources.prose.labels import labelled
-from ledger_sources.prose.scanning import Span, within
+from ledger_sources.prose.scanner import Span, within
 
 _NAMES = {
     "why_undetected": r"(?:why|how) .*(?:undetected|unnoticed|missed|caught|catch|detect\w*"

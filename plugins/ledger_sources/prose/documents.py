@@ -7,13 +7,13 @@ from functools import cached_property
 
 from ledger.model.sources import SourceFile, SourceWarning
 from ledger_sources.markdown import Heading, outline, plain
-from ledger_sources.parsing.conflicts import refuse_conflicts
-from ledger_sources.parsing.dates import FoundDate, find_date, writes_day_first
-from ledger_sources.parsing.front_matter import split_front_matter
 from ledger_sources.prose.labels import labelled
 from ledger_sources.prose.notes import tidied
-from ledger_sources.prose.pasted import without_pasted_output
-from ledger_sources.prose.scanning import Span
+from ledger_sources.prose.pasted_output import without_pasted_output
+from ledger_sources.prose.scanner import Span
+from ledger_sources.syntax.conflicts import refuse_conflicts
+from ledger_sources.syntax.dates import FoundDate, find_date, writes_day_first
+from ledger_sources.syntax.front_matter import split_front_matter
 
 _OPENING_LINES = 8
 _BLANK_RUN = re.compile(r"\n(?:[ \t]*\n){2,}")

@@ -34,7 +34,7 @@ class Note:
 
 def drafts_in(text: str, note: Note) -> list[Draft]:
     """Raises `UnreadableSource` for a text that is nested beyond the outline's limit."""
-    from ledger_sources.prose.pasted import without_pasted_output
+    from ledger_sources.prose.pasted_output import without_pasted_output
     from ledger_sources.prose.signs import has_signs
 
     text = without_pasted_output(tidied(text))
@@ -42,7 +42,7 @@ def drafts_in(text: str, note: Note) -> list[Draft]:
         return []
 
     from ledger_sources.markdown import outline
-    from ledger_sources.prose.scanning import scan
+    from ledger_sources.prose.scanner import scan
 
     document = outline(text)
     return scan(document, [(document.body_line, document.end)], note)

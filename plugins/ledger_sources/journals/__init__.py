@@ -1,0 +1,1 @@
+"""Journals, devlogs, post-mortems and hand-offs."""

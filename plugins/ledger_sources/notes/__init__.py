@@ -1,0 +1,1 @@
+"""Lessons, glossaries and the notes that agents keep."""

@@ -1,0 +1,90 @@
+"""A report's runs: which tool, over what scope, and whether it can be trusted to be complete."""
+
+from collections.abc import Iterator
+
+from ledger.errors import InvalidInput, UnreadableSource
+from ledger.model.sources import Parsed, Scan, SourceFile, SourceWarning
+from ledger_sources.sarif.nodes import Node, node, nodes, text
+from ledger_sources.sarif.results import Run
+from ledger_sources.sarif.scopes import scope_of
+from ledger_sources.syntax.dates import parse_date
+from ledger_sources.syntax.json_lines import load_json_file
+
+_NOTIFICATIONS = ("toolExecutionNotifications", "toolConfigurationNotifications")
+
+
+def read_report(file: SourceFile) -> Iterator[Parsed]:
+    scans: dict[tuple[str, str], Scan] = {}
+    secret_lines: dict[str, list[range]] = {}
+    for run in [Run(raw, secret_lines) for raw in _runs(file)]:
+        if text(run.raw, "properties", "exportedBy") == "recall-ledger":
+            yield SourceWarning("It was exported from a ledger, so it is not taken in again.")
+            continue
+        scan, problems = _scan(run, file)
+        yield from map(SourceWarning, problems)
+        earlier = scans.get((scan.tool, scan.scope))
+        scans[scan.tool, scan.scope] = _joined(earlier, scan) if earlier else scan
+    yield from scans.values()
+
+
+def _runs(file: SourceFile) -> list[Node]:
+    if not file.text.strip():
+        raise UnreadableSource("The report is empty, so the scan failed.", "Nothing was closed.")
+    report = node(load_json_file(file))
+    version = text(report, "version")
+    if version and not version.startswith("2."):
+        raise UnreadableSource(f"It is SARIF {version[:20]}.", "Have the scanner write SARIF 2.1.")
+    runs = nodes(report, "runs")
+    if not runs or not all(text(run, "tool", "driver", "name") for run in runs):
+        raise UnreadableSource("It has no run of a named tool, so it is no whole SARIF report.")
+    return runs
+
+
+def _scan(run: Run, file: SourceFile) -> tuple[Scan, list[str]]:
+    raw = run.raw
+    faults = list(_faults(raw))
+    findings, passed = [], 0
+    for position, result in enumerate(nodes(raw, "results"), 1):
+        try:
+            draft = run.finding(result)
+        except InvalidInput as error:
+            faults.append(f"result {position} was left out: {error.cause}")
+            continue
+        if draft is None:
+            passed += 1
+        else:
+            draft.updated_at = file.modified_at
+            findings.append(draft)
+    problems = [f"This {run.tool} scan closes nothing: {fault}" for fault in faults]
+    if passed:
+        problems.append(f"{passed} result(s) passed, did not apply or are absent: no findings.")
+    ended = (parse_date(text(each, "endTimeUtc")) for each in nodes(raw, "invocations"))
+    at = max(filter(None, ended), default=None)
+    scope = scope_of(raw, file.path, run.tool)
+    return Scan(run.tool, scope, not faults, findings, at, run.covered()), problems
+
+
+def _faults(raw: Node) -> Iterator[str]:
+    if not isinstance(raw.get("results"), list):
+        yield "it has no list of results."
+    if node(raw, "externalPropertyFileReferences").get("results"):
+        yield "some of its results are in another file."
+    for invocation in nodes(raw, "invocations"):
+        if text(invocation, "executionSuccessful").lower() == "false":
+            yield "the tool says that it failed."
+        notes = [each for key in _NOTIFICATIONS for each in nodes(invocation, key)]
+        if errors := sum(text(each, "level") == "error" for each in notes):
+            yield f"the tool reports {errors} error(s) of its own."
+
+
+def _joined(first: Scan, second: Scan) -> Scan:
+    """Runs that share a scope are one scan, or each would close the other's findings."""
+    paths = first.scanned_paths, second.scanned_paths
+    return Scan(
+        first.tool,
+        first.scope,
+        first.successful and second.successful,
+        first.findings + second.findings,
+        max(filter(None, (first.at, second.at)), default=None),
+        None if paths[0] is None or paths[1] is None else paths[0] + paths[1],
+    )
