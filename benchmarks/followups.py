@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from ledger.model.sources import SourceFile
-from ledger_sources.markdown import outline
+from ledger.text.markdown import outline
 from ledger_sources.prose.obligations import has_cue, judge, sentences
 from ledger_sources.prose.reported import fingerprint
 from ledger_sources.prose.statements import statements

@@ -2,13 +2,13 @@
 
 import re
 
-from ledger.gate.candidates import NEARBY, Candidate, candidate_groups
 from ledger.model.ids import is_uid, split_key
 from ledger.model.records import Record
 from ledger.model.standing import standing_of
 from ledger.model.verdicts import Citation, Mention
 from ledger.store import lookup
 from ledger.store.reader import Reader
+from ledger.text.ids import NEARBY, Candidate, candidate_groups
 
 
 def find_mentions(reader: Reader, text: str, scope: str | None = None) -> list[Mention]:

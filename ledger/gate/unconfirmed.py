@@ -1,11 +1,11 @@
 """Citations while a team's server is down: the ids that the local index knows, without status."""
 
 from ledger.errors import StoreUnavailable
-from ledger.gate.candidates import candidate_groups
 from ledger.gate.memory import Memory
 from ledger.model.kinds import UNKNOWN
 from ledger.model.verdicts import Citation, Mention
 from ledger.store.keys import reference_key
+from ledger.text.ids import candidate_groups
 
 _MOST_IDS = 100
 

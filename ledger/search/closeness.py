@@ -11,12 +11,12 @@ from functools import cache, cached_property
 from itertools import repeat
 from operator import mul
 
-from ledger.search import words
 from ledger.search.corpus import Corpus
 from ledger.search.passages import CURATED
 from ledger.search.query import Question
 from ledger.search.ranking import Match
 from ledger.search.terms import CODE, stem, terms
+from ledger.text import common_words
 
 WORTH_SHOWING = 0.2
 VERY_CLOSE = 0.5
@@ -35,9 +35,9 @@ _LUCK_OF_RECORDS, _LUCK_OF_STEPS = 0.035, 0.2
 
 @cache
 def _known_weights() -> dict[str, float]:
-    common = {stem(word): _COMMON for word in words.COMMON_WORDS.split()}
-    empty = {stem(word): _EMPTY for word in words.EMPTY_WORDS.split()}
-    return common | empty | {CODE + name: _EMPTY for name in words.COMMON_CODE.split()}
+    common = {stem(word): _COMMON for word in common_words.COMMON_WORDS.split()}
+    empty = {stem(word): _EMPTY for word in common_words.EMPTY_WORDS.split()}
+    return common | empty | {CODE + name: _EMPTY for name in common_words.COMMON_CODE.split()}
 
 
 def says_little(term: str) -> bool:

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 
 from ledger.model.ids import id_key
 from ledger.search.memo import Memo
-from ledger.search.words import STOP_WORDS
+from ledger.text.common_words import STOP_WORDS
 
 CODE = "#"
 """Starts a term that is a file name, two steps of a path, or an identifier."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from ledger_checks.wording.verbs import words
+from ledger.text.lexicon import words
 
 SOURCE_SUFFIXES = words(
     "py pyi js jsx mjs cjs ts tsx mts vue svelte astro go rs rb java kt kts scala swift m mm c h "

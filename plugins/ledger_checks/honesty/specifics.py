@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ledger.text.lexicon import is_past, words
 from ledger.topics import weighted_terms
 from ledger_checks.honesty.quantities import Quantity, quantities_in
-from ledger_checks.wording.verbs import is_past, words
 
 _CLAUSE_END = re.compile(r"[;\n|]|[,.!?](?=\s|$)| (?:and|but|while|plus|with) | [—–-] ")
 _SENTENCE_END = re.compile(r"\n|[.!?](?=\s|$)")

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from ledger import Hit, Record, Section
-from ledger_checks.wording.verbs import words
+from ledger.text.lexicon import words
 
 if TYPE_CHECKING:
     from ledger import Memory

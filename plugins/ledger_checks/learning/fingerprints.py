@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ledger import Record
+from ledger.text.lexicon import words
 from ledger_checks.wording.symptoms import ENOUGH, Report, symptom_of
-from ledger_checks.wording.verbs import words
 
 # Every prompt meets this module once there is an incident, so patterns are compiled on first use.
 _NAME_LIKE = r"[A-Z]\w*-?[A-Z\d]|\w[.:][A-Z]"

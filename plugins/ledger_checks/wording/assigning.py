@@ -2,17 +2,17 @@
 
 import re
 
-from ledger_checks.wording import verbs
-from ledger_checks.wording.clauses import Reading
-from ledger_checks.wording.governors import (
+from ledger.text import lexicon
+from ledger.text.lexicon import base_of, is_adverb, is_command, is_past, words
+from ledger.text.mood import (
     Governor,
     governor_of,
     is_past_or_denied,
     is_reported,
     is_subject,
 )
+from ledger_checks.wording.clauses import Reading
 from ledger_checks.wording.timing import is_dated_ahead
-from ledger_checks.wording.verbs import base_of, is_adverb, is_command, is_past, words
 from ledger_checks.wording.waiting import UP_TO_THE_ID
 
 _PLACE = re.compile(
@@ -89,7 +89,7 @@ def does_work(reading: Reading, before: str) -> bool:
     rest = _after_its_noun(after)
     if not is_subject(before) or is_reported(before):
         return False
-    if "already" in rest[:5] or "only" in rest[:3] or verbs.NEGATIONS & set(rest[:3]):
+    if "already" in rest[:5] or "only" in rest[:3] or lexicon.NEGATIONS & set(rest[:3]):
         return False
     if _LEFT_TO_OTHERS.match(after):
         return False
@@ -98,24 +98,24 @@ def does_work(reading: Reading, before: str) -> bool:
     rest = [word for word in rest if not is_adverb(word)]
     if promise := _PROMISES.match(" ".join(rest)):
         if " where" in promise[0] and "will" not in rest and any(map(is_past, rest[2:])):
-            return not verbs.PRESENT_BE.isdisjoint(rest[1:]) or "gets" in rest
+            return not lexicon.PRESENT_BE.isdisjoint(rest[1:]) or "gets" in rest
         if promise[1] == "be" and rest[1] == "be":
             return _will_be_worked_on(rest[0], "".join(rest[2:3]))
         if promise[1] == "have":
             return rest[0] == "will" and any(map(is_past, rest[2:3]))
         return promise[1] not in ("serve", "show", "explain", "tell")
     # In "the X tests are good", what looked like its verb is a noun.
-    if len(rest) < 2 or rest[1] in verbs.PRESENT_BE | verbs.PAST_AUXILIARIES | verbs.MODALS:
+    if len(rest) < 2 or rest[1] in lexicon.PRESENT_BE | lexicon.PAST_AUXILIARIES | lexicon.MODALS:
         return False
     verb = rest[1] if rest[0] in ("is", "are") and rest[1].endswith("ing") else rest[0]
     base = base_of(verb) if verb.endswith(("s", "ing")) else None
-    return base not in (None, verb) and base not in verbs.CONSULTING | _BEHAVES
+    return base not in (None, verb) and base not in lexicon.CONSULTING | _BEHAVES
 
 
 def _will_be_worked_on(modal: str, complement: str) -> bool:
     """As in "will be merged" and "should be ready", unlike "should be enough"."""
     if is_past(complement) or complement.endswith("ing"):
-        return modal != "can" and base_of(complement) not in verbs.CONSULTING
+        return modal != "can" and base_of(complement) not in lexicon.CONSULTING
     return complement in _READY or (modal in ("will", "would") and complement in ("the", "where"))
 
 

@@ -5,8 +5,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ledger.text.lexicon import is_past
 from ledger_checks.wording.sentences import Prose, Sentence
-from ledger_checks.wording.verbs import is_past
 
 IT = "§"
 """Stands for the thing in question, and for a list that it is part of."""

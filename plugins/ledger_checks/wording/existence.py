@@ -2,9 +2,9 @@
 
 import re
 
+from ledger.text.lexicon import words
+from ledger.text.mood import governor_of
 from ledger_checks.wording.clauses import OTHER, Reading, plain, without_brackets
-from ledger_checks.wording.governors import governor_of
-from ledger_checks.wording.verbs import words
 
 _MAKES = words(
     "create add write generate scaffold introduce draft make build emit produce define declare "

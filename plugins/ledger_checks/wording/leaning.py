@@ -7,11 +7,11 @@ it is the id's position: under which label, in which column, beside which step.
 import re
 from typing import Literal
 
+from ledger.text.lexicon import is_adverb, is_command, is_past, words
+from ledger.text.mood import governor_of, is_past_or_denied
 from ledger_checks.wording.assigning import does_work, is_given_work
 from ledger_checks.wording.clauses import OTHER, Reading, plain, without_brackets
-from ledger_checks.wording.governors import governor_of, is_past_or_denied
 from ledger_checks.wording.timing import is_a_slot, is_called_coming, is_dated_ahead, says_under_way
-from ledger_checks.wording.verbs import is_adverb, is_command, is_past, words
 from ledger_checks.wording.waiting import LONGEST_NAME, waits, waits_for_a_name
 
 Leaning = Literal["waits", "works"]

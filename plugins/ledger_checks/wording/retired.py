@@ -9,14 +9,14 @@ from ledger.model.framing import quoted
 from ledger.model.ids import id_key
 from ledger.model.records import SUPERSEDES
 from ledger.model.times import day
+from ledger.text.lexicon import words
+from ledger.text.mood import governor_of
 from ledger_checks.wording.clauses import Reading, read
 from ledger_checks.wording.existence import is_said_to_be_gone
 from ledger_checks.wording.facts import excerpt, named
-from ledger_checks.wording.governors import governor_of
 from ledger_checks.wording.rebuilding import rebuilt
 from ledger_checks.wording.sentences import prose_of
 from ledger_checks.wording.standing import says_withdrawn
-from ledger_checks.wording.verbs import words
 
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 _FILE_TYPE = re.compile(r"(?<=\w\w)\.[a-z]{1,4}$")

@@ -2,8 +2,8 @@
 
 import re
 
+from ledger.text.lexicon import is_command, is_past
 from ledger_checks.wording.clauses import OTHER, Reading, plain, without_brackets
-from ledger_checks.wording.verbs import is_command, is_past
 from ledger_checks.wording.waiting import ONCE_WE_HAVE
 
 _OVER = (

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from ledger import Record
-from ledger_checks.wording.verbs import DETERMINERS, PAST_AUXILIARIES, PREPOSITIONS, words
+from ledger.text.lexicon import DETERMINERS, PAST_AUXILIARIES, PREPOSITIONS, words
 
 _VARYING = re.compile(
     r"\x1b\[[0-9;]*m|\b0x[0-9a-f]+|\b(?=[a-f]*\d)[0-9a-f]{7,}\b"

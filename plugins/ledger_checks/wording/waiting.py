@@ -2,9 +2,9 @@
 
 import re
 
+from ledger.text.lexicon import is_adverb, is_past
+from ledger.text.mood import governor_of, is_past_or_denied, is_reported, is_subject
 from ledger_checks.wording.clauses import OTHER, Reading
-from ledger_checks.wording.governors import governor_of, is_past_or_denied, is_reported, is_subject
-from ledger_checks.wording.verbs import is_adverb, is_past
 
 # What may stand between a preposition and its id: "on the X migration", "on the completion of X".
 UP_TO_THE_ID = (

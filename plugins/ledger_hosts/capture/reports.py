@@ -43,7 +43,7 @@ def reported_in(text: str, reading: Reading) -> list[Draft]:
 
 
 def _marked(text: str) -> list[Draft]:
-    from ledger_sources.markdown import outline
+    from ledger.text.markdown import outline
     from ledger_sources.prose import Note, drafts_in
     from ledger_sources.prose.scanner import scan_markers
 

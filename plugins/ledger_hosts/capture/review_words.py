@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from ledger_sources.markdown import plain
+from ledger.text.markdown import plain
 from ledger_sources.prose.markers import severity_in
 
 

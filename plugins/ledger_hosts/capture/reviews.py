@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ledger import Draft
+from ledger.text.markdown import Outline, Table, outline, plain
 from ledger_hosts.capture import review_words as words
 from ledger_hosts.capture.review_data import Reported, reported_as_data
-from ledger_sources.markdown import Outline, Table, outline, plain
 from ledger_sources.prose.labels import labelled
 from ledger_sources.prose.markers import find_marker, severity_in
 from ledger_sources.prose.obligations import sentences

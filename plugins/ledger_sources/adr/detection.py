@@ -140,8 +140,8 @@ def _by_shape(name: str, head: str, signs: int) -> int:
 
 def _lists_decisions(file: SourceFile) -> bool:
     """A decision log in plain prose is better read as a journal."""
+    from ledger.text.markdown import outline
     from ledger_sources.adr.registers import read_register
-    from ledger_sources.markdown import outline
 
     try:
         return bool(read_register(file, outline(as_markdown(file, file.head))))

@@ -9,13 +9,13 @@ from ledger.model.ids import id_key
 from ledger.model.kinds import UNKNOWN, WITHDRAWN
 from ledger.model.records import SUPERSEDED_BY, SUPERSEDES, Link
 from ledger.model.sources import SourceFile
+from ledger.text.markdown import plain
 from ledger_sources.adr.field_names import RELATIONS, is_field
 from ledger_sources.adr.fields import Statement
 from ledger_sources.adr.names import Naming
 from ledger_sources.adr.relations import VERB
 from ledger_sources.adr.status import Standing
 from ledger_sources.adr.status_phrases import STATUS_WORD, first_status, is_nothing
-from ledger_sources.markdown import plain
 from ledger_sources.syntax.dates import find_date, parse_date
 from ledger_sources.trackers.tasks import RELATED
 

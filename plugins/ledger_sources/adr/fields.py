@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from ledger.text.markdown import Heading, Outline, Paragraph, Table, plain
 from ledger_sources.adr.field_names import label_of, split_labels, starts_statement
 from ledger_sources.adr.status_phrases import only_status
-from ledger_sources.markdown import Heading, Outline, Paragraph, Table, plain
 
 _OPTIONS = re.compile(
     r"(?i)\b(?:alternatives?|options?|considered|pros and cons|candidates?|approach \w|examples?"

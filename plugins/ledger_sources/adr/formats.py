@@ -6,9 +6,9 @@ from ledger import hookimpl
 from ledger.errors import UnreadableSource
 from ledger.model.kinds import UNKNOWN
 from ledger.model.sources import Parsed, SourceFile, SourceFormat, SourceWarning
+from ledger.text.markdown import outline
 from ledger_sources.adr import detection
 from ledger_sources.adr.markup import as_markdown
-from ledger_sources.markdown import outline
 from ledger_sources.syntax.conflicts import refuse_conflicts
 from ledger_sources.syntax.dates import date_doubts
 from ledger_sources.syntax.front_matter import split_front_matter

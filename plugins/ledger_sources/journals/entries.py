@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from ledger.text.markdown import Heading
 from ledger_sources.journals.handoffs import handoff_headings, is_one_handoff
-from ledger_sources.markdown import Heading
 from ledger_sources.prose.documents import Document
 from ledger_sources.prose.labels import is_section_name
 from ledger_sources.prose.scanner import Span

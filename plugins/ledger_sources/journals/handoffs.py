@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ledger_sources.markdown import Heading
+from ledger.text.markdown import Heading
 from ledger_sources.prose.documents import Document
 from ledger_sources.prose.labels import is_section_name, labelled, work_list
 from ledger_sources.prose.scanner import Span

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ledger.model.drafts import Draft
 from ledger.model.sources import Parsed, SourceFile
-from ledger_sources.markdown import Heading, Item, Table, plain
+from ledger.text.markdown import Heading, Item, Table, plain
 from ledger_sources.prose.aspects import (
     aspect_named,
     aspects_in,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ledger.model.drafts import Draft
 from ledger.model.sources import Parsed, SourceFile, SourceWarning
-from ledger_sources.markdown import Heading, Table, plain
+from ledger.text.markdown import Heading, Table, plain
 from ledger_sources.prose.documents import Document
 from ledger_sources.prose.scanner import Span, within
 from ledger_sources.prose.statements import statements

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ledger_sources.markdown import Heading, plain
+from ledger.text.markdown import Heading, plain
 from ledger_sources.prose.documents import Document
 from ledger_sources.prose.labels import labelled
 from ledger_sources.prose.scanner import Span, within

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ledger.model.sources import SourceFile, SourceWarning
-from ledger_sources.markdown import Heading, outline, plain
+from ledger.text.markdown import Heading, outline, plain
 from ledger_sources.prose.labels import labelled
 from ledger_sources.prose.notes import tidied
 from ledger_sources.prose.pasted_output import without_pasted_output

@@ -4,7 +4,7 @@ import re
 from enum import Enum
 from functools import lru_cache
 
-from ledger_sources.markdown import plain
+from ledger.text.markdown import plain
 
 _LABEL = re.compile(
     r"\s*(?:[^\w\s*`\[(\"']{1,3}\s+)?(?:"

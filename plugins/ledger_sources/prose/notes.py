@@ -41,7 +41,7 @@ def drafts_in(text: str, note: Note) -> list[Draft]:
     if is_noise(text) or not has_signs(text):
         return []
 
-    from ledger_sources.markdown import outline
+    from ledger.text.markdown import outline
     from ledger_sources.prose.scanner import scan
 
     document = outline(text)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ledger_sources.markdown import plain
+from ledger.text.markdown import plain
 
 CUES = (
     *("need", "must", "should", "still", "yet", "remain", "defer", "postpone", "outstanding"),

@@ -4,7 +4,7 @@ import hashlib
 import re
 
 from ledger.model.drafts import Draft
-from ledger_sources.markdown import plain
+from ledger.text.markdown import plain
 from ledger_sources.prose.markers import Marker, severity_in
 from ledger_sources.prose.notes import Note
 

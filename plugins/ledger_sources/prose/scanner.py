@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import TypeVar
 
 from ledger.model.drafts import Draft
-from ledger_sources.markdown import Heading, Item, Outline, Paragraph, Table
+from ledger.text.markdown import Heading, Item, Outline, Paragraph, Table
 from ledger_sources.prose.labels import WorkList, announces_lessons, labelled, work_list
 from ledger_sources.prose.markers import find_marker
 from ledger_sources.prose.notes import Note

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ledger_sources.markdown import Item, Paragraph
+from ledger.text.markdown import Item, Paragraph
 from ledger_sources.prose.labels import labelled
 from ledger_sources.prose.markers import find_marker
 

@@ -10,7 +10,7 @@ from ledger.model.drafts import Draft
 from ledger.model.kinds import CLOSED, UNKNOWN
 from ledger.model.records import Link
 from ledger.model.sources import Parsed, SourceFile, SourceFormat
-from ledger_sources.markdown import Outline, outline, plain
+from ledger.text.markdown import Outline, outline, plain
 from ledger_sources.syntax.conflicts import refuse_conflicts
 from ledger_sources.syntax.dates import date_doubts, writes_day_first
 from ledger_sources.syntax.front_matter import peek_front_matter, split_front_matter

@@ -2,7 +2,7 @@ import pytest
 
 from ledger.errors import UnreadableSource
 from ledger.model.sources import SourceWarning
-from ledger_sources.markdown import MAX_NESTING
+from ledger.text.markdown import MAX_NESTING
 from tests.sources.prose_support import days, parsed, read, titles
 
 LOG = """\

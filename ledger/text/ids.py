@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ledger.model.ids import is_uid
-from ledger.store.keys import reference_key
+from ledger.model.ids import id_key, is_uid
 
 _NUMBER = r"[0-9]+(?:\.[0-9]+)*+"
 # ASCII classes on purpose: Chinese and Japanese put no space around an id.
@@ -28,6 +27,7 @@ _SPOKEN_PREFIXES = frozenset({"adr", "dr", "id", "rfc", "task", "subtask", "deci
 _STEP_WORDS = frozenset({"task", "subtask", "decision"})
 NEARBY = 80
 _PARTS_TRIED = 6
+_LONGEST_ID = 500
 
 
 class Candidate(NamedTuple):
@@ -44,7 +44,8 @@ def candidate_groups(text: str) -> list[list[Candidate]]:
     """For each word that may hold ids, its readings: leftmost first, then longest."""
     text = _unadorned(text)
     steps: set[str] = set()
-    groups = [group for match in _WORD.finditer(text) for group in _groups_at(text, match, steps)]
+    found = (match for match in _WORD.finditer(text) if len(match[0]) <= _LONGEST_ID)
+    groups = [group for match in found for group in _groups_at(text, match, steps)]
     # Where a plan has a heading "Task 2: add the column", its "after task 2" means that step.
     return [each for each in groups if each[0].key not in steps or "-" in _spelling(text, each[0])]
 
@@ -63,23 +64,23 @@ def _unadorned(text: str) -> str:
 def _groups_at(text: str, match: re.Match[str], steps: set[str]) -> Iterator[list[Candidate]]:
     word, (start, end) = match[0], match.span()
     if word[0].isdigit():
-        key = reference_key(f"adr-{word.partition('-')[0]}")
+        key = id_key(f"adr-{word.partition('-')[0]}")
         yield [Candidate(start, end, key, False, is_file_name=True)]
     elif _SEPARATOR.search(word):
         yield list(_hyphenated(word, start))
     elif word[0] == "{" or is_uid(word):
-        yield [Candidate(start, end, reference_key(word), word[0] == "{")]
+        yield [Candidate(start, end, id_key(word), word[0] == "{")]
     elif _GLUED.fullmatch(word) or "_" in word:
-        yield [Candidate(start, end, reference_key(word), False)]
+        yield [Candidate(start, end, id_key(word), False)]
     elif (number := _NUMBER_AFTER.match(text, end)) and _is_spoken_prefix(word):
-        key = reference_key(f"{word}-{number[1]}")
+        key = id_key(f"{word}-{number[1]}")
         if word.lower() in _STEP_WORDS and _labels_a_step(text, match, number):
             steps.add(key)
         else:
             yield [Candidate(start, number.end(), key, word.lower() not in _STEP_WORDS)]
     elif number and word.endswith("s") and _is_spoken_prefix(word[:-1]):
         while number:
-            key = reference_key(f"{word[:-1]}-{number[1]}")
+            key = id_key(f"{word[:-1]}-{number[1]}")
             yield [Candidate(start, number.end(), key, False)]
             number = _NEXT_NUMBER.match(text, number.end())
             start = number.start(1) if number else start
@@ -89,13 +90,13 @@ def _hyphenated(word: str, offset: int) -> Iterator[Candidate]:
     """The whole word, then runs of its parts: `DR-047-mandated`, `pre-ADR-12`."""
     cuts = [cut.start() for cut in _SEPARATOR.finditer(word)]
     has_digit = any(character.isdigit() for character in word[cuts[-1] :])
-    yield Candidate(offset, offset + len(word), reference_key(word), has_digit)
+    yield Candidate(offset, offset + len(word), id_key(word), has_digit)
     starts = [0, *(cut + 1 for cut in cuts[:_PARTS_TRIED])]
     for start in starts:
         for end in reversed([*cuts[:_PARTS_TRIED], len(word)]):
             part = word[start:end]
             if part and part != word and part[0].isalpha() and not part.replace("-", "").isalpha():
-                yield Candidate(offset + start, offset + end, reference_key(part), False)
+                yield Candidate(offset + start, offset + end, id_key(part), False)
 
 
 def _is_spoken_prefix(word: str) -> bool:

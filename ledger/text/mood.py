@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from ledger_checks.wording import verbs
-from ledger_checks.wording.verbs import base_of, is_adverb, is_command, is_past, words
+from ledger.text import lexicon
+from ledger.text.lexicon import base_of, is_adverb, is_command, is_past, words
 
 # With no auxiliary, or a present one, these still say where work is going to happen.
 _ASSIGNED = words(
@@ -22,9 +22,9 @@ _INTENDS = words(
     "need needs want wants plan plans going have has intend intends propose is are ought aim like"
 )
 _PROPOSES = words("propose proposes suggest suggests recommend recommends consider by start")
-_AUXILIARIES = verbs.PAST_AUXILIARIES | verbs.PRESENT_BE | {"be"}
+_AUXILIARIES = lexicon.PAST_AUXILIARIES | lexicon.PRESENT_BE | {"be"}
 _PAST_SIGNS = words("was were had did previously originally used")
-_BEFORE_A_NOUN = verbs.DETERMINERS - {"that"}
+_BEFORE_A_NOUN = lexicon.DETERMINERS - {"that"}
 _BROWSES = words("see look read find")
 _RATHER = (["rather", "than"], ["instead", "of"])
 _OPENS_A_CLAUSE = re.compile(
@@ -71,9 +71,9 @@ class Governor:
         if preposition in _VERBS_FOR:
             return self.verb in _VERBS_FOR[preposition]
         if preposition == "by":
-            return self.passive and self.verb != "left" and self.verb not in verbs.CONSULTING
+            return self.passive and self.verb != "left" and self.verb not in lexicon.CONSULTING
         is_channel = preposition in ("under", "via", "through", "part")
-        if self.verb in verbs.CONSULTING:
+        if self.verb in lexicon.CONSULTING:
             return self.verb not in _BROWSES if is_channel else self.verb in ("apply", "keep")
         return True
 
@@ -85,7 +85,9 @@ def governor_of(clause: list[str]) -> Governor | None:
         if time := _time_of(clause, index, lead):
             word = clause[index]
             nearby = {*clause[max(0, index - 3) : index], *clause[index + 1 :][-1:], clause[0]}
-            denied = bool(nearby & verbs.NEGATIONS and clause[0] != "why") or clause[-2:] in _RATHER
+            denied = (
+                bool(nearby & lexicon.NEGATIONS and clause[0] != "why") or clause[-2:] in _RATHER
+            )
             return Governor(
                 base_of(word) or word, time, len(clause) - index - 1, denied, is_past(word)
             )
@@ -94,7 +96,7 @@ def governor_of(clause: list[str]) -> Governor | None:
 
 def is_past_or_denied(lead: list[str]) -> bool:
     """Of the words that lead up to a verb: "was blocked by", "does not depend on"."""
-    is_denied = verbs.NEGATIONS.intersection(lead[-3:]) or lead[:1] in (["nothing"], ["none"])
+    is_denied = lexicon.NEGATIONS.intersection(lead[-3:]) or lead[:1] in (["nothing"], ["none"])
     return bool(is_denied or _PAST_SIGNS.intersection(lead[-3:]))
 
 
@@ -112,11 +114,11 @@ def _time_of(
     clause: list[str], index: int, lead: list[str]
 ) -> Literal["past", "present", "ahead"] | None:
     word, previous = clause[index], lead[-1] if lead else ""
-    if not word.isalpha() or is_adverb(word) or word in verbs.DETERMINERS | verbs.PREPOSITIONS:
+    if not word.isalpha() or is_adverb(word) or word in lexicon.DETERMINERS | lexicon.PREPOSITIONS:
         return None
-    if is_past(word) or (word in verbs.UNCHANGING and previous in _AUXILIARIES):
+    if is_past(word) or (word in lexicon.UNCHANGING and previous in _AUXILIARIES):
         return _time_of_participle(clause, index, lead)
-    if previous in verbs.MODALS or lead[-1:] == ["d"]:
+    if previous in lexicon.MODALS or lead[-1:] == ["d"]:
         return "past" if word == "have" and previous != "will" else "ahead"
     base = base_of(word)
     if previous == "to" and (word == base or is_command(clause[index:])):
@@ -124,7 +126,7 @@ def _time_of(
     if word.endswith("ing") and base not in (None, word):
         if previous in ("was", "were", "while", "when", "after"):
             return "past"
-        is_planned = previous in verbs.PRESENT_BE | _PROPOSES | {"m", "be"} or not lead
+        is_planned = previous in lexicon.PRESENT_BE | _PROPOSES | {"m", "be"} or not lead
         return "ahead" if is_planned else None
     if previous in ("do", "does", "did") and base:
         return "past" if previous == "did" else "ahead"
@@ -133,12 +135,12 @@ def _time_of(
         earlier = governor_of(clause[:index]) if lead and previous != "," else None
         return earlier.time if earlier else "ahead"
     if previous in ("we", "i") and base == word:
-        return "past" if word in verbs.UNCHANGING else "ahead"
-    if base and lead and previous not in verbs.DETERMINERS and index >= len(clause) - 2:
+        return "past" if word in lexicon.UNCHANGING else "ahead"
+    if base and lead and previous not in lexicon.DETERMINERS and index >= len(clause) - 2:
         return "ahead" if base in _HAPPENS and "already" not in clause else None
-    if base and base not in verbs.CONSULTING and word != base and _has_object(clause, index):
+    if base and base not in lexicon.CONSULTING and word != base and _has_object(clause, index):
         return "ahead"
-    if word in verbs.PRESENT_BE:
+    if word in lexicon.PRESENT_BE:
         return "present"
     return None
 
@@ -165,18 +167,18 @@ def _time_of_participle(
         return "past"
     if previous in ("be", "being", "get", "gets"):
         return "past" if {"was", "were", "had"} & set(lead[-4:]) else "ahead"
-    if previous in verbs.PAST_AUXILIARIES or previous in verbs.SUBJECTS:
+    if previous in lexicon.PAST_AUXILIARIES or previous in lexicon.SUBJECTS:
         return "past"
     if word in _ASSIGNED and following in ("", "out", "separately"):
         return "ahead"
-    if previous in verbs.PRESENT_BE:
+    if previous in lexicon.PRESENT_BE:
         return "ahead" if word in _ASSIGNED_IF_PRESENT else "present"
     # "Add the updated trigger", "add updated_at": it describes the noun after it.
-    describes = following.isalnum() and following not in verbs.DETERMINERS | verbs.PREPOSITIONS
+    describes = following.isalnum() and following not in lexicon.DETERMINERS | lexicon.PREPOSITIONS
     if lead and (previous in _BEFORE_A_NOUN or (describes and _opens_a_phrase(lead))):
         return None
     return "past"
 
 
 def _opens_a_phrase(lead: list[str]) -> bool:
-    return lead[-1] in verbs.PREPOSITIONS or is_command(lead)
+    return lead[-1] in lexicon.PREPOSITIONS or is_command(lead)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from ledger.errors import UnreadableSource
-from ledger_sources.markdown.blocks import Heading, Item, Outline, Paragraph, Row, Table
-from ledger_sources.markdown.tokens import MAX_NESTING, Token, tokens
+from ledger.text.markdown.blocks import Heading, Item, Outline, Paragraph, Row, Table
+from ledger.text.markdown.tokens import MAX_NESTING, Token, tokens
 
 _FRONT_MATTER = re.compile(
     r"\A\s*(?:---[ \t]*\n(?=(?:\s*#[^\n]*\n)*\s*(?:[\w\"'][^\n]*:|---))|\+\+\+[ \t]*\n)"

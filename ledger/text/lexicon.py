@@ -1,4 +1,4 @@
-"""English verbs: their forms, and the classes that matter to the checks."""
+"""The classes of English words, and the forms of verbs."""
 
 
 def words(listed: str) -> frozenset[str]:

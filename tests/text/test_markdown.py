@@ -1,6 +1,6 @@
 import random
 
-from ledger_sources.markdown import outline, plain
+from ledger.text.markdown import outline, plain
 
 BLOCKS = ["## A", "# B", "text", "", "- [ ] box", "  - in", "> quote", "```", "  ```", "---"]
 BLOCKS += ["<!--", "-->", "<div>", "|a|b|\n|-|-|\n|1|2|", "    code"]

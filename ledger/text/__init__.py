@@ -1,0 +1,1 @@
+"""The one place that reads text: Markdown, sentences, words, negation and ids."""
