@@ -10,8 +10,8 @@ from typing import Any, Self
 
 from ledger import Actor, Ledger, LedgerError, Verdict
 from ledger.model.framing import without_ledger_output
-from ledger_hosts.calls import Reply
 from ledger_hosts.plans import is_plan_shaped
+from ledger_hosts.replies import Reply
 
 log = logging.getLogger("ledger")
 

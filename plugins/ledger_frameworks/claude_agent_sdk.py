@@ -9,10 +9,10 @@ from typing import Any, cast, get_args
 from ledger.location import locate
 from ledger_frameworks._extras import needs_extra
 from ledger_frameworks._turn import log, reporting
-from ledger_hosts.calls import Call, Reply
-from ledger_hosts.dialects.claude_code import HOST
+from ledger_hosts.claude_code import HOST
 from ledger_hosts.hook import DEADLINE_SECONDS
-from ledger_hosts.responding import respond
+from ledger_hosts.occasions import respond
+from ledger_hosts.replies import Call, Reply
 
 with needs_extra("claude-agent-sdk"):
     import anyio

@@ -28,6 +28,6 @@ def identify_actor(environment: Mapping[str, str]) -> Actor | None:
 
 @hookimpl
 def diagnose(memory: "Memory") -> list[tuple[str, str]]:
-    from ledger_hosts.installing.diagnosis import faults
+    from ledger_hosts.install.diagnosis import faults
 
     return list(faults(memory.root))

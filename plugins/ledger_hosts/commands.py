@@ -8,7 +8,7 @@ from ledger import hookimpl
 from ledger.terminal import SET_UP, JsonFlag, emit, examples, plain, say, styled
 
 if TYPE_CHECKING:
-    from ledger_hosts.installing.installer import Installation
+    from ledger_hosts.install.installer import Installation
 
 HostArgument = Annotated[str, typer.Argument(metavar="HOST", help="claude-code, codex or gemini.")]
 ScopeOption = Annotated[
@@ -18,14 +18,14 @@ ScopeOption = Annotated[
 
 def install(host: HostArgument, scope: ScopeOption = "user", as_json: JsonFlag = False) -> None:
     """Put the ledger in an agent's loop: add its hooks and MCP server to the host's settings."""
-    from ledger_hosts.installing import installer
+    from ledger_hosts.install import installer
 
     emit(installer.install(host, scope), as_json, _show_installed)
 
 
 def uninstall(host: HostArgument, scope: ScopeOption = "user", as_json: JsonFlag = False) -> None:
     """Take the ledger's own entries out of a host's settings. No record is touched."""
-    from ledger_hosts.installing import installer
+    from ledger_hosts.install import installer
 
     emit(installer.uninstall(host, scope), as_json, _show_uninstalled)
 

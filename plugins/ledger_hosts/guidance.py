@@ -17,7 +17,7 @@ _COMMANDS = (
 def for_agent(settings: HostSettings) -> str:
     if not settings.teach:
         return ""
-    from ledger_hosts.installing.command_lines import as_typed
+    from ledger_hosts.install.command_lines import as_typed
 
     return "\n".join(filter(None, (for_subagent(settings), _COMMANDS.format(as_typed()))))
 

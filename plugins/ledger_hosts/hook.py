@@ -11,10 +11,10 @@ import orjson
 
 from ledger.errors import InvalidInput, LedgerError, NotInitialised
 from ledger.location import Location, locate
-from ledger_hosts.calls import Call, Reply
-from ledger_hosts.dialects import host_named
-from ledger_hosts.dialects.host import Host, for_person
+from ledger_hosts.claude_format import Host, for_person
 from ledger_hosts.loose_json import Json, parse_object
+from ledger_hosts.registry import host_named
+from ledger_hosts.replies import Call, Reply
 
 DEADLINE_SECONDS = 15.0
 _LARGEST_INPUT = 32_000_000
@@ -127,7 +127,7 @@ class Exchange:
             )
         self._heard = host, call, payload
 
-        from ledger_hosts.responding import respond
+        from ledger_hosts.occasions import respond
 
         respond(host, call, location, self.reply, self._started + self.seconds)
 
@@ -153,7 +153,7 @@ def _has_store(location: Location) -> bool:
 
 def _runs_for_user(host: Host) -> bool:
     """With hooks at both levels the host runs both, and the agent would hear everything twice."""
-    from ledger_hosts.installing.inspection import has_working_hooks
+    from ledger_hosts.install.inspection import has_working_hooks
 
     return has_working_hooks(host, None)
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from ledger_hosts import responding
+from ledger_hosts import occasions
 from ledger_hosts.capture import keeper
 from tests.hosts.chat import FINDING, SOUND, Chat, add_tasks
 
@@ -313,7 +313,7 @@ def test_a_salvage_that_runs_out_of_time_says_so_and_goes_on_next_time(
     with monkeypatch.context() as slow:
         ticks = itertools.count(time.monotonic(), 0.6)
         slow.setattr(keeper, "time", SimpleNamespace(monotonic=ticks.__next__, time=time.time))
-        slow.setattr(responding, "time", SimpleNamespace(monotonic=lambda: next(ticks)))
+        slow.setattr(occasions, "time", SimpleNamespace(monotonic=lambda: next(ticks)))
         started = next_session(chat, home).start()
 
     assert "wait for the next start" in started.message

@@ -12,8 +12,8 @@ import pytest
 from filelock import FileLock
 
 from ledger import Ledger
-from ledger_hosts.calls import Reply
-from ledger_hosts.dialects.host import for_person
+from ledger_hosts.claude_format import for_person
+from ledger_hosts.replies import Reply
 from tests.hosts.chat import FINDING, HOSTS, SOUND, STALE, Chat, Output, add_tasks, hear
 from tests.support import LEDGER
 

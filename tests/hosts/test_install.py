@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from ledger import InvalidInput, Ledger
-from ledger_hosts.dialects import host_named
-from ledger_hosts.installing import command_lines
-from ledger_hosts.installing.diagnosis import faults
-from ledger_hosts.installing.installer import install, uninstall
+from ledger_hosts.install import command_lines
+from ledger_hosts.install.diagnosis import faults
+from ledger_hosts.install.installer import install, uninstall
+from ledger_hosts.registry import host_named
 from tests.hosts.chat import STALE, Output
 
 THEIRS = {"type": "command", "command": "notify-send done"}

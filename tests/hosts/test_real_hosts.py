@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from ledger_hosts.installing.diagnosis import faults
+from ledger_hosts.install.diagnosis import faults
 from tests.hosts.chat import FINDING, SOUND, STALE, add_tasks
 from tests.hosts.rig import Agent, offline
 

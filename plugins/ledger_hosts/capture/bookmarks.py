@@ -9,10 +9,10 @@ from pathlib import Path
 import orjson
 
 from ledger.files import private_folder, write_atomically
-from ledger_hosts.calls import Call
-from ledger_hosts.dialects import HOSTS
-from ledger_hosts.dialects.host import Host
+from ledger_hosts.claude_format import Host
 from ledger_hosts.loose_json import parse_object
+from ledger_hosts.registry import HOSTS
+from ledger_hosts.replies import Call
 
 _TYPES = {"host": str, "path": str, "session": str, "offset": int, "is_main": bool, "state": str}
 

@@ -16,10 +16,10 @@ from ledger import LedgerError, __version__
 from ledger.errors import NotInitialised
 from ledger.model.framing import one_line
 from ledger.model.redaction import encodable, redact
-from ledger_hosts.mcp.graph import GraphTools
-from ledger_hosts.mcp.reading import ReadingTools
+from ledger_hosts.mcp.graph_tools import GraphTools
+from ledger_hosts.mcp.read_tools import ReadingTools
 from ledger_hosts.mcp.visit import Visit, explained
-from ledger_hosts.mcp.writing import WritingTools
+from ledger_hosts.mcp.write_tools import WritingTools
 
 INSTRUCTIONS = """\
 Recall Ledger is this project's memory: tasks, decisions, findings, incidents and lessons.

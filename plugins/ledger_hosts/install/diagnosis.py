@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ledger.errors import InvalidInput
-from ledger_hosts.dialects import HOSTS, host_named
-from ledger_hosts.dialects.host import Host
-from ledger_hosts.installing.command_lines import ALIAS, missing_program
-from ledger_hosts.installing.inspection import InstalledHook, our_hooks, read_settings
-from ledger_hosts.installing.installer import TRUST_IN_CODEX
-from ledger_hosts.installing.settings_file import SettingsFile
+from ledger_hosts.claude_format import Host
+from ledger_hosts.install.command_lines import ALIAS, missing_program
+from ledger_hosts.install.inspection import InstalledHook, our_hooks, read_settings
+from ledger_hosts.install.installer import TRUST_IN_CODEX
+from ledger_hosts.install.settings_file import SettingsFile
 from ledger_hosts.loose_json import Json, at, object_at
+from ledger_hosts.registry import HOSTS, host_named
 
 Fault = tuple[str, str]
 

@@ -11,11 +11,11 @@ from ledger import Actor, Ledger, LedgerError, Verdict
 from ledger.config import SMALLEST_BUDGET
 from ledger.location import Location
 from ledger_hosts import guidance, transcripts
-from ledger_hosts.calls import Call, Reply
 from ledger_hosts.capture.bookmarks import Bookmarks
 from ledger_hosts.capture.stances import Stance, stance_of
-from ledger_hosts.dialects.host import Host
+from ledger_hosts.claude_format import Host
 from ledger_hosts.plans import is_plan_file, is_plan_shaped
+from ledger_hosts.replies import Call, Reply
 from ledger_hosts.settings import host_settings
 
 if TYPE_CHECKING:

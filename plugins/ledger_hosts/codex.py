@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ledger_hosts.calls import Call
-from ledger_hosts.dialects.host import Host, denial, for_event, path_at, settings_folder, stopping
+from ledger_hosts.claude_format import Host, denial, for_event, path_at, settings_folder, stopping
 from ledger_hosts.loose_json import Json, at, object_at, objects_at, parse_object, prose_at, text_at
+from ledger_hosts.replies import Call
 from ledger_hosts.transcripts import Entry, last_rows, owners_words, recent, rows
 
 _PATCHED_FILE = r"\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)"

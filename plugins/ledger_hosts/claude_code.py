@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ledger_hosts.calls import Call
-from ledger_hosts.dialects.host import (
+from ledger_hosts.claude_format import (
     Host,
     added_text,
     denial,
@@ -15,6 +14,7 @@ from ledger_hosts.dialects.host import (
     stopping,
 )
 from ledger_hosts.loose_json import Json, at, object_at, objects_at, prose_at, text_at
+from ledger_hosts.replies import Call
 from ledger_hosts.transcripts import Entry, owners_words
 
 _BRIEF_KEYS = {"Agent": "prompt", "Task": "prompt", "SendMessage": "message"}

@@ -10,7 +10,7 @@ from ledger import Ledger, Verdict, Written
 from ledger.model import kinds
 from ledger.model.framing import one_line
 from ledger_hosts.mcp import results
-from ledger_hosts.mcp.reading import KINDS, Id
+from ledger_hosts.mcp.read_tools import KINDS, Id
 from ledger_hosts.mcp.visit import Visit, absence
 
 Point = Literal["plan", "ratify", "answer", "prompt", "tool-error", "session-start"]

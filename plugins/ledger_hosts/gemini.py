@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ledger_hosts.calls import Call
-from ledger_hosts.dialects.host import (
+from ledger_hosts.claude_format import (
     Host,
     added_text,
     for_event,
@@ -14,6 +13,7 @@ from ledger_hosts.dialects.host import (
     stopping,
 )
 from ledger_hosts.loose_json import Json, object_at, objects_at, parse_object, prose_at, text_at
+from ledger_hosts.replies import Call
 from ledger_hosts.transcripts import Entry, owners_words, recent, size_of
 
 _FAILED = r"(?m)^Exit Code: -?[1-9]"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ledger.errors import InvalidInput
 from ledger.files import write_atomically
-from ledger_hosts.installing.json_document import BLANK
+from ledger_hosts.install.json_document import BLANK
 
 _BOM = "\ufeff"
 _SHARED_MODE, _PRIVATE_MODE = 0o644, 0o600

@@ -13,7 +13,7 @@ from ledger.errors import AmbiguousId, NotInitialised, UnknownRecord
 from ledger.model.framing import one_line, quoted
 from ledger.model.records import PARENT
 from ledger_hosts.mcp import results
-from ledger_hosts.mcp.reading import with_provenance
+from ledger_hosts.mcp.read_tools import with_provenance
 from ledger_hosts.mcp.results import Json
 from ledger_hosts.mcp.visit import Visit, absence
 

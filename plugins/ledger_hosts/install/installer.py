@@ -7,21 +7,21 @@ from pathlib import Path
 
 from ledger.errors import InvalidInput
 from ledger.location import locate
-from ledger_hosts.dialects import host_named
-from ledger_hosts.dialects.host import Host
-from ledger_hosts.installing import toml_server
-from ledger_hosts.installing.command_lines import (
+from ledger_hosts.claude_format import Host
+from ledger_hosts.install import toml_server
+from ledger_hosts.install.command_lines import (
     ALIAS,
     hook_entry,
     is_our_server,
     missing_program,
     server_entry,
 )
-from ledger_hosts.installing.inspection import our_hooks
-from ledger_hosts.installing.json_document import JsonDocument
-from ledger_hosts.installing.settings_file import SettingsFile
-from ledger_hosts.installing.toml_server import SERVER
+from ledger_hosts.install.inspection import our_hooks
+from ledger_hosts.install.json_document import JsonDocument
+from ledger_hosts.install.settings_file import SettingsFile
+from ledger_hosts.install.toml_server import SERVER
 from ledger_hosts.loose_json import Json
+from ledger_hosts.registry import host_named
 
 SCOPES = ("user", "project")
 TRUST_IN_CODEX = "Open /hooks in Codex and trust the ledger's hooks. Until then it skips them."

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from ledger.model.framing import CLOSE, OPEN, one_line
-from ledger_hosts.calls import Call, Reply
 from ledger_hosts.loose_json import Json, text_at
+from ledger_hosts.replies import Call, Reply
 from ledger_hosts.transcripts import Entry
 
 _CUT = "Cut to fit this host: {} more lines. `ledger recall WORDS` and `ledger show ID` have them."

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ledger.errors import InvalidInput
-from ledger_hosts.dialects.host import Host
-from ledger_hosts.installing.command_lines import is_our_hook, missing_program
-from ledger_hosts.installing.json_document import JsonDocument
-from ledger_hosts.installing.settings_file import SettingsFile
+from ledger_hosts.claude_format import Host
+from ledger_hosts.install.command_lines import is_our_hook, missing_program
+from ledger_hosts.install.json_document import JsonDocument
+from ledger_hosts.install.settings_file import SettingsFile
 from ledger_hosts.loose_json import Json, at, object_at
 
 
