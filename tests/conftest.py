@@ -19,7 +19,13 @@ _INHERITED = (
     "OPENAI",
     "AI_AGENT",
     "CURSOR",
+    "COPILOT",
+    "OPENCODE",
+    "GH_",
+    "GITHUB_",
+    "BEADS_",
 )
+_NO_REAL_DATA = "needs the real files: set REAL_DATA to their folder"
 
 
 @pytest.fixture(autouse=True)
@@ -55,12 +61,15 @@ def real_data():
     """Other people's files, which are not part of this repository."""
     folder = Path(os.environ.get("REAL_DATA", SHARED_DATA))
     if not folder.is_dir():
-        pytest.skip("needs the real files: set REAL_DATA to their folder")
+        pytest.skip(_NO_REAL_DATA)
     return folder
 
 
 def pytest_sessionfinish(session):
+    """`.ci/run` installs everything but other people's files, so nothing else may be missing."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
-        reporter.write_line("\nA skipped test is a failure in CI.", red=True)
+    if not (os.environ.get("ALL_TOOLS_INSTALLED") and reporter):
+        return
+    if any(_NO_REAL_DATA not in str(each.longrepr) for each in reporter.stats.get("skipped", [])):
+        reporter.write_line("\nOnly tests of real files may be skipped here.", red=True)
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
