@@ -10,6 +10,7 @@ from ledger.model.records import Hit, Record
 POINTS = (
     "session-start",
     "prompt",
+    "plan-draft",
     "plan",
     "ratify",
     "dispatch",
@@ -18,9 +19,11 @@ POINTS = (
     "file-edit",
     "session-end",
 )
+# Where the text says what is going to be done. A draft is not yet in front of the owner.
+PLAN_POINTS = frozenset({"plan-draft", "plan", "ratify", "dispatch"})
 HOLDING_POINTS = frozenset({"plan", "ratify", "answer"})
 # These come so often that an agent is told nothing twice.
-QUIET_POINTS = frozenset({"prompt", "tool-error", "file-edit"})
+QUIET_POINTS = frozenset({"prompt", "plan-draft", "tool-error", "file-edit"})
 # Reasons that being shown the record settles, as opposed to a fault in the text.
 UNREAD_CODES = frozenset({"unread-record", "open-finding", "open-followup"})
 
@@ -91,13 +94,22 @@ class Mention:
 
 @dataclass(slots=True, frozen=True)
 class Notice:
-    """Something that the agent must know. `uid` is for an `id` that several records share."""
+    """A warning that the owner would want to read or, with `hold`, a reason to send the text back.
+
+    `uid` is for an `id` that several records share.
+    """
 
     code: str
     message: str
     id: str | None = None
     hold: bool = False
     uid: str | None = None
+
+
+class Remark(Notice):
+    """Context for the agent alone. It leaves the verdict `pass`, and is not among its notices."""
+
+    __slots__ = ()
 
 
 @dataclass(slots=True, frozen=True)
