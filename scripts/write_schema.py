@@ -1,5 +1,8 @@
 """Writes `schema/` from the code. Run it after changing a table or a result type."""
 
+import ast
+import inspect
+import itertools
 import json
 from pathlib import Path
 
@@ -7,7 +10,9 @@ from pydantic import TypeAdapter
 
 from ledger import Event, Hit, Record, Verdict
 from ledger.model import kinds
+from ledger.model.catalogue import EVENT_TYPES
 from ledger.model.fields import FIELDS
+from ledger.model.origin import Origin
 from ledger.model.sources import ImportReport
 from ledger.store.format import FORMAT_VERSION, schema_statements
 from ledger.store.postgres import PostgresBackend
@@ -23,10 +28,31 @@ def _fields_schema(kind: str) -> dict[str, object]:
     return {"properties": {name: TypeAdapter(each).json_schema() for name, each in types.items()}}
 
 
+def _origin_schema() -> dict[str, object]:
+    body = ast.parse(inspect.getsource(Origin)).body[0].body
+    return {
+        "type": "object",
+        "properties": {
+            key.target.id: TypeAdapter(Origin.__annotations__[key.target.id]).json_schema()
+            | {"description": docstring.value.value}
+            for key, docstring in itertools.pairwise(body)
+            if isinstance(key, ast.AnnAssign)
+        },
+    }
+
+
+def _catalogue() -> dict[str, object]:
+    return {
+        name: {"meaning": each.meaning, "data": each.data.split()}
+        for name, each in sorted(EVENT_TYPES.items())
+    }
+
+
 def _record_schema() -> dict[str, object]:
     schema = TypeAdapter(Record).json_schema()
     schema["properties"]["kind"]["enum"] = kinds.KINDS
     schema["properties"]["severity"]["enum"] = [*kinds.SEVERITIES, None]
+    schema["properties"]["origin"] = _origin_schema()
     schema["allOf"] = [
         {
             "if": {"properties": {"kind": {"const": kind}}},
@@ -53,6 +79,7 @@ def generated() -> dict[str, str]:
     documents = {
         **{f"{name}.schema.json": _DIALECT | each for name, each in schemas.items()},
         "record.schema.json": _DIALECT | _record_schema(),
+        "events.json": _catalogue(),
         "transitions.json": kinds.TRANSITIONS,
     }
     return {

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ledger.model.catalogue import Verb
 from ledger.model.events import Actor, Event
 from ledger.model.ids import is_opaque
 from ledger.model.records import Link, Record, SourceRef
@@ -95,7 +96,7 @@ def evolve(before: Record | None, event: Event) -> Record:
             actor=event.actor,
             position=event.position,
         )
-    elif event.verb == "erased":
+    elif event.verb == Verb.ERASED:
         record = _without_text(before)
     else:
         record = Record.of(before)

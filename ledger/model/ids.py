@@ -5,6 +5,7 @@ import re
 import time
 import unicodedata
 from functools import lru_cache
+from typing import Final
 
 # Not plain words: "Task 1" in a plan is a step of that plan, not a citation.
 ID_PREFIXES = {
@@ -18,7 +19,7 @@ ID_PREFIXES = {
     "fact": "FCT",
     "journal": "JNL",
 }
-NUMBERED_BY_FILE = "numbered_by_file"
+NUMBERED_BY_FILE: Final = "numbered_by_file"
 """In a record's `origin`: its file gave it an id with one of the ledger's own prefixes."""
 
 _NUMBER = r"[0-9]{1,18}(?:\.[0-9]{1,18})*"

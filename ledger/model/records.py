@@ -2,10 +2,16 @@
 
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from ledger.model.events import Actor
 from ledger.model.kinds import CLOSED, WITHDRAWN
+
+if TYPE_CHECKING:
+    from ledger.model.origin import Origin
+else:
+    # Before Python 3.12, pydantic refuses a class that holds a `typing.TypedDict`.
+    Origin = dict[str, Any]
 
 SUPERSEDES = "supersedes"
 SUPERSEDED_BY = "superseded-by"
@@ -80,7 +86,7 @@ class Record:
     stated_status: str | None = None
     """Its own status, while a newer record overrules it."""
     source_uid: str | None = None
-    origin: dict[str, Any] = field(default_factory=dict)
+    origin: Origin = field(default_factory=dict)  # type: ignore[assignment]
     """Bookkeeping of whatever made it. Permanent, so never text."""
 
     @property

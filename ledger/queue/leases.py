@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ledger.errors import InvalidInput
 from ledger.model import times
+from ledger.model.catalogue import Verb
 from ledger.model.consumers import Delivery, StaleToken
 from ledger.model.events import Actor
 from ledger.queue.settings import QueueSettings, group_name, positive
@@ -60,27 +61,31 @@ class Leases:
             return None
         with self._store.transaction(self._actor()) as transaction:
             if group not in groups(transaction.reader):
-                _note(transaction, "subscribed", group)
+                _note(transaction, Verb.SUBSCRIBED, group)
             self._expire(transaction, group)
             ready = _rows(transaction.reader, _READY, group, times.now())
             if not ready:
                 return None
             uid, attempt, until = ready[0].finding, ready[0].attempts + 1, after(seconds)
             finding = transaction.reader.get_many([uid])[uid]
-            token = _note(transaction, "claimed", group, finding=uid, attempt=attempt, until=until)
+            token = _note(
+                transaction, Verb.CLAIMED, group, finding=uid, attempt=attempt, until=until
+            )
         return Delivery(finding, str(token), attempt, group, until)
 
     def extend(self, token: str, seconds: float) -> Receipt:
         positive("The lease in seconds", seconds)
         with self._store.transaction(self._actor()) as transaction:
             row, until = _held(transaction.reader, token), after(seconds)
-            _note(transaction, "extended", row.group, finding=row.finding, until=until)
+            _note(transaction, Verb.EXTENDED, row.group, finding=row.finding, until=until)
             return Receipt(_id(transaction, row), row.group, "leased", row.attempts, until)
 
     def ack(self, token: str) -> Receipt:
         with self._store.transaction(self._actor()) as transaction:
             row = _held(transaction.reader, token)
-            _note(transaction, "acknowledged", row.group, finding=row.finding, attempt=row.attempts)
+            _note(
+                transaction, Verb.ACKNOWLEDGED, row.group, finding=row.finding, attempt=row.attempts
+            )
             return Receipt(_id(transaction, row), row.group, "acknowledged", row.attempts)
 
     def nack(self, token: str, code: str) -> Receipt:
@@ -99,13 +104,13 @@ class Leases:
                 parked = f"{_ROWS} group_name = ? AND state = 'parked' ORDER BY position"
                 for row in _rows(transaction.reader, parked, name):
                     if finding in (None, row.finding):
-                        _note(transaction, "retried", name, finding=row.finding)
+                        _note(transaction, Verb.RETRIED, name, finding=row.finding)
                         receipts.append(Receipt(_id(transaction, row), name, "waiting", 0))
             return receipts
 
     def remove_group(self, group: str) -> None:
         with self._store.transaction(self._actor()) as transaction:
-            _note(transaction, "unsubscribed", _existing(transaction.reader, group))
+            _note(transaction, Verb.UNSUBSCRIBED, _existing(transaction.reader, group))
 
     def is_drained(self, group: str, patience: float) -> bool:
         """Nothing waits, and no lease ends within `patience` seconds, as a dead worker's does."""
@@ -130,10 +135,10 @@ class Leases:
     def _fail(self, transaction: "Transaction", row: _Row, code: str, pause: float) -> Receipt:
         data = {"finding": row.finding, "attempt": row.attempts, "failure": code}
         if row.attempts >= self._settings.max_attempts:
-            _note(transaction, "parked", row.group, until="", **data)
+            _note(transaction, Verb.PARKED, row.group, until="", **data)
             return Receipt(_id(transaction, row), row.group, "parked", row.attempts)
         until = after(pause)
-        _note(transaction, "failed", row.group, until=until, **data)
+        _note(transaction, Verb.FAILED, row.group, until=until, **data)
         return Receipt(_id(transaction, row), row.group, "waiting", row.attempts, until)
 
 
@@ -169,9 +174,9 @@ def _held(reader: Reader, token: str) -> _Row:
     return rows[0]
 
 
-def _note(transaction: "Transaction", verb: str, group: str, **data: Any) -> int:
+def _note(transaction: "Transaction", verb: Verb, group: str, **data: Any) -> int:
     """A group is one stream. Returns the event's position."""
-    return transaction.note(f"group:{group}", f"{NOUN}.{verb}", {"group": group, **data}).position
+    return transaction.note(f"group:{group}", verb.of(NOUN), {"group": group, **data}).position
 
 
 def _id(transaction: "Transaction", row: _Row) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 import orjson
 
+from ledger.model.catalogue import Verb
 from ledger.model.drafts import Draft
 from ledger.model.records import Record, SourceRef
 from ledger.model.redaction import storable
@@ -102,7 +103,7 @@ class ScanIntake:
             "successful": self._scan.successful,
             "guessed": self._scan.scope.startswith(_GUESSED),
         }
-        self._transaction.note(self._scope, "scan.imported", data | self._edition)
+        self._transaction.note(self._scope, Verb.IMPORTED.of("scan"), data | self._edition)
 
     def _is_as_last(self, name: str) -> bool:
         return bool(self._edition[name] == self._last.get(name))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from ledger.model.catalogue import Verb
 from ledger.model.records import Record
 from ledger.store.reader import Reader
 
@@ -25,5 +26,5 @@ def sighted(record: Record, fields: Values) -> Values:
     return {**record.fields, **fields, "sightings": record.fields.get("sightings", 1) + 1}
 
 
-def sighting_verb(record: Record, changes: Values) -> str:
-    return "reopened" if record.is_closed and changes.get("status") == "open" else "sighted"
+def sighting_verb(record: Record, changes: Values) -> Verb:
+    return Verb.REOPENED if record.is_closed and changes.get("status") == "open" else Verb.SIGHTED

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ledger.errors import StoreDamaged, StoreUnavailable
+from ledger.model.catalogue import Verb
 from ledger.model.events import Actor, Event
 from ledger.store import folder as store_folder
 from ledger.store import format
@@ -257,5 +258,5 @@ def _begin_log(connection: Connection, ledger_id: str) -> None:
     from ledger.store.transaction import Transaction
 
     transaction = Transaction(connection, Actor())
-    transaction.note("ledger", "ledger.created", {"ledger_id": ledger_id})
+    transaction.note("ledger", Verb.CREATED.of("ledger"), {"ledger_id": ledger_id})
     transaction.settle()

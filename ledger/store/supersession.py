@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from ledger.model.catalogue import Verb
 from ledger.model.kinds import STATUSES, WITHDRAWN
 from ledger.model.records import (
     PARTLY_SUPERSEDED_BY,
@@ -47,8 +48,8 @@ def settle(transaction: "Transaction", uids: set[str]) -> None:
     for record in sorted(records, key=lambda each: each.position):
         changes = _standing(reader, record)
         status = changes.get("status", record.status)
-        verb = "superseded" if status == "superseded" else "reinstated"
-        transaction.change(record, changes, verb=verb if status != record.status else "linked")
+        verb = Verb.SUPERSEDED if status == "superseded" else Verb.REINSTATED
+        transaction.change(record, changes, verb=verb if status != record.status else Verb.LINKED)
 
 
 def claimants(reader: Reader, record: Record, link_type: str = SUPERSEDES) -> list[Record]:

@@ -7,6 +7,7 @@ import orjson
 
 from ledger.errors import InvalidInput, UnknownRecord, VersionConflict
 from ledger.model import times
+from ledger.model.catalogue import EVENT_TYPES, Verb, first_verb
 from ledger.model.events import Actor, Event, body_digest, chain_hash
 from ledger.model.evolve import plain, split
 from ledger.model.ids import ID_PREFIXES, NUMBERED_BY_FILE, has_own_prefix, new_uid, slug, split_key
@@ -21,8 +22,6 @@ from ledger.store.projections import BATCH, Projector
 from ledger.store.reader import Reader
 
 Values = dict[str, Any]
-
-_FIRST_VERBS = {"finding": "reported", "plan": "presented"}
 
 
 class Transaction:
@@ -75,7 +74,7 @@ class Transaction:
         event = self.append(
             uid,
             1,
-            f"{kind}.{verb or _FIRST_VERBS.get(kind, 'recorded')}",
+            f"{kind}.{verb or first_verb(kind)}",
             {**permanent, **(data or {})},
             body,
             at=at,
@@ -108,12 +107,13 @@ class Transaction:
                 f"{current.id} is at version {current.version}, not {record.version}.",
                 "Read it again, then retry.",
             )
-        if current.erased and verb != "erased":
+        if current.erased and verb != Verb.ERASED:
             raise InvalidInput(f"{current.id} has been erased, and cannot change.")
         different = differences(current, changes)
         if not (different or data or body):
             return current
         at = at or times.now()
+        verb = verb or (Verb.TRANSITIONED if "status" in different else Verb.REVISED)
         permanent, text = split(different)
         if "status" in different:
             permanent = {"from": current.status, **permanent}
@@ -122,7 +122,7 @@ class Transaction:
         self.append(
             record.uid,
             current.version + 1,
-            f"{current.kind}.{verb or ('transitioned' if 'status' in different else 'revised')}",
+            f"{current.kind}.{verb}",
             {**permanent, **(data or {})},
             {**text, **(body or {})},
             at=at,
@@ -151,6 +151,8 @@ class Transaction:
         actor: Actor | None = None,
     ) -> Event:
         """Nothing reaches the log except through here, so this is where secrets are removed."""
+        if event_type not in EVENT_TYPES:
+            raise ValueError(f"{event_type} is not in the catalogue, ledger/model/catalogue.py")
         check_sizes(data, body)
         recorded_at = times.now()
         header: Values = {

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ledger.files import write_atomically
 from ledger.location import DATABASE_FILE
+from ledger.model.catalogue import Verb
 from ledger.model.ids import is_opaque
 from ledger.model.records import Record
 from ledger.store import Store
@@ -27,7 +28,7 @@ def delete_text(transaction: "Transaction", record: Record) -> int:
     """Returns how many events had text."""
     # Stated, since a replay cannot tell what the id was once the bodies are gone.
     kept_id = record.id if is_opaque(record.id) else record.uid
-    transaction.change(record, {}, verb="erased", data={"id": kept_id})
+    transaction.change(record, {}, verb=Verb.ERASED, data={"id": kept_id})
     execute = transaction.reader.connection.execute
     count = execute(f"SELECT count(*) {_OWN_BODIES}", [record.uid, record.version])[0][0]
     execute(f"DELETE {_OWN_BODIES}", [record.uid, record.version])

@@ -9,6 +9,7 @@ from typing import Any
 import orjson
 
 from ledger.model import times
+from ledger.model.catalogue import Verb
 from ledger.model.events import EVENT_SCHEMA, GENESIS_HASH, Actor, body_digest, chain_hash
 from ledger.model.evolve import SETTABLE
 from ledger.model.ids import new_uid
@@ -86,7 +87,7 @@ class Mender:
         known_version = current.version + self._skipped.get(state.uid, 0)
         if state.version < known_version + (state.uid not in self._harmed):
             return False
-        return transaction.change(current, values, verb="salvaged").version != current.version
+        return transaction.change(current, values, verb=Verb.SALVAGED).version != current.version
 
     def _kept(self, found: Found) -> Stored:
         event, stated = found.event, found.event.stated()
@@ -115,7 +116,7 @@ class Mender:
         header: dict[str, Any] = {
             "position": position,
             "id": "e" + new_uid()[1:],
-            "type": "ledger.lost" if position > 1 else "ledger.created",
+            "type": (Verb.LOST if position > 1 else Verb.CREATED).of("ledger"),
             "record": "ledger",
             "version": version,
             "occurred_at": times.now(),

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from ledger.errors import FormatTooNew
+from ledger.model.catalogue import Verb
 from ledger.model.events import EVENT_SCHEMA, GENESIS_HASH, body_digest, chain_hash
 from ledger.model.records import Record
 from ledger.store.backend import Connection
@@ -118,4 +119,4 @@ def check_shape(record: Record) -> None:
 
 
 def is_erasure(stated: dict[str, Any]) -> bool:
-    return str(stated["type"]).endswith(".erased")
+    return str(stated["type"]).endswith(f".{Verb.ERASED}")

@@ -1,0 +1,28 @@
+import pytest
+
+from ledger import Actor
+from ledger.model.catalogue import CATALOGUE, EVENT_TYPES, Verb
+from ledger.model.kinds import STATUSES
+from ledger.store import Store
+
+
+def test_each_verb_has_one_row():
+    assert sorted(each.verb for each in CATALOGUE) == sorted(Verb)
+
+
+def test_each_status_of_a_plan_is_a_verb_of_plans():
+    assert all(Verb(status).of("plan") in EVENT_TYPES for status in STATUSES["plan"])
+
+
+def test_the_log_takes_no_type_that_is_not_in_the_catalogue(store):
+    with pytest.raises(ValueError, match="catalogue"), store.transaction(Actor()) as transaction:
+        transaction.note("weather", "weather.changed")
+
+    assert [event.type for event in store.reader.log.after(0)] == ["ledger.created"]
+
+
+@pytest.fixture
+def store(tmp_path):
+    opened = Store(tmp_path / "store", create=True)
+    yield opened
+    opened.close()
