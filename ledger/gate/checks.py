@@ -10,7 +10,7 @@ from ledger.errors import StoreDamaged, StoreUnavailable
 from ledger.gate.memory import Memory
 from ledger.model.records import Hit, Record
 from ledger.model.redaction import encodable
-from ledger.model.verdicts import Contribution, Degraded, Moment, Notice, Section
+from ledger.model.verdicts import Contribution, Degraded, Moment, Notice, Remark, Section
 from ledger.plugins import CHECKS, Implementation, Plugins, describe_failure
 
 _OWN_HOOKS = {"plan": "on_plan_presented", "ratify": "on_ratify", "dispatch": "on_dispatch"}
@@ -71,11 +71,12 @@ def _contribution(item: object) -> Contribution:
     if isinstance(item, Notice):
         _expect(str, "a notice's parts", item.code, item.message, item.id or "", item.uid or "")
         code, message = encodable(item.code), encodable(item.message)
-        return replace(item, code=code, message=message, hold=bool(item.hold))
+        return replace(item, code=code, message=message, hold=bool(item.hold) and not isinstance(item, Remark))
     if isinstance(item, Section):
         section = replace(item, hits=[*map(_hit, item.hits)], lines=[*item.lines])
         _expect(str, "a section's title and lines", item.title, item.more, *section.lines)
-        _expect(int, "a section's priority and count", item.priority, item.omitted)
+        counts = (item.omitted, item.most or 0, item.passages or 0)
+        _expect(int, "a section's priority and counts", item.priority, *counts)
         return section
     if isinstance(item, Degraded):
         return Degraded(str(item.message))

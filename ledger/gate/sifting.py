@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ledger.gate.sessions import Session
 from ledger.model.records import Hit, Record
-from ledger.model.verdicts import QUIET_POINTS, Contribution, Mention, Moment, Notice, Section
+from ledger.model.verdicts import ONCE_CODES, QUIET_POINTS, Contribution, Mention, Moment, Notice, Section
 
 READ_FIRST = -25
 """The priority of the records that a hold is about."""
@@ -38,6 +38,8 @@ def sift_notices(
         about = f"{record.uid} {record.status}" if record else _digest(notice.message)
         key = f"{notice.code} {about}"
         if moment.point in QUIET_POINTS and key in session.told:
+            continue
+        if notice.code in ONCE_CODES and key in session.held:
             continue
         if key in session.held:
             notice = replace(notice, hold=False)
@@ -76,14 +78,18 @@ def sift_sections(
     seen = {moment.subject.uid} if moment.subject and moment.point == "ratify" else set()
     sifted = []
     for section in sorted(sections, key=lambda each: each.priority):
-        hits = []
+        unseen: dict[str, Hit] = {}
         for hit in section.hits:
-            if hit.uid not in seen and not hit.is_muted() and is_news(hit, moment, session):
-                seen.add(hit.uid)
-                hits.append(hit)
+            if hit.uid not in seen and not hit.is_muted():
+                unseen.setdefault(hit.uid, hit)
+        # What is old news keeps its place, or each repeat would bring up weaker matches.
+        best = [*unseen.values()][: section.most]
+        seen.update(hit.uid for hit in best)
+        hits = [hit for hit in best if is_news(hit, moment, session)]
+        omitted = section.omitted + len(unseen) - len(best)
         # A section's own lines are about its hits, and go when those are all old news.
         if hits or not section.hits or moment.point not in QUIET_POINTS:
-            sifted.append(replace(section, hits=hits))
+            sifted.append(replace(section, hits=hits, omitted=omitted))
     return sifted
 
 

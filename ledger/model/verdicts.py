@@ -27,6 +27,9 @@ QUIET_POINTS = frozenset({"prompt", "plan-draft", "tool-error", "file-edit"})
 # Reasons that being shown the record settles, as opposed to a fault in the text.
 UNREAD_CODES = frozenset({"unread-record", "open-finding", "open-followup"})
 
+# What the ledger cannot see is worth saying once, however long the session.
+ONCE_CODES = frozenset({"untracked-id"})
+
 Action = Literal["pass", "warn", "hold"]
 Standing = Literal[
     "live",
@@ -128,6 +131,10 @@ class Section:
     """Records that belong here and that the plugin itself left out."""
     more: str = ""
     """The command that shows the rest."""
+    most: int | None = None
+    """How many hits to show, of those that no earlier section has. The rest count as omitted."""
+    passages: int | None = None
+    """How many of the first hits come with their passage. By default, all."""
 
 
 @dataclass(slots=True, frozen=True)
@@ -150,6 +157,7 @@ class Verdict:
     notices: list[Notice] = field(default_factory=list)
     degraded: list[str] = field(default_factory=list)
     context: str = ""
+    remarks: list[Remark] = field(default_factory=list)
 
     def stored(self) -> dict[str, Any]:
         """For the log: no text, so that no record hides in another's event."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ledger import Hit, Moment, Notice, Record, Section, hookimpl
 from ledger.model.framing import quoted
+from ledger.model.verdicts import PLAN_POINTS
 
 if TYPE_CHECKING:
     from ledger import Memory
@@ -16,13 +17,14 @@ _LIST = "ledger list --kind followup --status open"
 _AT_START = 4
 _WITH_A_TEXT = 5
 _CONSIDERED = 50
+_VERY_CLOSE = 0.5
 
 
 @hookimpl
 def on_decision_point(moment: Moment, memory: Memory) -> list[Notice | Section] | None:
     if moment.point == "session-start":
         return [*_at_start(memory)]
-    if moment.point in ("plan", "ratify", "dispatch") and memory.count("followup", "open"):
+    if moment.point in PLAN_POINTS and memory.count("followup", "open"):
         return _concerning(moment, memory)
     return None
 
@@ -68,7 +70,9 @@ def _concerning(moment: Moment, memory: Memory) -> list[Notice | Section]:
     hits = [hit for hit in found.values() if hit.uid not in cited and not hit.erased]
     shown, omitted = hits[:_WITH_A_TEXT], len(hits[_WITH_A_TEXT:])
     section = Section(_TITLE, shown, priority=_PRIORITY, compact=True, omitted=omitted, more=_LIST)
-    return [*map(_notice, shown), section]
+    # One that is only somewhat like the text is context, and no reason to warn the owner.
+    owed = [hit for hit in shown if not 0 < hit.similarity < _VERY_CLOSE]
+    return [*map(_notice, owed), section]
 
 
 def _notice(hit: Hit) -> Notice:

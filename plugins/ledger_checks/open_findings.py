@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ledger import Hit, Notice, Section, hookimpl
 from ledger.model.framing import one_line, quoted
 from ledger.model.kinds import SEVERITIES, severity_rank
+from ledger.model.verdicts import PLAN_POINTS
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -27,7 +28,7 @@ _LONGEST_PATH = 400
 def on_decision_point(moment: Moment, memory: Memory) -> Iterator[Contribution] | None:
     if moment.point == "session-start":
         return _overview(memory)
-    if moment.point in ("plan", "ratify", "dispatch", "file-edit"):
+    if moment.point in PLAN_POINTS or moment.point == "file-edit":
         return _touched(moment, memory)
     return None
 

@@ -1,4 +1,4 @@
-"""Recalls what a plan or a brief is about, and holds a plan that runs into something unread."""
+"""Recalls what a plan or a brief is about. Likeness is context: it holds only on request."""
 
 import re
 from collections.abc import Iterator
@@ -7,10 +7,10 @@ from ledger import Memory, hookimpl
 from ledger.errors import StoreUnavailable
 from ledger.model.kinds import UNKNOWN
 from ledger.model.records import Hit
-from ledger.model.verdicts import Contribution, Moment, Notice, Section
+from ledger.model.verdicts import PLAN_POINTS, Contribution, Moment, Notice, Section
 
-_POINTS = ("plan", "ratify", "dispatch")
 _SHOWN = 5
+_WITH_PASSAGE = 2
 _CONSIDERED = 50
 _MOST_HOLDS = 3
 _VERY_CLOSE = 0.5
@@ -21,20 +21,28 @@ _WHILE_OPEN_KINDS = ("finding", "followup")
 
 @hookimpl
 def on_decision_point(moment: Moment, memory: Memory) -> Iterator[Contribution]:
-    if moment.point not in _POINTS:
+    if moment.point not in PLAN_POINTS:
         return
     own = [moment.subject.uid] if moment.subject else []
     found = memory.related(moment.text, limit=_CONSIDERED, exclude=own)
     hits = [hit for hit in found.hits if not hit.is_muted() and not _is_the_text(hit, moment)]
-    unread = [] if moment.point == "dispatch" else _unread(hits, moment, memory)
+    holds = memory.config.hold_unread and moment.point in ("plan", "ratify")
+    unread = _unread(hits, moment, memory) if holds else []
     for hit in unread:
         yield Notice("unread-record", _message(hit), hit.id, hold=True, uid=hit.uid)
-    # However many tasks and notes match better, the closest thing that was settled has a place.
-    first = [*unread, *[hit for hit in hits if _must_be_read(hit)][:1]]
-    shown = [*{hit.uid: hit for hit in (*first, *hits)}.values()][:_SHOWN]
+    # However many tasks and notes match better, the closest things that were settled have a place.
+    settled = [hit for hit in hits if _must_be_read(hit)]
+    closest = max(settled, key=lambda hit: hit.similarity, default=None)
+    first = {hit.uid: hit for hit in (*unread, *settled[:1], *filter(None, [closest]))}
+    shown = [*(first | {hit.uid: hit for hit in hits}).values()][:_SHOWN]
     if shown:
-        omitted = found.total - len(found.hits) + len(hits) - len(shown)
-        yield Section("Recalled", shown, omitted=omitted, more="ledger recall WORDS")
+        yield Section(
+            "Recalled",
+            shown,
+            omitted=found.total - len(found.hits) + len(hits) - len(shown),
+            more="ledger recall WORDS",
+            passages=None if moment.point == "dispatch" else max(len(first), _WITH_PASSAGE),
+        )
 
 
 def _unread(hits: list[Hit], moment: Moment, memory: Memory) -> list[Hit]:

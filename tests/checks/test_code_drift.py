@@ -72,7 +72,7 @@ def test_a_text_too_long_to_check_says_so(ledger, head):
 
 
 def test_running_out_of_time_is_reported(ledger, head, monkeypatch):
-    monkeypatch.setattr("ledger_checks.drift.tree._LONGEST_WAIT", 0)
+    monkeypatch.setattr("ledger_checks.code_drift.tree._LONGEST_WAIT", 0)
 
     verdict = ledger.check("Edit src/gone.py.")
 

@@ -11,6 +11,11 @@ _MAKES = words(
     "implement put place extract save export output store document record author touch set"
 )
 _MOVES = words("move rename extract split copy write save export output port convert log dump emit")
+_NEEDS = words(
+    "edit modify update change extend patch fix refactor rewrite adjust tweak amend rename move "
+    "split reuse use call wrap import see read check follow mirror copy port"
+)
+_PUTS_INTO = words("add wire register hook plug append insert integrate")
 _MADE = r"(?:created|added|written|generated|introduced|produced|scaffolded)"
 _CALLED_NEW = re.compile(
     r"\b(?:new|fresh|empty|proposed|future|planned|called|named|such as|example|say|mkdir(?: p)?)"
@@ -38,6 +43,7 @@ _IN_THE_TREE = re.compile(
     r"\b(?:existing|current|our|reuse|reusing|call|calls|calling|extend|modify|update|change|edit|"
     r"refactor|rename|patch|wrap|fix|already (?:have|has))(?: (?:the|to))?$"
 )
+_ALREADY_IN = re.compile(r"\b(?:already|existing|currently|lives?|exists?)(?: \w+){0,3} (?:in|at)$")
 _IS_THERE = re.compile(
     rf"(?:\w+ )?(?:(?:is|are) )?(?:already|exists|lives|(?:defined )?(?:in|from) {OTHER}|"
     r"in (?:the )?(?:tree|repo|codebase)|(?:is|are) defined)"
@@ -57,12 +63,7 @@ def will_be_made(reading: Reading) -> bool:
         return governor.is_ahead and _makes(
             governor.verb, clause[len(clause) - governor.distance :]
         )
-    cells = [cell for cell in map(plain, reading.sentence.block.row) if len(cell.split()) <= 3]
-    labels = [" ".join(clause), *cells, *reading.labels[:2]]
-    stated = next(
-        (each for each in labels if _NEW_LABEL.search(each) or _EDIT_LABEL.search(each)), ""
-    )
-    return _NEW_LABEL.search(stated) is not None
+    return _NEW_LABEL.search(_label_of(reading, clause)) is not None
 
 
 def _makes(verb: str, between: list[str]) -> bool:
@@ -74,6 +75,27 @@ def _makes(verb: str, between: list[str]) -> bool:
     if link in ("to", "into"):
         return verb in _MOVES
     return verb in _MAKES and link in (None, "in", "at", "under", "as")
+
+
+def is_needed(reading: Reading) -> bool:
+    """It is to be edited, read or reused. A design names many files that are still to come."""
+    if is_taken_to_exist(reading) or _ALREADY_IN.search(reading.clause_before):
+        return True
+    clause = reading.clause_before.split()
+    if governor := governor_of(clause):
+        if not governor.is_ahead or governor.denied:
+            return False
+        is_put_into = governor.verb in _PUTS_INTO and clause[-1] in ("to", "into")
+        is_source = clause[-1] == "from" and governor.verb in _MAKES
+        return governor.verb in _NEEDS or is_put_into or is_source
+    return _EDIT_LABEL.search(_label_of(reading, clause)) is not None
+
+
+def _label_of(reading: Reading, clause: list[str]) -> str:
+    """The nearest field name, cell or heading that says whether a file is new or edited."""
+    cells = [cell for cell in map(plain, reading.sentence.block.row) if len(cell.split()) <= 3]
+    labels = [" ".join(clause), *cells, *reading.labels[:2]]
+    return next((each for each in labels if _NEW_LABEL.search(each) or _EDIT_LABEL.search(each)), "")
 
 
 def is_said_to_be_gone(reading: Reading) -> bool:

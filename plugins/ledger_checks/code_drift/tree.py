@@ -12,7 +12,7 @@ from ledger import Moment
 from ledger.git import run_git
 from ledger.location import Location
 from ledger.text.lexicon import words
-from ledger_checks.drift.references import PROSE_SUFFIXES, suffix_of
+from ledger.text.paths import PROSE_SUFFIXES, suffix_of
 
 _NOT_SOURCE = words(
     "node_modules dist build target out coverage venv __pycache__ tmp site-packages"

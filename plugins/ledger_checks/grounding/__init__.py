@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ledger import Hit, Moment, Record, Section, hookimpl
 from ledger.model.framing import quoted
+from ledger.model.verdicts import PLAN_POINTS
 
 if TYPE_CHECKING:
     from ledger import Memory
@@ -18,27 +19,29 @@ _RULES = [
 ]
 _NAMES_LISTED = 10
 _NOTES_SHOWN = 2
-_RECALLED_SHOWN = 5
+_LINKED_SHOWN = 5
+_SAME_CODE_SHOWN = 2
 
 
 @hookimpl
 def on_decision_point(moment: Moment, memory: Memory) -> list[Section] | None:
-    if moment.point not in ("plan", "ratify", "dispatch"):
+    if moment.point not in PLAN_POINTS:
         return None
-    from ledger_checks.drift.recalling import code_names, recalled_by_code
+    from ledger_checks.grounding.by_code import code_names, recalled_by_code
 
     hits, untried = recalled_by_code(moment, memory)
     same_code = Section(
         "About the same code",
-        hits[:_RECALLED_SHOWN],
-        _not_looked_up(untried),
-        priority=45,
-        omitted=len(hits[_RECALLED_SHOWN:]),
+        hits,
+        _not_looked_up(untried) if hits else [],
+        priority=55,
+        most=_SAME_CODE_SHOWN,
+        passages=_SAME_CODE_SHOWN if moment.point == "dispatch" else 0,
         more="ledger recall PATH",
     )
     if moment.point != "dispatch":
         return [same_code]
-    named_by_records = code_names("\n".join(hit.passage for hit in same_code.hits))
+    named_by_records = code_names("\n".join(hit.passage for hit in hits[:_SAME_CODE_SHOWN]))
     names = list(dict.fromkeys([*code_names(moment.text), *named_by_records]))
     sections = [Section("Grounding", lines=[*_RULES, *_to_check(names)], priority=-5), same_code]
     return [*sections, _task(moment.subject, memory)] if moment.subject else sections
@@ -70,7 +73,7 @@ def _task(task: Record, memory: Memory) -> Section:
     hits = [
         Hit.of(task, why="the task of this brief"),
         *(Hit.of(each, why=f"a note of {task.id}") for each in notes[-_NOTES_SHOWN:]),
-        *(Hit.of(each, why=f"linked from {task.id}") for each in linked[:_RECALLED_SHOWN]),
+        *(Hit.of(each, why=f"linked from {task.id}") for each in linked[:_LINKED_SHOWN]),
     ]
-    omitted = len(notes[:-_NOTES_SHOWN]) + len(linked[_RECALLED_SHOWN:])
+    omitted = len(notes[:-_NOTES_SHOWN]) + len(linked[_LINKED_SHOWN:])
     return Section("The task", hits, priority=20, omitted=omitted, more=f"ledger show {task.id}")

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from ledger import Record
 from ledger.model.times import to_datetime
-from ledger_checks.drift.tree import Tree
+from ledger_checks.code_drift.tree import Tree
 
 _DAY = 86_400
 _LARGEST_COMPARED = 5_000_000

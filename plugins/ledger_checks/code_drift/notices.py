@@ -7,16 +7,17 @@ from pathlib import PurePosixPath
 from ledger import Degraded, Memory, Moment, Notice, Record
 from ledger.git import GitTimeout
 from ledger.model.framing import quoted
+from ledger.model.verdicts import Remark
 from ledger.model.times import day
-from ledger_checks.drift.claims import assumed_in
-from ledger_checks.drift.history import Changes, lost_commits
-from ledger_checks.drift.references import (
+from ledger_checks.code_drift.reliance import assumed_in
+from ledger_checks.code_drift.history import Changes, lost_commits
+from ledger.text.paths import (
     SOURCE_SUFFIXES,
     Reference,
     names_a_file,
     suffix_of,
 )
-from ledger_checks.drift.tree import OutOfTimeError, Tree
+from ledger_checks.code_drift.tree import OutOfTimeError, Tree
 
 _NAMES_SHOWN = 5
 _LONGEST_TEXT = 100_000
@@ -41,20 +42,19 @@ class _Citing:
             yield Notice(code, f"This text cites {listed}: {remark}.")
         else:
             message = f"{record.id}, of {day(record.created_at)}, cites {listed}: {remark}."
-            yield Notice(code, message, record.id, uid=record.uid)
+            # Code moves on from every finished task, which is no news to the owner.
+            strength = Remark if code == "changed-path" else Notice
+            yield strength(code, message, record.id, uid=record.uid)
 
 
-def drift(
-    moment: Moment, memory: Memory, records: list[tuple[Record, str]]
-) -> list[Notice | Degraded]:
-    """Each record comes with the part of its text that the agent is likely to act on."""
+def drift(moment: Moment, memory: Memory, cited: list[Record]) -> list[Notice | Degraded]:
     found: list[Notice | Degraded] = []
     if len(moment.text) > _LONGEST_TEXT:
         found.append(Degraded(f"code drift was checked in the first {_LONGEST_TEXT:,} characters"))
     texts = [_Citing(None, assumed_in(moment.text[:_LONGEST_TEXT]))]
-    texts += [
-        _Citing(record, assumed_in(text[:_LONGEST_TEXT], is_plan=False)) for record, text in records
-    ]
+    for record in cited:
+        text = f"{record.title}\n\n{record.text}"[:_LONGEST_TEXT]
+        texts.append(_Citing(record, assumed_in(text, is_plan=False)))
     tree = Tree(memory.location, moment)
     steps = {
         "paths": _missing_paths(tree, texts, moment),

@@ -1,10 +1,11 @@
-"""Which of the things that a text cites it takes to be in the repository."""
+"""Which of the things that a text cites it relies on being in the repository."""
 
+import re
 from collections import Counter
 
-from ledger_checks.drift.references import Reference, references_in
-from ledger_checks.wording.clauses import read
-from ledger_checks.wording.existence import is_said_to_be_gone, is_taken_to_exist, will_be_made
+from ledger.text.paths import Reference, references_in
+from ledger_checks.wording.clauses import Reading, read
+from ledger_checks.code_drift.existence import is_needed, is_said_to_be_gone, is_taken_to_exist, will_be_made
 from ledger_checks.wording.sentences import Prose
 
 _MENTIONS_READ = 8
@@ -13,7 +14,7 @@ _MENTIONS_READ = 8
 def assumed_in(text: str, *, is_plan: bool = True) -> list[Reference]:
     """The first mention of each, without what the text will make, or knows to be gone.
 
-    In the record of finished work, "add X" means that X was then there.
+    A plan must lean on a path, where a record of finished work need only name it.
     """
     references = references_in(text)
     if not references:
@@ -33,9 +34,19 @@ def assumed_in(text: str, *, is_plan: bool = True) -> list[Reference]:
         is_made = is_plan and reading and each.kind != "commit" and will_be_made(reading)
         if is_made or (reading and is_said_to_be_gone(reading)):
             excused.add(each.name.rstrip("/"))
-        elif each.kind != "symbol" or (reading and is_taken_to_exist(reading)):
+        elif _is_relied_on(each, reading, text, is_plan):
             assumed.setdefault(each.name, each)
     return [each for each in assumed.values() if not _is_among(each.name.rstrip("/"), excused)]
+
+
+def _is_relied_on(reference: Reference, reading: Reading | None, text: str, is_plan: bool) -> bool:
+    if reference.kind == "symbol":
+        return reading is not None and is_taken_to_exist(reading)
+    if reference.kind == "commit" or not is_plan:
+        return True
+    is_link = text.endswith(("](", "](./"), 0, reference.start)
+    has_line = re.match(r"(?::L?|#L)\d", text[reference.end : reference.end + 3])
+    return is_link or bool(has_line) or (reading is not None and is_needed(reading))
 
 
 def _is_among(name: str, excused: set[str]) -> bool:

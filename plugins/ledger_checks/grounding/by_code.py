@@ -4,16 +4,17 @@ import re
 import time
 from collections.abc import Iterator
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from ledger import Hit, Memory, Moment, Record
-from ledger_checks.drift.references import Reference, is_compound, names_a_file, references_in
+from ledger.text.paths import Reference, is_compound, names_a_file, references_in
 from ledger_checks.wording.sentences import Prose
 
 _NAMES_TRIED = 60
 _NAMES_HOWEVER_SLOW, _SECONDS = 12, 1.0
 _CANDIDATES = 12
 _FOR_EACH_NAME = 2
+# A path that more records name than this ties none of them to a plan.
+_COMMON_FROM = 6
 _AROUND = 140
 # Every project has these, and many of its records name them.
 _EVERYWHERE = re.compile(
@@ -29,15 +30,13 @@ class ByCode(NamedTuple):
     """The names that there was no room or no time to look up."""
 
 
-# Two checks ask at each decision point, which has a Memory of its own.
-_recalled: WeakKeyDictionary[Memory, ByCode] = WeakKeyDictionary()
-
-
 def code_names(text: str) -> list[str]:
-    """The paths and symbols, once each. Those in prose come before those in code samples."""
+    """The paths and symbols, once each. A code sample's symbols are mostly its language's own."""
     found = [each for each in references_in(text) if _is_code(each)]
     prose = Prose(text if found else "")
-    found.sort(key=lambda each: prose.sentence_at(each.start).block.is_code)
+    in_samples = {each for each in found if prose.sentence_at(each.start).block.is_code}
+    found = [each for each in found if each.kind == "path" or each not in in_samples]
+    found.sort(key=lambda each: each in in_samples)
     return list(dict.fromkeys(each.name for each in found))
 
 
@@ -52,12 +51,6 @@ def _is_code(reference: Reference) -> bool:
 
 
 def recalled_by_code(moment: Moment, memory: Memory) -> ByCode:
-    if memory not in _recalled:
-        _recalled[memory] = _recall(moment, memory)
-    return _recalled[memory]
-
-
-def _recall(moment: Moment, memory: Memory) -> ByCode:
     names = [name for name in code_names(moment.text) if not _EVERYWHERE.fullmatch(name)]
     folders = [name.rpartition("/")[0] + "/" for name in names if name.count("/") > 1]
     rankings: list[tuple[bool, int, list[Hit]]] = []
@@ -67,6 +60,8 @@ def _recall(moment: Moment, memory: Memory) -> ByCode:
         if is_slow or moment.remaining <= 0:
             break
         found = list(_naming(memory, name))
+        if len({hit.uid for hit in found}) > _COMMON_FROM:
+            found = []
         if name not in names:
             # Of a neighbour in the same folder, only shipped work is worth a line.
             found = [hit for hit in found if (hit.kind, hit.status) == ("task", "done")]
