@@ -10,7 +10,8 @@ from ledger.model import kinds
 from ledger.model.drafts import Draft
 from ledger.model.records import SUPERSEDED_BY, SUPERSEDES, Hit, Link
 from ledger.model.sources import Parsed, SourceFile, SourceFormat
-from ledger_sources.syntax.dates import date_doubts, parse_date, writes_day_first
+from ledger.text.dates import parse_date, writes_day_first
+from ledger_sources.syntax.doubtful_dates import date_doubts
 from ledger_sources.syntax.json_lines import read_rows, sample_rows
 from ledger_sources.syntax.values import plain_key
 from ledger_sources.trackers.tasks import RELATED, link_type

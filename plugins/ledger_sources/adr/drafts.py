@@ -9,14 +9,15 @@ from ledger.model.ids import id_key
 from ledger.model.kinds import UNKNOWN, WITHDRAWN
 from ledger.model.records import SUPERSEDED_BY, SUPERSEDES, Link
 from ledger.model.sources import SourceFile
+from ledger.text.dates import find_date, parse_date
 from ledger.text.markdown import plain
+from ledger.text.sentences import sentences
 from ledger_sources.adr.field_names import RELATIONS, is_field
 from ledger_sources.adr.fields import Statement
 from ledger_sources.adr.names import Naming
 from ledger_sources.adr.relations import VERB
 from ledger_sources.adr.status import Standing
 from ledger_sources.adr.status_phrases import STATUS_WORD, first_status, is_nothing
-from ledger_sources.syntax.dates import find_date, parse_date
 from ledger_sources.trackers.tasks import RELATED
 
 _LONGEST_MARKED_TITLE = 500
@@ -264,7 +265,7 @@ def _reason(entry: Entry, stated: list[Statement], standing: Standing) -> str | 
         return None
     for each in entry.statements:
         if re.match(r"(?i)\W*(?:decision|outcome|rationale)", each.section or each.text):
-            sentences = re.split(r"(?<=[.!?])\s+", plain(each.text))
-            if why := next((one for one in sentences if _WHY.search(one)), None):
+            said = sentences(plain(each.text))
+            if why := next((one for one in said if _WHY.search(one)), None):
                 return why
     return None

@@ -10,7 +10,7 @@ from ledger.text.markdown import outline
 from ledger_sources.adr import detection
 from ledger_sources.adr.markup import as_markdown
 from ledger_sources.syntax.conflicts import refuse_conflicts
-from ledger_sources.syntax.dates import date_doubts
+from ledger_sources.syntax.doubtful_dates import date_doubts
 from ledger_sources.syntax.front_matter import split_front_matter
 from ledger_sources.syntax.pages import not_a_record
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ledger.errors import UnreadableSource
 from ledger.model.drafts import Draft
 from ledger.model.sources import SourceFile
+from ledger.text.dates import find_date, writes_day_first
 from ledger.text.markdown import Heading, Outline, plain
 from ledger_sources.adr.detection import is_decision_folder
 from ledger_sources.adr.drafts import Entry, decision
@@ -21,7 +22,6 @@ from ledger_sources.adr.names import (
     record_name,
 )
 from ledger_sources.adr.status_phrases import is_menu, only_status
-from ledger_sources.syntax.dates import find_date, writes_day_first
 from ledger_sources.syntax.pages import not_a_record
 from ledger_sources.syntax.values import Row
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ledger.model.drafts import Draft
 from ledger.model.ids import id_key
 from ledger.model.sources import SourceFile
+from ledger.text.dates import find_date, writes_day_first
 from ledger.text.markdown import Heading, Item, Outline, Table, plain
 from ledger_sources.adr.drafts import Entry, decision
 from ledger_sources.adr.field_names import label_of, split_labels
@@ -20,7 +21,6 @@ from ledger_sources.adr.names import (
     is_decision_prefix,
 )
 from ledger_sources.adr.status_phrases import is_menu, is_nothing, only_status
-from ledger_sources.syntax.dates import find_date, writes_day_first
 from ledger_sources.syntax.pages import not_a_record
 
 _PARTS = r"status|decision|context|rationale|why|reason(?:ing)?|consequences|chosen|choice|decided"

@@ -11,9 +11,9 @@ from ledger.model.records import (
     SUPERSEDES,
     Link,
 )
+from ledger.text.dates import find_date
 from ledger_sources.adr.names import MASK
 from ledger_sources.adr.status_phrases import SUPERSEDED, first_status, is_nothing
-from ledger_sources.syntax.dates import find_date
 from ledger_sources.trackers.tasks import DEPENDS_ON, RELATED
 
 VERB = re.compile(

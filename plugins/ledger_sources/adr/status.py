@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from ledger.model.kinds import WITHDRAWN
 from ledger.model.records import PARTLY_SUPERSEDED_BY, SUPERSEDED_BY, Link
+from ledger.text.dates import find_date
 from ledger.text.markdown import plain
 from ledger_sources.adr.names import Naming
 from ledger_sources.adr.relations import VERB, read_relations
 from ledger_sources.adr.status_phrases import STATUS_WORD, first_status, is_menu
-from ledger_sources.syntax.dates import find_date
 
 _MAX_STATEMENT = 4000
 _STRUCK = re.compile(

@@ -10,7 +10,7 @@ from ledger.model.sources import Parsed, SourceFile
 from ledger_sources.journals.entries import Entry, entries, task_named
 from ledger_sources.journals.handoffs import last_updated, session_number, thread_of
 from ledger_sources.prose import Note, drafts_in, is_noise
-from ledger_sources.prose.aspects import aspects_in, incident_fields, incident_status
+from ledger_sources.prose.aspects import aspects_in, incident_fields, status_of_incident
 from ledger_sources.prose.documents import Document
 from ledger_sources.prose.files import refuse_scaffolding
 from ledger_sources.prose.labels import is_section_name
@@ -125,7 +125,7 @@ def _incident(document: Document, read: list[_Read]) -> Draft | None:
         "incident",
         title,
         fields.get("symptom", ""),
-        status=incident_status(stated, aspects),
+        status=status_of_incident(stated, aspects),
         raw_status=stated,
         severity=severity_in(document.matter.text("severity") or aspects.get("severity")),
         fields=dict(fields),

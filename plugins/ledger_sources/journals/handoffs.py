@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ledger.text.dates import find_date
 from ledger.text.markdown import Heading
 from ledger_sources.prose.documents import Document
 from ledger_sources.prose.labels import is_section_name, labelled, work_list
 from ledger_sources.prose.scanner import Span
-from ledger_sources.syntax.dates import find_date
 
 _WORD = r"(?:hand[-_ ]?(?:off|over)s?|(?:continuation|resume|kick-?off)[-_ ]prompts?|交接)"
 _IN_NAME = re.compile(rf"{_WORD}|next[-_ ]session", re.IGNORECASE)

@@ -7,14 +7,15 @@ from itertools import pairwise
 
 from ledger.model.drafts import Draft
 from ledger.model.sources import Parsed, SourceFile
+from ledger.text.dates import find_date
 from ledger.text.markdown import Heading, Item, Table, plain
+from ledger.text.status_words import incident_status
 from ledger_sources.prose.aspects import (
     aspect_named,
     aspects_in,
     incident_fields,
-    incident_status,
-    is_status,
     lesson_fields,
+    status_of_incident,
 )
 from ledger_sources.prose.documents import Document
 from ledger_sources.prose.files import refuse_scaffolding
@@ -23,7 +24,6 @@ from ledger_sources.prose.markers import severity_in
 from ledger_sources.prose.notes import Note
 from ledger_sources.prose.reported import fingerprint, headline, says_nothing
 from ledger_sources.prose.scanner import Span, scan_markers, within
-from ledger_sources.syntax.dates import find_date
 
 _NUMBER = re.compile(r"(?:(?:lesson|incident|failure) )?#?\d{1,4}(?:[.):]| [—\u2013-]) +", re.I)
 _OWN_ID = re.compile(r"\[?([A-Z]{1,6}-\d[\d-]*)\]?[\s:.—\u2013-]+(?=\S)")
@@ -212,7 +212,7 @@ class _Catalogue:
         if (label := _UPDATED.search(text)) and (updated := find_date(label[1])):
             draft.created_at, draft.updated_at = min(at or updated.at, updated.at), updated.at
         if is_incident:
-            draft.status = incident_status(draft.raw_status, aspects)
+            draft.status = status_of_incident(draft.raw_status, aspects)
         elif _SUPERSEDED.match(draft.raw_status or ""):
             draft.status = "superseded"
         return draft
@@ -224,7 +224,7 @@ def _without_number(title: str) -> str:
 
 def _status_in(title: str) -> str | None:
     match = _BRACKETED.search(title)
-    return match[1] if match and is_status(match[1]) else None
+    return match[1] if match and incident_status(match[1]) else None
 
 
 def _without(span: Span, taken: list[Span]) -> list[Span]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ledger.text.markdown import Heading, plain
+from ledger.text.status_words import incident_status
 from ledger_sources.prose.documents import Document
 from ledger_sources.prose.labels import labelled
 from ledger_sources.prose.scanner import Span, within
@@ -35,12 +36,6 @@ _ASPECT = re.compile(
 _BULLET = re.compile(r"(\s*)(?:[-*+]\s+|\d+[.)]\s+)?")
 _INCIDENT_FIELDS = ("symptom", "root_cause", "why_undetected", "fix", "lesson")
 _LESSON_FIELDS = ("evidence", "applies_when", "error", "stack", "project")
-_STATUSES = (
-    ("open", r"open|ongoing|unresolved|investigating|active|(?:not|partially) \w+"),
-    ("moot", r"moot|obsolete|no longer \w+"),
-    ("settled", r"settled|resolved|fixed|closed|complete|completed|done|mitigated"),
-)
-_STATUS = re.compile("|".join(rf"\W*(?P<{name}>{words})\b" for name, words in _STATUSES), re.I)
 
 
 def aspect_named(label: str) -> str | None:
@@ -70,14 +65,9 @@ def lesson_fields(aspects: dict[str, str]) -> dict[str, str]:
     return fields
 
 
-def incident_status(stated: str | None, aspects: dict[str, str]) -> str:
-    if stated and (match := _STATUS.match(stated)):
-        return str(match.lastgroup)
-    return "settled" if "fix" in aspects and "root_cause" in aspects else "unknown"
-
-
-def is_status(words: str) -> bool:
-    return _STATUS.match(words) is not None
+def status_of_incident(stated: str | None, aspects: dict[str, str]) -> str:
+    is_explained = "fix" in aspects and "root_cause" in aspects
+    return incident_status(stated or "") or ("settled" if is_explained else "unknown")
 
 
 def _under_headings(document: Document, span: Span) -> Iterator[tuple[str, str]]:

@@ -6,20 +6,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ledger.model.sources import SourceFile, SourceWarning
+from ledger.text.dates import FoundDate, find_date, writes_day_first
 from ledger.text.markdown import Heading, outline, plain
 from ledger_sources.prose.labels import labelled
 from ledger_sources.prose.notes import tidied
 from ledger_sources.prose.pasted_output import without_pasted_output
 from ledger_sources.prose.scanner import Span
 from ledger_sources.syntax.conflicts import refuse_conflicts
-from ledger_sources.syntax.dates import FoundDate, find_date, writes_day_first
+from ledger_sources.syntax.doubtful_dates import date_doubts
 from ledger_sources.syntax.front_matter import split_front_matter
 
 _OPENING_LINES = 8
 _BLANK_RUN = re.compile(r"\n(?:[ \t]*\n){2,}")
 _RULE = re.compile(r"\s*(?:[-*_] *){3,}|\s*")
-_EITHER_ORDER = re.compile(r"(?<![\d/-])(0?[1-9]|1[0-2])[/-](?!\1\b)(0?[1-9]|1[0-2])[/-]\d\d")
-_MONTH_FIRST = re.compile(r"(?<![\d/-])[01]?\d[/-](?:1[3-9]|2\d|3[01])[/-]\d\d")
 _EMPTY_FENCE = re.compile(r"(?m)^[ \t>]*(```+|~~~+)\w*\n[\s>]*\1[ \t]*$")
 _BULLET = re.compile(r"[\s>|]*(?:[-*+]\s+|\d+[.)]\s+)?")
 _DATE_LABEL = re.compile(
@@ -125,13 +124,10 @@ class Document:
         if line and any(each.startswith("#") for each in self.outline.lines[line:]):
             message = "A code fence or comment is never closed, so it hides the headings after it."
             yield SourceWarning(message, line, lost_record=True)
-        unsure = [each for each in self.outline.headings if _EITHER_ORDER.search(each.title)]
-        if unsure and not self._day_first and not _MONTH_FIRST.search(self._text):
-            message = "Its dates could be day first, and are read month first. Prefer 2026-03-04."
-            yield SourceWarning(message, unsure[0].line)
+        yield from date_doubts(self._text)
 
     def _find_date(self, text: str) -> FoundDate | None:
-        return find_date(text, bool(_EITHER_ORDER.search(text)) and self._day_first)
+        return find_date(text, self._day_first)
 
     def _opening_lines(self, span: Span) -> list[str]:
         lines: list[str] = []

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from ledger.text.markdown import plain
+from ledger.text.status_words import DONE, DONE_SIGNS
 
 CUES = (
     *("need", "must", "should", "still", "yet", "remain", "defer", "postpone", "outstanding"),
@@ -98,7 +99,7 @@ _HEDGED = re.compile(
     r"\b(?:if|when|unless|might|may|maybe|could|would|probably|perhaps|whether|any|each|every"
     r"|(?:that|users?|callers?|clients?|you) (?:still )?(?:needs?|must|should|have)|said|thought)\b"
 )
-_SETTLED = re.compile(r"^~~|(?:[✓✔✅]|(?:[—\u2013(-] ?|\bnow )(?:done|fixed|resolved))\W*$")
+_SETTLED = re.compile(rf"^~~|(?:[{DONE_SIGNS}]|(?:(?:[—\u2013(]| -) ?|\bnow ){DONE})\W*$")
 
 
 def obligations(text: str) -> Iterator[tuple[str, str]]:

@@ -5,6 +5,7 @@ import re
 
 from ledger.model.drafts import Draft
 from ledger.text.markdown import plain
+from ledger.text.status_words import DONE
 from ledger_sources.prose.markers import Marker, severity_in
 from ledger_sources.prose.notes import Note
 
@@ -14,7 +15,7 @@ _EMPTY = re.compile(
     r"\W*(?:(?:none|nothing|n/?a|tbd|todo|no (?:\w+ )?(?:follow|action|next|open|further)\S*)"
     r"(?: (?:yet|else|required|needed|outstanding|pending|left|open|items?|steps?|so far|for now))*"
     r"(?:\s*[.,;:(—\u2013-].*)?"
-    r"|(?:all(?: \w+)?|everything)(?: is| are)? (?:done|completed?|finished)(?:[.!] no .*)?"
+    rf"|(?:all(?: \w+)?|everything)(?: is| are)? {DONE}(?:[.!] no .*)?"
     r"|\[[^\]]*\]|<[^>]*>|\{.*\})?\W*",
     re.IGNORECASE,
 )

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from ledger.model.drafts import Draft
 from ledger.text.markdown import Heading, Item, Outline, Paragraph, Table
+from ledger.text.status_words import DONE_SIGNS, bare_status, sign_status
 from ledger_sources.prose.labels import WorkList, announces_lessons, labelled, work_list
 from ledger_sources.prose.markers import find_marker
 from ledger_sources.prose.notes import Note
@@ -22,12 +23,11 @@ _Block = TypeVar("_Block", Heading, Item, Paragraph, Table)
 _LINE = attrgetter("line")
 _NO_DEPTH = -1
 _STEP = re.compile(r"(?:step )?\d{1,2}[.):] +", re.IGNORECASE)
-_STRUCK = re.compile(r"~~(.+?)~~.*|[✅✔✓☑]\W*(.+)|(?:\*\*)?DONE\b\W+(.+)")
+_STRUCK = re.compile(rf"~~(.+?)~~.*|[{DONE_SIGNS}]\W*(.+)|(?:\*\*)?DONE\b\W+(.+)")
 _NO_TASK = re.compile(
     r"\W*(?:optional|maybe|consider|do not|don't(?! forget)|never|note)\b|不", re.I
 )
 _WORK_COLUMN = re.compile(r"action|item|task|title|what|description|work|step|follow|feature", re.I)
-_DONE_CELL = re.compile(r"[✅✔✓].*|\W*(?:done|complete|completed|closed|fixed|resolved)\W*", re.I)
 
 
 @dataclass(slots=True)
@@ -71,6 +71,10 @@ def _markers(text: str, line: int, note: Note) -> Iterator[Draft]:
         following = find_marker(text)
         yield marked(marker, text[: following.start if following else None].strip(), line, note)
         marker = following
+
+
+def _says_done(cell: str) -> bool:
+    return "done" in (bare_status(cell), sign_status(cell[:1]))
 
 
 def _outranks(draft: Draft, earlier: Draft) -> bool:
@@ -122,7 +126,7 @@ class _Scanner:
         columns = [n for n, name in enumerate(table.header) if _WORK_COLUMN.search(name)]
         for row in table.rows:
             if work and columns:
-                done = any(_DONE_CELL.fullmatch(cell) for cell in row.cells)
+                done = any(_says_done(cell) for cell in row.cells)
                 text = max((row.cells[column] for column in columns), key=len)
                 draft = self._listed(text, row.line, work)
                 yield _ticked(draft) if done else draft

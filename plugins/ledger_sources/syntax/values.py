@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from ledger_sources.syntax.dates import parse_date
+from ledger.text.dates import parse_date
 
 _NOTHING = ("null", "~")
 

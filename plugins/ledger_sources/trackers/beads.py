@@ -11,11 +11,12 @@ from ledger.model.kinds import CLOSED
 from ledger.model.records import PARENT, SUPERSEDED_BY, Link
 from ledger.model.sources import Parsed, SourceFile, SourceFormat, SourceWarning
 from ledger.model.times import day
+from ledger.text.status_words import task_status
 from ledger_sources.syntax.json_lines import read_rows, sample_rows
 from ledger_sources.syntax.values import Row, as_text
 from ledger_sources.trackers.keys import DistinctKeys
 from ledger_sources.trackers.task_notes import marked_in, reported_in
-from ledger_sources.trackers.tasks import DEPENDS_ON, RELATED, link_type, sections, task_status
+from ledger_sources.trackers.tasks import DEPENDS_ON, RELATED, link_type, sections
 
 # A dependency is written on the issue that waits, or that was replaced.
 _LINK_TYPES = {

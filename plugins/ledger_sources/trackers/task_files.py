@@ -10,14 +10,16 @@ from ledger.model.drafts import Draft
 from ledger.model.kinds import CLOSED, UNKNOWN
 from ledger.model.records import Link
 from ledger.model.sources import Parsed, SourceFile, SourceFormat
+from ledger.text.dates import writes_day_first
 from ledger.text.markdown import Outline, outline, plain
+from ledger.text.status_words import task_status
 from ledger_sources.syntax.conflicts import refuse_conflicts
-from ledger_sources.syntax.dates import date_doubts, writes_day_first
+from ledger_sources.syntax.doubtful_dates import date_doubts
 from ledger_sources.syntax.front_matter import peek_front_matter, split_front_matter
 from ledger_sources.syntax.pages import is_markdown, page_role, refuse_non_record
 from ledger_sources.syntax.values import Row
 from ledger_sources.trackers.task_notes import marked_in, reported_in
-from ledger_sources.trackers.tasks import BLOCKS, DEPENDS_ON, RELATED, task_status
+from ledger_sources.trackers.tasks import BLOCKS, DEPENDS_ON, RELATED
 
 _FOLDERS = ("tasks", ".tasks", "tickets", ".tickets", "issues", ".issues", "todos")
 _BACKLOG_FOLDERS = ("tasks", "completed", "drafts", "archive/tasks", "archive/drafts")

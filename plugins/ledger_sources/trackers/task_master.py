@@ -11,12 +11,13 @@ from ledger.model.drafts import Draft
 from ledger.model.kinds import CLOSED
 from ledger.model.records import Link
 from ledger.model.sources import Parsed, SourceFile, SourceFormat, SourceWarning
-from ledger_sources.syntax.dates import parse_date
+from ledger.text.dates import parse_date
+from ledger.text.status_words import task_status
 from ledger_sources.syntax.json_lines import load_json_file
 from ledger_sources.syntax.values import Row, as_text
 from ledger_sources.trackers.keys import DistinctKeys
 from ledger_sources.trackers.task_notes import marked_in, reported_in
-from ledger_sources.trackers.tasks import DEPENDS_ON, sections, task_status
+from ledger_sources.trackers.tasks import DEPENDS_ON, sections
 
 # The tag that Task Master moves a legacy file's tasks to, so that they stay the same records.
 _DEFAULT_TAG = "master"

@@ -1,11 +1,11 @@
 """Dates as people and programs write them, turned into the ledger's timestamps."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
+from typing import NamedTuple
 
 from ledger.errors import InvalidInput
-from ledger.model.sources import SourceWarning
 from ledger.model.times import timestamp
 
 _MONTHS = (
@@ -31,33 +31,55 @@ _ZONE_HOURS = {
 _YEAR = r"(?:19|20)\d\d"
 _NAME = r"[^\W\d_]{3,10}"
 _NTH = r"(?:st|nd|rd|th|er)?"
-_DATE = re.compile(
-    rf"(?<![0-9])(?:(?P<y1>{_YEAR})(?P<s1>[-/._‐‑–])(?P<m1>\d\d?)(?P=s1)(?P<d1>\d\d?)"
+_DATE = (
+    rf"(?i)(?<![0-9])(?:(?P<y1>{_YEAR})(?P<s1>[-/._‐‑–])(?P<m1>\d\d?)(?P=s1)(?P<d1>\d\d?)"
     rf"|(?P<y2>{_YEAR})\s?[年년]\s?(?P<m2>\d\d?)\s?[月월]\s?(?P<d2>\d\d?)"
     rf"|(?<![\w.])(?P<y3>{_YEAR})(?P<m3>[01]\d)(?P<d3>[0-3]\d)(?![a-su-z])"
     rf"|(?<![0-9][./])(?P<a>\d\d?)(?P<s4>[-/.])(?P<b>\d\d?)(?P=s4)(?P<y4>{_YEAR}|(?<=/)\d\d(?!/))"
     rf"|(?P<d5>\d\d?){_NTH}\.?[ -](?:of |de )?(?P<m5>{_NAME})\.?,?[ -](?:de )?(?P<y5>{_YEAR})"
     rf"|\b(?P<m6>{_NAME})\.?[ -](?P<d6>\d\d?){_NTH}(?:, ?|[ -])(?P<y6>{_YEAR})"
-    rf"|(?P<y7>{_YEAR})[ -](?P<m7>{_NAME})[ -](?P<d7>\d\d?))(?![0-9])",
-    re.IGNORECASE,
+    rf"|(?P<y7>{_YEAR})[ -](?P<m7>{_NAME})[ -](?P<d7>\d\d?))(?![0-9])"
 )
-_TIME = re.compile(
-    r"(?:T|,? +(?:at +)?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([ap])\.?m\b\.?)?"
-    rf"(?: ?({'|'.join(_ZONE_HOURS)})\b)?(?: ?([+-])(0\d|1[0-4]):?([034][05])(?![\d:]))?",
-    re.IGNORECASE,
+_TIME = (
+    r"(?i)(?:T|,? +(?:at +)?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([ap])\.?m\b\.?)?"
+    rf"(?: ?({'|'.join(_ZONE_HOURS)})\b)?(?: ?([+-])(0\d|1[0-4]):?([034][05])(?![\d:]))?"
 )
-_MONTH_ONLY = re.compile(rf"(?P<name>{_NAME})\.?,? (?P<y1>{_YEAR})|(?P<y2>{_YEAR})[-/](?P<m>\d\d)")
-_EITHER_ORDER = re.compile(
-    rf"(?i)(?:date|created|updated|_at)\W{{1,8}}(0?([1-9]|1[0-2])[/-]0?([1-9]|1[0-2])[/-]{_YEAR})"
+_MONTH_ONLY = rf"(?P<name>{_NAME})\.?,? (?P<y1>{_YEAR})|(?P<y2>{_YEAR})[-/](?P<m>\d\d)"
+_EITHER_ORDER = (
+    r"(?im)(?:(?:date|created|updated|_at)\W{1,8}|(?P<heading>^#+ .{0,200}?(?<![\d/-])))"
+    rf"(?P<date>0?(?P<a>[1-9]|1[0-2])[/-]0?(?P<b>[1-9]|1[0-2])[/-]"
+    rf"(?:{_YEAR}|(?(heading)\d\d\b|(?!))))"
 )
-_MONTH_FIRST = re.compile(rf"(?<![\d/-])[01]?\d([/-])(?:1[3-9]|2\d|3[01])\1{_YEAR}")
+_MONTH_FIRST = r"(?<![\d/-])[01]?\d([/-])(?:1[3-9]|2\d|3[01])\1\d\d"
+_ENGLISH_MONTH = (
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
+    r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b"
+)
+_DAY = r"[0-3]?\d(?:st|nd|rd|th)?\b"
+_PERIOD = (
+    rf"\b(?:{_YEAR}-[01]\d(?:-[0-3]\d)?(?!\d)|\d\d?/\d\d?/{_YEAR}\b"
+    rf"|{_DAY} (?:of )?(?i:{_ENGLISH_MONTH})(?:,? {_YEAR}\b)?"
+    rf"|{_ENGLISH_MONTH}\.? (?:the )?{_DAY}(?:,? {_YEAR}\b)?|{_ENGLISH_MONTH},? {_YEAR}\b"
+    r"|(?:(?<=in )|(?<=spring )|(?<=summer )|(?<=autumn )|(?<=fall )|(?<=winter )|(?<=early )"
+    r"|(?<=late )|(?<=Q[1-4] )|(?<=by )|(?<=since )|(?<=until )|(?<=last )|(?<=for )|(?<=of ))"
+    rf"(?:{_ENGLISH_MONTH}|{_YEAR}\b(?! [a-z]+s\b)))"
+)
 _MILLISECONDS_FROM = 100_000_000_000
 _EPOCH_FROM = 100_000_000
 
 
-@dataclass(slots=True, frozen=True)
-class FoundDate:
+class FoundDate(NamedTuple):
     at: str
+    start: int
+    end: int
+
+
+class Period(NamedTuple):
+    """A day, a month or a year that a sentence names. What it leaves out is None."""
+
+    year: int | None
+    month: int | None
+    day: int | None
     start: int
     end: int
 
@@ -68,9 +90,9 @@ def find_date(text: str, day_first: bool = False) -> FoundDate | None:
     `day_first` settles 03/04/2026 only. With dots the day always comes first.
     """
     position = 0
-    while match := _DATE.search(text, position):
+    while match := re.compile(_DATE).search(text, position):
         if day := _day(match, day_first):
-            clock = _TIME.match(text, match.end())
+            clock = re.compile(_TIME).match(text, match.end())
             if clock and (moment := _at_time(day, clock)):
                 return FoundDate(timestamp(moment), match.start(), clock.end())
             return FoundDate(timestamp(day), match.start(), match.end())
@@ -83,13 +105,30 @@ def writes_day_first(text: str) -> bool:
     return re.search(rf"(?<![\d/-])(?:1[3-9]|2\d|3[01])([/-])[01]?\d\1{_YEAR}", text) is not None
 
 
-def date_doubts(text: str) -> list[SourceWarning]:
-    """A warning for a field such as "Date: 03/04/2026", unless the file shows its order."""
-    doubtful = next((each for each in _EITHER_ORDER.finditer(text) if each[2] != each[3]), None)
-    if not doubtful or writes_day_first(text) or _MONTH_FIRST.search(text):
-        return []
-    message = f"The date {doubtful[1]} was read month first. Write it as YYYY-MM-DD to be sure."
-    return [SourceWarning(message, text.count("\n", 0, doubtful.start()) + 1)]
+def doubtful_date(text: str) -> tuple[str, int] | None:
+    """The first date such as 03/04/2026 in a field or a heading, and its line.
+
+    None if another date in the text shows whether the day or the month comes first.
+    """
+    found = re.finditer(_EITHER_ORDER, text)
+    doubtful = next((each for each in found if each["a"] != each["b"]), None)
+    if not doubtful or writes_day_first(text) or re.search(_MONTH_FIRST, text):
+        return None
+    return doubtful["date"], text.count("\n", 0, doubtful.end()) + 1
+
+
+def periods(text: str) -> Iterator[Period]:
+    """As "2026-03", "3 May", "in March" and "since 2024", in English."""
+    for match in re.finditer(_PERIOD, text):
+        numbers = [int(each) for each in re.findall(r"\d+", match[0])]
+        year = next((each for each in numbers if each > 99), None)
+        rest: list[int | None] = [each for each in numbers if each <= 99]
+        if name := re.search(f"(?i){_ENGLISH_MONTH}", match[0]):
+            rest.insert(0, _month(name[0]))
+        elif "/" in match[0] and numbers[0] > 12:
+            rest.reverse()
+        month, day, *_ = *rest, None, None
+        yield Period(year, month, day, *match.span())
 
 
 def parse_date(value: object, day_first: bool = False) -> str | None:
@@ -120,7 +159,7 @@ def _from_text(text: str, day_first: bool) -> str | None:
 
 
 def _first_of_month(text: str) -> str | None:
-    if not (match := _MONTH_ONLY.fullmatch(text)):
+    if not (match := re.fullmatch(_MONTH_ONLY, text)):
         return None
     month = _month(match["name"] or match["m"])
     return timestamp(date(int(match["y1"] or match["y2"]), month, 1))

@@ -1,7 +1,6 @@
 import pytest
 
-from ledger_sources.syntax.dates import parse_date
-from ledger_sources.syntax.front_matter import split_front_matter
+from ledger.text.dates import doubtful_date, parse_date, periods
 
 
 @pytest.mark.parametrize(
@@ -37,12 +36,20 @@ def test_what_is_no_date_gives_none(written):
     assert parse_date(written) is None
 
 
-def test_front_matter_values_stay_as_typed():
-    matter = split_front_matter("\n---\nId: 010\ncreatedAt: no\n---\nBody")
-    assert (matter.values.text("id"), matter.values.text("created_at")) == ("010", "no")
-    assert (matter.body, matter.body_line) == ("Body", 6)
+def test_a_date_that_could_be_either_way_round_is_doubted_unless_another_settles_it():
+    assert doubtful_date("# Log\n\n## Retro 03/04/26\n") == ("03/04/26", 3)
+    assert doubtful_date("Date: 03/04/2026\nDue 25/04/2026") is None
+    assert doubtful_date("Date: 04/04/2026") is None
 
 
-def test_a_rule_at_the_top_is_no_front_matter():
-    text = "---\n# Notes\n\nPlain words.\n---\n"
-    assert split_front_matter(text).body == text
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("What broke in March?", [(None, 3, None)]),
+        ("on 3rd of May, 2025 and 2026-07", [(2025, 5, 3), (2026, 7, None)]),
+        ("since 2024, or 25/03/2026", [(2024, None, None), (2026, 3, 25)]),
+        ("May I ask for 2000 rows?", []),
+    ],
+)
+def test_a_sentence_may_name_only_a_month_or_a_year(text, named):
+    assert [each[:3] for each in periods(text)] == named
