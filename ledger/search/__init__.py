@@ -19,7 +19,7 @@ from ledger.store.reader import Reader
 if TYPE_CHECKING:
     from ledger.search.corpus import Corpus
     from ledger.search.follower import Follower
-    from ledger.search.ranking import Ranked, Scorer
+    from ledger.search.scorer import Ranked, Scorer
     from ledger.search.semantic import Semantic
 
     Rank = Callable[[Scorer, Reader | None], Ranked]
@@ -58,8 +58,8 @@ class Search:
         deadline: float = math.inf,
     ) -> Recalled:
         """The best matches, however weak. `since` is inclusive and `before` is not."""
-        from ledger.search.finding import best_matches
         from ledger.search.named import named_in
+        from ledger.search.searches import best_matches
 
         scope = Scope(["plan", DRAFT] if {*kinds} == {"plan"} else kinds, since, before)
         unembedded: list[str] = []
@@ -92,7 +92,7 @@ class Search:
         deadline: float = math.inf,
     ) -> Recalled:
         """Only what is close enough to be worth showing, which is often nothing."""
-        from ledger.search.finding import close_matches
+        from ledger.search.searches import close_matches
 
         def rank(scorer: "Scorer", reader: Reader | None) -> "Ranked":
             # Several plugins ask the same thing at one decision point.
@@ -107,7 +107,7 @@ class Search:
 
     def naming(self, name: str, limit: int, deadline: float, degraded: list[str]) -> list[Record]:
         """The likeliest records to name a path or a symbol, at a fraction of a recall's cost."""
-        from ledger.search.finding import code_matches
+        from ledger.search.searches import code_matches
 
         reader = self._store.reader
         _, (matches, _) = self._ranked(
@@ -159,7 +159,7 @@ class Search:
     def _ranked(
         self, text: str, reader: Reader | None, deadline: float, rank: "Rank", degraded: list[str]
     ) -> "tuple[Scorer, Ranked]":
-        from ledger.search.ranking import Scorer
+        from ledger.search.scorer import Scorer
 
         question = question_of(text)
 

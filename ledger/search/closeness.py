@@ -14,7 +14,7 @@ from operator import mul
 from ledger.search.corpus import Corpus
 from ledger.search.passages import CURATED
 from ledger.search.query import Question
-from ledger.search.ranking import Match
+from ledger.search.scorer import Match
 from ledger.search.terms import CODE, stem, terms
 from ledger.text import common_words
 

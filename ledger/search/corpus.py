@@ -8,14 +8,14 @@ from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING
 
 from ledger.model.records import Record
-from ledger.search.index import Snapshot
+from ledger.search.index import IndexView
 from ledger.search.memo import Memo
 from ledger.search.passages import DRAFT, TERMS, Passage, passages_of
 from ledger.search.query import Scope
 from ledger.store.reader import Reader
 
 if TYPE_CHECKING:
-    from ledger.search.ranking import Ranked
+    from ledger.search.scorer import Ranked
 
 _PAGE = 100
 _MOST_SCANNED = 20_000
@@ -26,7 +26,7 @@ _Scanned = tuple[Passage, frozenset[str]]
 class _Tally:
     """The index's statistics, with those of what was scanned."""
 
-    def __init__(self, index: Snapshot | None) -> None:
+    def __init__(self, index: IndexView | None) -> None:
         self._index = index
         self._scanned: Counter[str] = Counter()
         self.passages = index.cursor.passages if index else 0
@@ -50,7 +50,7 @@ class _Tally:
 class Corpus:
     """The index may be missing. With no reader there is only the index."""
 
-    def __init__(self, index: Snapshot | None) -> None:
+    def __init__(self, index: IndexView | None) -> None:
         self.index = index
         self.unscanned = 0
         self.answers: dict[object, Ranked] = {}

@@ -10,8 +10,8 @@ from ledger.errors import StoreUnavailable
 from ledger.progress import Progress, unwatched
 from ledger.search import integrity
 from ledger.search.corpus import Corpus
-from ledger.search.index import Snapshot
-from ledger.search.integrity import META, IndexFault, Listing, OtherFormat, faults
+from ledger.search.index import IndexView
+from ledger.search.integrity import META, IndexFault, IndexFiles, OtherFormat, faults
 from ledger.store import Store
 from ledger.store.head import Head
 from ledger.store.reader import Reader, Where
@@ -41,8 +41,8 @@ class Follower:
         self.folder = store.folder / "index"
         self._built = store.folder / "index.built"
         """Tells an index that was deleted from one that was never needed."""
-        self._files: Listing = {}
-        self._index: Snapshot | None = None
+        self._files: IndexFiles = {}
+        self._index: IndexView | None = None
         self._latest: _Prepared | None = None
 
     def read(
@@ -142,10 +142,10 @@ class Follower:
 
     def _usable(
         self, reader: Reader | None, *, thorough: bool = False
-    ) -> tuple[Snapshot | None, str]:
+    ) -> tuple[IndexView | None, str]:
         """The index, or else what is wrong with it."""
         while True:
-            files: Listing = {}
+            files: IndexFiles = {}
             try:
                 with faults():
                     files = integrity.listing(self.folder)
@@ -164,12 +164,12 @@ class Follower:
                 if not files or integrity.listing(self.folder).get(META) == files.get(META):
                     return None, f"damaged ({fault})"
 
-    def _opened(self, files: Listing, thorough: bool) -> Snapshot | None:
+    def _opened(self, files: IndexFiles, thorough: bool) -> IndexView | None:
         # Checked on every call: reading a mapped file that has been cut short kills the process.
         if thorough or files != self._files:
             self.close()
             if META in files and integrity.verify(self.folder, files, thorough=thorough):
-                self._index = Snapshot(self.folder, files)
+                self._index = IndexView(self.folder, files)
             self._files = files
         return self._index
 
@@ -182,7 +182,7 @@ class Follower:
         suspect: bool = False,
         progress: Progress = unwatched,
     ) -> None:
-        from ledger.search.writing import advance
+        from ledger.search.indexer import advance
 
         with self._locked(wait):
             index = self._usable(reader, thorough=suspect)[0]

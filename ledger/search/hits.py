@@ -8,7 +8,7 @@ from ledger.model.records import Hit, Record
 from ledger.search.closeness import inherent_weight
 from ledger.search.passages import DRAFT, Passage, pieces, searched_text
 from ledger.search.query import Question
-from ledger.search.ranking import Match
+from ledger.search.scorer import Match
 from ledger.search.terms import CODE, terms_by_chunk
 from ledger.store.reader import Reader
 

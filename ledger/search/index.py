@@ -9,7 +9,7 @@ import orjson
 from tantivy import DocAddress, FieldType, Index, Occur, Query, Schema, SchemaBuilder, Searcher
 
 from ledger.model.times import to_datetime
-from ledger.search.integrity import IndexFault, Listing, OtherFormat
+from ledger.search.integrity import IndexFault, IndexFiles, OtherFormat
 from ledger.search.passages import DRAFT, NOISE, TERMS, Passage
 from ledger.search.query import Scope
 from ledger.store.head import Head
@@ -72,7 +72,7 @@ def _either(*queries: Query) -> Query:
     return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
-def _searcher(folder: Path, files: Listing) -> Searcher:
+def _searcher(folder: Path, files: IndexFiles) -> Searcher:
     try:
         return Index.open(str(folder)).searcher()
     except ValueError as error:
@@ -87,8 +87,8 @@ def _searcher(folder: Path, files: Listing) -> Searcher:
         return Index.open(links).searcher()
 
 
-class Snapshot:
-    def __init__(self, folder: Path, files: Listing) -> None:
+class IndexView:
+    def __init__(self, folder: Path, files: IndexFiles) -> None:
         self._searcher = _searcher(folder, files)
         self._has_noise = self._searcher.doc_freq("labels", NOISE) > 0
         hits = self._searcher.search(_label(CURSOR), 2, count=False).hits

@@ -15,7 +15,7 @@ _SEGMENT_FILES = ("idx", "pos", "term", "store", "fast", "fieldnorm")
 _ALWAYS_CHECKED_BYTES = 4_000_000
 _CHUNK = 1 << 18
 
-Listing = dict[str, tuple[int, int]]
+IndexFiles = dict[str, tuple[int, int]]
 """Each file's size and the time that it was last written."""
 
 
@@ -43,7 +43,7 @@ def faults() -> Iterator[None]:
         raise IndexFault(str(error)[:200]) from error
 
 
-def listing(folder: Path) -> Listing:
+def listing(folder: Path) -> IndexFiles:
     found = {}
     try:
         with os.scandir(folder) as entries:
@@ -59,7 +59,7 @@ def listing(folder: Path) -> Listing:
     return found
 
 
-def verify(folder: Path, files: Listing, *, thorough: bool) -> bool:
+def verify(folder: Path, files: IndexFiles, *, thorough: bool) -> bool:
     """Raises if it is damaged. False if nothing has been committed yet.
 
     Segments never change, so a quick check of a large index reads only those that did.

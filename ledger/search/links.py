@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from ledger.model.ids import is_uid
 from ledger.search.passages import Passage
 from ledger.search.query import Scope
-from ledger.search.ranking import Match, Scorer
+from ledger.search.scorer import Match, Scorer
 from ledger.store.reader import Reader
 
 _BY_KEY = "SELECT alias, position FROM aliases JOIN records ON uid = record WHERE alias IN ({})"

@@ -4,7 +4,7 @@ import heapq
 from collections import defaultdict
 
 from ledger.search.query import Scope
-from ledger.search.ranking import Match, Scorer
+from ledger.search.scorer import Match, Scorer
 
 _SEEDS = 10
 # By distance: the share of its score that an entry lends to those after and before it.

@@ -1,3 +1,19 @@
-"""The checks that run at decision points. Each module here is one plugin."""
+"""The checks that run at decision points. Each is one plugin, in a module or folder of its name."""
 
-__plugin_package__ = True
+# Users have these names in `disabled_plugins`.
+_CHECKS = (
+    "claims",
+    "code_drift",
+    "digest",
+    "dropped_followups",
+    "followups",
+    "grounding",
+    "incidents",
+    "lessons",
+    "open_findings",
+    "personal_facts",
+    "related_records",
+    "retired_names",
+    "stale_citations",
+)
+__plugin_package__ = {name: name for name in _CHECKS}

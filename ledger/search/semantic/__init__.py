@@ -53,7 +53,7 @@ class Semantic:
         """A model that failed to load is not tried again: that can mean a long time-out."""
         if self._vectors is None and not self._fault:
             try:
-                from ledger.search.semantic.embedding import Embedder
+                from ledger.search.semantic.embedder import Embedder
                 from ledger.search.semantic.vectors import Vectors
 
                 self._vectors = Vectors(Embedder(self._model), self._folder)

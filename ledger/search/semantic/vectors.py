@@ -15,7 +15,7 @@ from ledger.progress import Progress
 from ledger.search.passages import searched_kind, searched_text
 from ledger.search.query import Scope
 from ledger.search.semantic import NoModel
-from ledger.search.semantic.embedding import Embedder
+from ledger.search.semantic.embedder import Embedder
 from ledger.store.reader import Reader
 
 _PAGE = 32

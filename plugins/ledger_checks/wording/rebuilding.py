@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from ledger import Record
+from ledger_checks.incidents.symptoms import telling_words
 from ledger_checks.wording.sentences import prose_of
-from ledger_checks.wording.symptoms import telling_words
 
 _BUILDS = re.compile(
     r"(?:^\W*|\b(?:will|should|to|we|let's|and|then) )(?:re-?)?"

@@ -17,6 +17,6 @@ def on_decision_point(moment: Moment, memory: Memory) -> Section | None:
     own = memory.personal
     if own is None or not own.count("fact", "active"):
         return None
-    from ledger_checks.learning.facts import facts_for
+    from ledger_checks.personal_facts.selection import facts_for
 
     return facts_for(moment.text, own)

@@ -16,11 +16,11 @@ _POINTS = ("prompt", "tool-error", "file-edit", "plan", "dispatch")
 def on_decision_point(moment: Moment, memory: Memory) -> list[Section] | None:
     if moment.point not in _POINTS:
         return None
-    from ledger_checks.learning.triggers import trigger_at
+    from ledger_checks.lessons.triggers import trigger_at
 
     if (trigger := trigger_at(moment)) is None or not _has_any(memory, trigger.cause):
         return None
-    from ledger_checks.learning.panel import sections_for
+    from ledger_checks.lessons.panel import sections_for
 
     return sections_for(trigger, moment, memory)
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from ledger import Hit, Moment, Section
 from ledger.model.verdicts import QUIET_POINTS
-from ledger_checks.learning.relevance import SAME_FILE, Search
-from ledger_checks.learning.scoring import LEAST_SCORE, Scoring
-from ledger_checks.learning.triggers import Trigger
+from ledger_checks.lessons.relevance import SAME_FILE, Relevance
+from ledger_checks.lessons.scorecard import LEAST_SCORE, Scorecard
+from ledger_checks.lessons.triggers import Trigger
 
 if TYPE_CHECKING:
     from ledger import Memory
@@ -23,37 +23,37 @@ _TRIED = ("task", "journal")
 
 
 def sections_for(trigger: Trigger, moment: Moment, memory: Memory) -> list[Section]:
-    search = Search(trigger, is_tool_output=moment.point == "tool-error")
+    relevance = Relevance(trigger, is_tool_output=moment.point == "tool-error")
     is_asked = trigger.cause == "looking back"
-    if is_asked and not search.has_topic:
+    if is_asked and not relevance.has_topic:
         # "We tried this before" is about the work in hand.
         tasks = memory.records("task", "in_progress", order="changed", limit=_SEEDS)
         topic = "\n".join([*(each.title for each in tasks), moment.conversation[-500:]])
-        search = Search(trigger._replace(text=topic), is_tool_output=False)
-    if not search.has_topic:
+        relevance = Relevance(trigger._replace(text=topic), is_tool_output=False)
+    if not relevance.has_topic:
         return []
-    sections = [_lessons(search, moment, memory)]
+    sections = [_lessons(relevance, moment, memory)]
     # At a plan or a brief, other checks recall these.
     if moment.point in QUIET_POINTS:
-        sections.append(_precedents(search, is_asked, memory))
+        sections.append(_precedents(relevance, is_asked, memory))
     return [each for each in sections if each.hits]
 
 
-def _lessons(search: Search, moment: Moment, memory: Memory) -> Section:
-    scoring = Scoring(memory.location)
+def _lessons(relevance: Relevance, moment: Moment, memory: Memory) -> Section:
+    scorecard = Scorecard(memory.location)
     ranked: dict[str, tuple[float, Hit]] = {}
     replaced: dict[str, str] = {}
     for store in filter(None, (memory, memory.personal)):
         for strength, found in (
-            search.find(store, ("lesson",), 1.0) if store.count("lesson") else ()
+            relevance.find(store, ("lesson",), 1.0) if store.count("lesson") else ()
         ):
             if (hit := _in_force(found, store)) is None:
                 continue
             if hit is not found:
                 replaced[hit.uid] = f"{found.id} is superseded by {hit.id}."
             hit.personal = store is not memory
-            is_same_error = search.is_same_error(found)
-            parts = scoring.parts(hit, is_personal=hit.personal, is_same_error=is_same_error)
+            is_same_error = relevance.is_same_error(found)
+            parts = scorecard.parts(hit, is_personal=hit.personal, is_same_error=is_same_error)
             hit.score = sum(parts.values())
             hit.why = f"{', '.join(f'{name} +{n}' for name, n in parts.items())}; {hit.why}"
             if hit.score >= LEAST_SCORE:
@@ -81,11 +81,11 @@ def _in_force(lesson: Hit, store: Memory) -> Hit | None:
     return Hit.of(chain[-1], why=f"it supersedes {lesson.id}")
 
 
-def _precedents(search: Search, is_asked: bool, memory: Memory) -> Section:
+def _precedents(relevance: Relevance, is_asked: bool, memory: Memory) -> Section:
     kinds = (*_SETTLED, *_TRIED) if is_asked else _SETTLED
     # Asked, it looks among tasks and notes too, which are too many to count.
     has_any = is_asked or memory.count(kinds)
-    found = search.find(memory, kinds, _ASKED_FOR if is_asked else _UNASKED) if has_any else []
+    found = relevance.find(memory, kinds, _ASKED_FOR if is_asked else _UNASKED) if has_any else []
     strong = _strong([each for each in found if _is_precedent(*each)])
     omitted = len(strong[_SHOWN:])
     return Section(

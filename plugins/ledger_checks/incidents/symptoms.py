@@ -46,7 +46,7 @@ def symptom_of(record: Record) -> str:
     return "\n".join(str(record.fields.get(name, "")) for name in ("symptom", "error")).strip()
 
 
-class Report:
+class ErrorWords:
     """The words of an error's output, or of a prompt that may hold one."""
 
     def __init__(self, text: str) -> None:

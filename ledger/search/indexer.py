@@ -12,7 +12,7 @@ from tantivy import Document, Index, IndexWriter
 from ledger.files import private_folder
 from ledger.model.records import Record
 from ledger.progress import Progress
-from ledger.search.index import CURSOR, FIRST, Cursor, Snapshot, at_position, microseconds, schema
+from ledger.search.index import CURSOR, FIRST, Cursor, IndexView, at_position, microseconds, schema
 from ledger.search.passages import DRAFT, NOISE, TERMS, Passage, passages_of
 from ledger.store.head import Head
 from ledger.store.reader import Reader
@@ -23,7 +23,7 @@ _HEAP_BYTES = 48_000_000
 
 
 def advance(
-    folder: Path, indexed: Snapshot | None, reader: Reader, deadline: float, progress: Progress
+    folder: Path, indexed: IndexView | None, reader: Reader, deadline: float, progress: Progress
 ) -> None:
     """Index oldest first, and commit once. With a deadline, only one slice of records."""
     head = reader.log.head()
@@ -60,7 +60,7 @@ def _make_private(folder: Path) -> None:
 
 
 class _Batch:
-    def __init__(self, writer: IndexWriter, indexed: Snapshot | None) -> None:
+    def __init__(self, writer: IndexWriter, indexed: IndexView | None) -> None:
         self._writer = writer
         self._indexed = indexed
         self.start = indexed.cursor.head.position if indexed else 0

@@ -11,7 +11,7 @@ LEAST_SCORE = 3
 _RECENT_DAYS = 90
 
 
-class Scoring:
+class Scorecard:
     def __init__(self, location: Location) -> None:
         self._location = location
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ledger import Moment, Record
-from ledger_checks.honesty.specifics import Figure, figures_in, topic_of
+from ledger_checks.claims.specifics import Figure, figures_in, topic_of
 
 if TYPE_CHECKING:
     from ledger import Memory

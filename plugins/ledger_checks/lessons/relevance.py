@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 from ledger import Hit, Record
 from ledger.stack import names_of, technologies_in
 from ledger.topics import weighted_terms
-from ledger_checks.learning.triggers import Trigger
+from ledger_checks.lessons.triggers import Trigger
 
 if TYPE_CHECKING:
     from ledger import Memory
-    from ledger_checks.learning.fingerprints import Failure
+    from ledger_checks.incidents.fingerprints import Failure
 
 SAME_ERROR, SIMILAR_ERROR, SAME_FILE = 5.0, 4.0, 3.0
 """Strengths. A topic has 1 where it is just worth showing."""
@@ -37,7 +37,7 @@ _ANY_PROJECTS_NAMES = (
 )
 
 
-class Search:
+class Relevance:
     def __init__(self, trigger: Trigger, is_tool_output: bool) -> None:
         self._trigger = trigger
         self._is_tool_output = is_tool_output
@@ -96,7 +96,7 @@ class Search:
         text = self._trigger.text
         if self._trigger.cause != "error" and not re.search("(?i)error|exception|panic", text):
             return None
-        from ledger_checks.learning.fingerprints import Failure
+        from ledger_checks.incidents.fingerprints import Failure
 
         return Failure(text)
 

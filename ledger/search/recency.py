@@ -6,7 +6,7 @@ from collections.abc import Collection
 from ledger.model.times import to_datetime
 from ledger.search.passages import CURATED
 from ledger.search.query import Question
-from ledger.search.ranking import Match
+from ledger.search.scorer import Match
 
 _SITTING_SECONDS = 120
 _PAUSE_SECONDS = 600

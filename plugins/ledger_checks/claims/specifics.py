@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ledger.text.lexicon import is_past, words
 from ledger.topics import weighted_terms
-from ledger_checks.honesty.quantities import Quantity, quantities_in
+from ledger_checks.claims.quantities import Quantity, quantities_in
 
 _CLAUSE_END = re.compile(r"[;\n|]|[,.!?](?=\s|$)| (?:and|but|while|plus|with) | [—–-] ")
 _SENTENCE_END = re.compile(r"\n|[.!?](?=\s|$)")

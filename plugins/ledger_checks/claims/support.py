@@ -11,10 +11,10 @@ from ledger import Degraded, Moment, Notice
 from ledger.model.framing import quoted
 from ledger.model.kinds import KINDS
 from ledger.stack import names_of, technology
-from ledger_checks.honesty.attribution import Claim
-from ledger_checks.honesty.evidence import Evidence, Witness
-from ledger_checks.honesty.quantities import day_of, is_within
-from ledger_checks.honesty.specifics import Figure, figures_in, names_in, topic_of
+from ledger_checks.claims.attribution import Claim
+from ledger_checks.claims.evidence import Evidence, Witness
+from ledger_checks.claims.quantities import day_of, is_within
+from ledger_checks.claims.specifics import Figure, figures_in, names_in, topic_of
 from ledger_checks.wording.sentences import prose_of
 
 if TYPE_CHECKING:

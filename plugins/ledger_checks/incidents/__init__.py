@@ -25,7 +25,7 @@ def on_decision_point(moment: Moment, memory: Memory) -> list[Section] | None:
     incidents = memory.records("incident", order="newest")
     if not incidents:
         return None
-    from ledger_checks.learning.fingerprints import Failure
+    from ledger_checks.incidents.fingerprints import Failure
 
     failure = Failure(moment.text)
     report = failure.report

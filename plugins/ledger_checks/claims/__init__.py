@@ -14,12 +14,12 @@ if TYPE_CHECKING:
 def on_decision_point(moment: Moment, memory: Memory) -> list[Notice | Degraded] | None:
     if moment.point != "answer":
         return None
-    from ledger_checks.honesty.attribution import attributed_in
-    from ledger_checks.honesty.continuity import false_continuity
+    from ledger_checks.claims.attribution import attributed_in
+    from ledger_checks.claims.continuity import false_continuity
 
     found: list[Notice | Degraded] = [*false_continuity(moment, memory)]
     if claims := attributed_in(moment.text, memory.mentions):
-        from ledger_checks.honesty.support import unsupported
+        from ledger_checks.claims.support import unsupported
 
         found += unsupported(claims, moment, memory)
     return found

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ledger import Mention
-from ledger_checks.honesty.frames import CUES, FRAMES, HINTS, REPORTS
-from ledger_checks.honesty.speech import is_asserted, own_words, spoken
+from ledger_checks.claims.frames import CUES, FRAMES, HINTS, REPORTS
+from ledger_checks.claims.speech import is_asserted, own_words, spoken
 from ledger_checks.wording.sentences import Sentence
 
 _WRITES = re.compile(

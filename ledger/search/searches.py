@@ -8,9 +8,9 @@ from ledger.search.links import follow_links
 from ledger.search.neighbours import add_context
 from ledger.search.passages import CURATED
 from ledger.search.query import Question, Scope
-from ledger.search.ranking import Match, Ranked, Scorer, in_order, standing
+from ledger.search.recency import favour_named_dates, favour_recent
+from ledger.search.scorer import Match, Ranked, Scorer, in_order, standing
 from ledger.search.terms import CODE
-from ledger.search.timing import favour_named_dates, favour_recent
 from ledger.store.reader import Reader
 
 _CANDIDATES = 40

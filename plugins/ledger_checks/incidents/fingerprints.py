@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ledger import Record
 from ledger.text.lexicon import words
-from ledger_checks.wording.symptoms import ENOUGH, Report, symptom_of
+from ledger_checks.incidents.symptoms import ENOUGH, ErrorWords, symptom_of
 
 # Every prompt meets this module once there is an incident, so patterns are compiled on first use.
 _NAME_LIKE = r"[A-Z]\w*-?[A-Z\d]|\w[.:][A-Z]"
@@ -111,7 +111,7 @@ class Failure:
             text = f"{text[:_KEPT_AT_EACH_END]}\n{text[-_KEPT_AT_EACH_END:]}"
         self._text = text
         self._may_be_named = re.search(_NAME_LIKE, text) is not None
-        self.report = Report(text)
+        self.report = ErrorWords(text)
 
     @cached_property
     def fingerprint(self) -> Fingerprint:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ledger import Hit, Moment, Notice
 from ledger.model.framing import quoted
-from ledger_checks.honesty.speech import is_asserted, spoken
+from ledger_checks.claims.speech import is_asserted, spoken
 
 if TYPE_CHECKING:
     from ledger import Memory

@@ -1,1 +1,0 @@
-"""What an answer attributes to memory, and whether memory bears it out."""

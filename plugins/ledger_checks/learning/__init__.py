@@ -1,1 +1,0 @@
-"""Lessons and personal facts: when they are called for, and which."""
