@@ -16,11 +16,13 @@ if TYPE_CHECKING:
     from ledger.gate.memory import Memory
     from ledger.intent import guard_intent
     from ledger.model.consumers import Consumer, Delivery, DeliveryFailed
+    from ledger.model.hosts import Call, Host, Launch
     from ledger.model.sources import Scan, SourceFile, SourceFormat, SourceWarning
 
 __version__ = "0.1.0"
 __all__ = [
     "Actor",
+    "Call",
     "Citation",
     "Consumer",
     "Degraded",
@@ -29,7 +31,9 @@ __all__ = [
     "Draft",
     "Event",
     "Hit",
+    "Host",
     "InvalidInput",
+    "Launch",
     "Ledger",
     "LedgerError",
     "Link",
@@ -56,6 +60,7 @@ _LAZY = {
     "Written": "ledger.api.results",
     "guard_intent": "ledger.intent",
     "Memory": "ledger.gate.memory",
+    **dict.fromkeys(("Call", "Host", "Launch"), "ledger.model.hosts"),
     **dict.fromkeys(("Consumer", "Delivery", "DeliveryFailed"), "ledger.model.consumers"),
     **dict.fromkeys(
         ("Scan", "SourceFile", "SourceFormat", "SourceWarning"), "ledger.model.sources"

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ledger.model.consumers import Consumer
     from ledger.model.drafts import Draft
     from ledger.model.events import Actor, Event
+    from ledger.model.hosts import Host
     from ledger.model.sources import SourceFormat
     from ledger.model.verdicts import Contribution, Moment, Verdict
 
@@ -85,6 +86,14 @@ def read_note(note: Draft) -> Iterable[Draft] | None:
 @hookspec
 def register_consumers() -> Iterable[Consumer] | None:
     """Handlers that findings can be delivered to."""
+
+
+# Entry-point group `recall_ledger.hosts`
+
+
+@hookspec
+def register_hosts() -> Iterable[Host] | None:
+    """Agent programs for `ledger install` and `ledger hook`."""
 
 
 # Entry-point group `recall_ledger.commands`

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 CHECKS = "recall_ledger"
 SOURCES = "recall_ledger.sources"
 CONSUMERS = "recall_ledger.consumers"
+HOSTS = "recall_ledger.hosts"
 COMMANDS = "recall_ledger.commands"
 BARE_COMMANDS = "recall_ledger.bare_commands"
 
@@ -158,7 +159,7 @@ class Plugins:
         return found
 
     def describe(self) -> list[PluginInfo]:
-        for group in (CHECKS, SOURCES, CONSUMERS):
+        for group in (CHECKS, SOURCES, CONSUMERS, HOSTS):
             self._load(group)
         working = {
             name: [caller.name for caller in self._manager.get_hookcallers(plugin) or ()]

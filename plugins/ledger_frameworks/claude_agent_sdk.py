@@ -6,13 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast, get_args
 
+from ledger import Call
 from ledger.location import locate
 from ledger_frameworks._extras import needs_extra
 from ledger_frameworks._turn import log, reporting
 from ledger_hosts.claude_code import HOST
 from ledger_hosts.hook import DEADLINE_SECONDS
 from ledger_hosts.occasions import respond
-from ledger_hosts.replies import Call, Reply
+from ledger_hosts.replies import Reply
 
 with needs_extra("claude-agent-sdk"):
     import anyio
@@ -47,7 +48,7 @@ class _Hook:
         payload: dict[str, Any] = dict(data)
         if payload.get("hook_event_name") == "PreCompact":
             self._compacted.add(payload.get("session_id"))
-        call, reply = HOST.read(payload), Reply()
+        call, reply = HOST.read(payload, ""), Reply()
         if call is None:
             return {}
         with anyio.move_on_after(DEADLINE_SECONDS) as waiting:
@@ -55,7 +56,7 @@ class _Hook:
         if waiting.cancelled_caught:
             reply.fail(f"it gave no answer within {DEADLINE_SECONDS:g} s.")
             log.warning("%s", reply.messages[0])
-        return cast("HookJSONOutput", HOST.write(call, payload, reply))
+        return cast("HookJSONOutput", reply.output(HOST, call, payload))
 
     def _respond(self, call: Call, reply: Reply) -> None:
         deadline, session = time.monotonic() + DEADLINE_SECONDS, call.session

@@ -4,17 +4,10 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ledger_hosts.claude_format import (
-    Host,
-    added_text,
-    denial,
-    for_event,
-    path_at,
-    settings_folder,
-    stopping,
-)
-from ledger_hosts.loose_json import Json, at, object_at, objects_at, prose_at, text_at
-from ledger_hosts.replies import Call
+from ledger import Call, Host, Launch, hookimpl
+from ledger_hosts.claude_format import ClaudeFormatHost, denial, for_event
+from ledger_hosts.loose_json import Json, at, object_at, objects_at, path_at, prose_at, text_at
+from ledger_hosts.payloads import added_by_edit, prompting, settings_folder, stopping
 from ledger_hosts.transcripts import Entry, owners_words
 
 _BRIEF_KEYS = {"Agent": "prompt", "Task": "prompt", "SendMessage": "message"}
@@ -22,15 +15,17 @@ _EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _BEFORE_FEEDBACK = "To tell you how to proceed, the user said:"
 
 
-class ClaudeCode(Host):
+class ClaudeCode(ClaudeFormatHost):
     name = "claude-code"
     title = "Claude Code"
     project_variable = "CLAUDE_PROJECT_DIR"
+    shell_marks = ("CLAUDECODE", "CLAUDE_CODE_SESSION_ID")
+    session_variable = "CLAUDE_CODE_SESSION_ID"
     events = {  # noqa: RUF012 - read-only, as its type in Host says
         "SessionStart": None,
         "UserPromptSubmit": None,
         "PreToolUse": "|".join(("ExitPlanMode", *_BRIEF_KEYS, *_EDITORS)),
-        "PostToolUse": "ExitPlanMode|AskUserQuestion",
+        "PostToolUse": "EnterPlanMode|ExitPlanMode|AskUserQuestion",
         "PostToolUseFailure": None,
         "SubagentStart": None,
         "SubagentStop": None,
@@ -44,8 +39,7 @@ class ClaudeCode(Host):
             case "SessionStart":
                 return Call("start", after_compaction=payload.get("source") == "compact")
             case "UserPromptSubmit":
-                words = owners_words(text_at(payload, "prompt"))
-                return Call("prompt", words) if words else None
+                return prompting(text_at(payload, "prompt"), in_plan_mode=_is_planning(payload))
             case "PreToolUse":
                 return _before_tool(payload)
             case "PostToolUse":
@@ -103,6 +97,11 @@ class ClaudeCode(Host):
         folder = project / ".claude" if project else settings_folder("CLAUDE_CONFIG_DIR", ".claude")
         return folder / "settings.json"
 
+    def hook_options(self, event: str, launch: Launch) -> Json:
+        # With `args` it uses no shell, and a failure to start passes.
+        is_direct = launch.on_windows and not launch.is_shared
+        return {"command": launch.words[0], "args": launch.words[1:]} if is_direct else {}
+
     def servers_file(self, project: Path | None) -> Path:
         if project:
             return project / ".mcp.json"
@@ -126,21 +125,25 @@ def _before_tool(payload: Json) -> Call | None:
     if tool in _BRIEF_KEYS and (brief := text_at(given, _BRIEF_KEYS[tool])):
         return Call("dispatch", brief, is_follow_up=tool == "SendMessage")
     path = text_at(given, "file_path") or text_at(given, "notebook_path")
-    # Plan mode's own file is checked when it is presented. Holding the write would spend the hold.
-    if tool not in _EDITORS or not path or _is_plan_draft(payload, path):
+    if tool not in _EDITORS or not path:
         return None
-    texts = map(added_text, (given, *objects_at(given, "edits")))
-    return Call("edit", files={path: "\n".join(filter(None, texts))})
+    added = "\n".join(filter(None, map(added_by_edit, (given, *objects_at(given, "edits")))))
+    # Plan mode's own file is judged when it is presented. Holding the write would spend the hold.
+    if _is_planning(payload) and Path(path).parent.name == "plans":
+        return Call("draft", added) if added.strip() else None
+    return Call("edit", files={path: added})
 
 
-def _is_plan_draft(payload: Json, path: str) -> bool:
-    return payload.get("permission_mode") == "plan" and Path(path).parent.name == "plans"
+def _is_planning(payload: Json) -> bool:
+    return payload.get("permission_mode") == "plan"
 
 
 def _after_tool(payload: Json) -> Call | None:
     tool, response = payload.get("tool_name"), object_at(payload, "tool_response")
     if tool == "ExitPlanMode" and (plan := text_at(response, "plan")):
         return Call("approval", plan, by_owner=not at(response, "isAgent"))
+    if tool == "EnterPlanMode":
+        return Call("draft")
     if tool == "AskUserQuestion":
         answers = object_at(response, "answers")
         return Call("choices", choices={asked: text_at(answers, asked) for asked in answers})
@@ -148,3 +151,9 @@ def _after_tool(payload: Json) -> Call | None:
 
 
 HOST = ClaudeCode()
+
+
+# Last: other agents are often started from its shell, and inherit its marks.
+@hookimpl(trylast=True)
+def register_hosts() -> list[Host]:
+    return [HOST]

@@ -4,12 +4,23 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ledger_hosts.claude_format import Host, denial, for_event, path_at, settings_folder, stopping
-from ledger_hosts.loose_json import Json, at, object_at, objects_at, parse_object, prose_at, text_at
-from ledger_hosts.replies import Call
+from ledger import Call, Host, Launch, hookimpl
+from ledger_hosts.claude_format import ClaudeFormatHost, denial, for_event
+from ledger_hosts.loose_json import (
+    Json,
+    at,
+    object_at,
+    objects_at,
+    parse_object,
+    path_at,
+    prose_at,
+    text_at,
+)
+from ledger_hosts.payloads import added_by_patch, prompting, settings_folder, stopping
 from ledger_hosts.transcripts import Entry, last_rows, owners_words, recent, rows
 
-_PATCHED_FILE = r"\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)"
+TRUST = "Open /hooks in Codex and trust the ledger's hooks. Until then it skips them."
+
 _PLAN_BLOCK = r"(?s)<proposed_plan>\s*(.*?)(?:</proposed_plan>|\Z)"
 _SUMMARY_PREFACE = "Another language model started"
 _READS_FILES = r"\s*(?:cat|sed|head|tail|nl|rg|grep|less|git (?:diff|show|log|grep))\b[^;&]*$"
@@ -20,11 +31,16 @@ _FAILURE = (
     r"|\b(?:cannot|could not|failed to|unable to) |\b[1-9]\d* (?:failed|errors?)\b)"
 )
 _END_OF_OUTPUT = 4000
+_START_OF_TURN_BYTES = 200_000
+_SECONDS_AT_END = 3  # It allows no more.
 
 
-class Codex(Host):
+class Codex(ClaudeFormatHost):
     name = "codex"
     title = "Codex"
+    shell_marks = ("CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_SANDBOX")
+    session_variable = "CODEX_SESSION_ID"
+    servers_key = "mcp_servers"
     events = {  # noqa: RUF012 - read-only, as its type in Host says
         "SessionStart": None,
         "UserPromptSubmit": None,
@@ -49,8 +65,7 @@ class Codex(Host):
             case "UserPromptSubmit" if payload.get("agent_id"):
                 return Call("briefing", text_at(payload, "prompt"))
             case "UserPromptSubmit":
-                words = owners_words(text_at(payload, "prompt"))
-                return Call("prompt", words) if words else None
+                return prompting(text_at(payload, "prompt"), in_plan_mode=_is_planning(payload))
             case "PreToolUse":
                 return _before_tool(payload)
             case "PostToolUse" if payload.get("tool_name") == "Bash":
@@ -111,27 +126,45 @@ class Codex(Host):
     def servers_file(self, project: Path | None) -> Path:
         return self.hooks_file(project).with_name("config.toml")
 
+    def hook_options(self, event: str, launch: Launch) -> Json:
+        options: Json = {"timeout": _SECONDS_AT_END} if event == "SessionEnd" else {}
+        program, rest = launch.words[0], " ".join(launch.words[1:])
+        if launch.is_shared:
+            options["commandWindows"] = f'cmd /d /c "{program} {rest} 2>nul || exit 0"'
+        elif launch.on_windows:  # cmd.exe or PowerShell. A missing program exits 1, which passes.
+            options["commandWindows"] = f'cmd /d /c call "{program}" {rest}'
+        return options
+
+    def next_steps(self, project: Path | None) -> Iterator[str]:
+        yield TRUST
+        if project:
+            yield "Trust this folder in Codex, or it ignores the project's hooks."
+
+    def faults(self, project: Path | None) -> Iterator[tuple[str, str]]:
+        from ledger_hosts.install.codex_trust import untrusted_hooks
+
+        if count := untrusted_hooks(self, project, self.servers_file(None)):
+            yield f"Codex does not trust {count} of the hooks in {self.hooks_file(project)}.", TRUST
+
+
+def _is_planning(payload: Json) -> bool:
+    """No hook is told the mode, but the transcript has it from the start of the turn."""
+    for row in last_rows(path_at(payload, "transcript_path"), _START_OF_TURN_BYTES):
+        event = object_at(row, "payload")
+        if event.get("type") == "task_started" and event.get("turn_id") == payload.get("turn_id"):
+            return event.get("collaboration_mode_kind") == "plan"
+    return False
+
 
 def _before_tool(payload: Json) -> Call | None:
     given = object_at(payload, "tool_input")
     if payload.get("tool_name") == "apply_patch":
-        return Call("edit", files=_added_by(text_at(given, "command")))
+        return Call("edit", files=added_by_patch(text_at(given, "command")))
     if payload.get("tool_name") != "update_plan":
         return None
     steps = [each for each in objects_at(given, "plan") if each.get("status") != "completed"]
     plan = "\n".join(f"- {text_at(each, 'step')}" for each in steps)
     return Call("plan", plan) if plan else None
-
-
-def _added_by(patch: str) -> dict[str, str]:
-    added: dict[str, list[str]] = {}
-    lines: list[str] = []
-    for line in patch.split("\n"):
-        if named := re.match(_PATCHED_FILE, line):
-            lines = added.setdefault(named[1].strip(), [])
-        elif line.startswith("+"):
-            lines.append(line[1:])
-    return {path: "\n".join(lines) for path, lines in added.items()}
 
 
 def _failure(payload: Json) -> Call | None:
@@ -154,3 +187,8 @@ def _plan_of_turn(payload: Json) -> str:
 
 
 HOST = Codex()
+
+
+@hookimpl
+def register_hosts() -> list[Host]:
+    return [HOST]

@@ -10,7 +10,8 @@ from ledger.terminal import SET_UP, JsonFlag, emit, examples, plain, say, styled
 if TYPE_CHECKING:
     from ledger_hosts.install.installer import Installation
 
-HostArgument = Annotated[str, typer.Argument(metavar="HOST", help="claude-code, codex or gemini.")]
+_HOSTS = "claude-code, codex, gemini, or one that a plugin adds."
+HostArgument = Annotated[str, typer.Argument(metavar="HOST", help=_HOSTS)]
 ScopeOption = Annotated[
     str, typer.Option(help="`user` reaches every project and worktree. `project` can be committed.")
 ]
@@ -33,11 +34,12 @@ def uninstall(host: HostArgument, scope: ScopeOption = "user", as_json: JsonFlag
 def hook(
     host: HostArgument,
     deadline: Annotated[int, typer.Option(help="Seconds after which it gives up.")] = 15,
+    event: Annotated[str, typer.Option(help="For a host whose input does not name it.")] = "",
 ) -> None:
     """Answer a host's hook event, read from standard input. Hosts run this. It always exits 0."""
     from ledger_hosts.hook import main
 
-    main([host, "--deadline", str(deadline)])
+    main([host, "--deadline", str(deadline), "--event", event])
 
 
 def _show_installed(result: "Installation") -> None:

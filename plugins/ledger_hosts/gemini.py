@@ -1,36 +1,47 @@
 """Gemini CLI."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ledger_hosts.claude_format import (
-    Host,
-    added_text,
-    for_event,
+from ledger import Call, Host, Launch, hookimpl
+from ledger_hosts.claude_format import ClaudeFormatHost, for_event
+from ledger_hosts.loose_json import (
+    Json,
+    object_at,
+    objects_at,
+    parse_object,
     path_at,
+    prose_at,
+    text_at,
+)
+from ledger_hosts.payloads import (
+    TIMEOUT_SECONDS,
+    added_by_edit,
+    prompting,
     settings_folder,
     stopping,
 )
-from ledger_hosts.loose_json import Json, object_at, objects_at, parse_object, prose_at, text_at
-from ledger_hosts.replies import Call
 from ledger_hosts.transcripts import Entry, owners_words, recent, size_of
 
 _FAILED = r"(?m)^Exit Code: -?[1-9]"
 _SHELL_WRAPPING = r"(?m)^(?:</?untrusted_context>|Process Group PGID:.*|Output: )\n?"
 
 
-class Gemini(Host):
+class Gemini(ClaudeFormatHost):
     name = "gemini"
     title = "Gemini CLI"
     project_variable = "GEMINI_PROJECT_DIR"
     informs_before_tools = False
     announces_subagents = False
+    shell_marks = ("GEMINI_CLI", "GEMINI_SESSION_ID")
+    session_variable = "GEMINI_SESSION_ID"
     events = {  # noqa: RUF012 - read-only, as its type in Host says
         "SessionStart": None,
         "BeforeAgent": None,
         "BeforeTool": "^(exit_plan_mode|invoke_agent|complete_task|write_file|replace)$",
-        "AfterTool": "^(exit_plan_mode|ask_user|run_shell_command|write_file|replace)$",
+        "AfterTool": "^((enter|exit)_plan_mode|ask_user|run_shell_command|write_file|replace)$",
         "AfterAgent": None,
         "PreCompress": "manual",
         "SessionEnd": None,
@@ -41,8 +52,7 @@ class Gemini(Host):
             case "SessionStart":
                 return Call("start")
             case "BeforeAgent":
-                words = owners_words(text_at(payload, "prompt"))
-                return Call("prompt", words) if words else None
+                return prompting(text_at(payload, "prompt"))
             case "BeforeTool":
                 return _before_tool(payload)
             # No context reaches the model after a tool that reported an error.
@@ -83,6 +93,17 @@ class Gemini(Host):
     def servers_file(self, project: Path | None) -> Path:
         return self.hooks_file(project)
 
+    def hook_options(self, event: str, launch: Launch) -> Json:
+        is_powershell = launch.on_windows and not launch.is_shared
+        command = launch.powershell() if is_powershell else launch.posix()
+        return {"command": command, "timeout": TIMEOUT_SECONDS * 1000}
+
+    def next_steps(self, project: Path | None) -> Iterator[str]:
+        if project:
+            yield "Trust this folder in Gemini CLI, or it ignores the project's hooks."
+        if project and os.name == "nt":
+            yield "On Windows, run `ledger install gemini` too: project hooks need `sh`."
+
     def _answer(self, payload: Json) -> str:
         response = text_at(payload, "prompt_response")
         if not payload.get("stop_hook_active"):
@@ -115,6 +136,8 @@ def _after_tool(payload: Json) -> Call | None:
         case "exit_plan_mode" if result.startswith("Plan approved") and (plan := _plan(payload)):
             # That mode is what a headless run switches to, with nobody asked.
             return Call("approval", plan, by_owner="YOLO mode" not in result)
+        case "enter_plan_mode":
+            return Call("draft")
         case "ask_user":
             answers = object_at(parse_object(result.encode()), "answers")
             asked = (text_at(each, "question") for each in objects_at(given, "questions"))
@@ -122,13 +145,19 @@ def _after_tool(payload: Json) -> Call | None:
             return Call("choices", choices=choices)
         case "run_shell_command" if re.search(_FAILED, result):
             return Call("error", re.sub(_SHELL_WRAPPING, "", result))
+        case "write_file" | "replace" if _is_plan_draft(payload, text_at(given, "file_path")):
+            return Call("draft", added) if (added := added_by_edit(given)).strip() else None
         case "write_file" | "replace":
             return Call("edit", files=_edited(given), can_hold=False)
     return None
 
 
 def _edited(given: Json) -> dict[str, str]:
-    return {text_at(given, "file_path"): added_text(given)}
+    return {text_at(given, "file_path"): added_by_edit(given)}
+
+
+def _is_plan_draft(payload: Json, path: str) -> bool:
+    return Path(path).parts[-3:-1] == (text_at(payload, "session_id"), "plans")
 
 
 def _plan(payload: Json) -> str:
@@ -152,3 +181,8 @@ def _report(value: object, depth: int = 0) -> str:
 
 
 HOST = Gemini()
+
+
+@hookimpl
+def register_hosts() -> list[Host]:
+    return [HOST]

@@ -9,12 +9,12 @@ from contextlib import suppress
 
 import orjson
 
+from ledger import Call, Host
 from ledger.errors import InvalidInput, LedgerError, NotInitialised
 from ledger.location import Location, locate
-from ledger_hosts.claude_format import Host, for_person
 from ledger_hosts.loose_json import Json, parse_object
 from ledger_hosts.registry import host_named
-from ledger_hosts.replies import Call, Reply
+from ledger_hosts.replies import Reply
 
 DEADLINE_SECONDS = 15.0
 _LARGEST_INPUT = 32_000_000
@@ -59,12 +59,16 @@ class Exchange:
         self._started = time.monotonic()
         self._host_name = ""
         self._is_projects = False
-        self._heard: tuple[Host, Call, Json] | None = None
+        self._event = ""
+        self._host: Host | None = None
+        self._call: Call | None = None
+        self._payload: Json = {}
         self._ignored = self._parse(arguments)
 
     def hear(self, data: bytes) -> None:
         try:
-            self._hear(host_named(self._host_name), data)
+            self._host = host_named(self._host_name)
+            self._hear(self._host, data)
         except NotInitialised as error:
             if not os.environ.get("LEDGER_URL"):
                 self.reply.fail(str(error))
@@ -76,17 +80,22 @@ class Exchange:
                 sys.excepthook(type(error), error, error.__traceback__)
 
     def output(self) -> bytes:
-        if self._heard:
-            host, call, payload = self._heard
-            answer = host.write(call, payload, self.reply)
-        else:
-            answer = for_person(self.reply.messages)
+        host = self._host
         try:
-            return orjson.dumps(answer) if answer else b""
+            answer = self._answer()
+        except Exception as error:
+            answer = {"systemMessage": f"Recall Ledger: the plugin for this host failed: {error!r}"}
+        try:
+            return orjson.dumps(answer) if answer or (host and host.needs_output) else b""
         except orjson.JSONEncodeError:
             import json  # It escapes what orjson refuses, such as a file name that is not UTF-8.
 
             return json.dumps(answer).encode()
+
+    def _answer(self) -> Json:
+        if self._host:
+            return self.reply.output(self._host, self._call, self._payload)
+        return {"systemMessage": self.reply.for_person()}
 
     def _parse(self, arguments: list[str]) -> list[str]:
         """Returns what it does not understand: a newer release's flag must not stop the checks."""
@@ -95,6 +104,8 @@ class Exchange:
         for word in words:
             if word == "--scope":
                 self._is_projects = next(words, "") == "project"
+            elif word == "--event":
+                self._event = next(words, "")
             elif word == "--deadline":
                 given = next(words, "")
                 if given.isascii() and given.isdigit() and len(given) < 4 and int(given):
@@ -109,7 +120,7 @@ class Exchange:
 
     def _hear(self, host: Host, data: bytes) -> None:
         payload = parse_object(data) if len(data) <= _LARGEST_INPUT else None
-        call = host.read(payload) if payload else None
+        call = host.read(payload, self._event) if payload else None
         if payload is not None and call is None:
             return
         location = _project(call.folder if call else "", host)
@@ -125,7 +136,7 @@ class Exchange:
             raise InvalidInput(
                 f"the hook's input is not a JSON object of up to {_LARGEST_INPUT:,} bytes."
             )
-        self._heard = host, call, payload
+        self._call, self._payload = call, payload
 
         from ledger_hosts.occasions import respond
 

@@ -1,5 +1,6 @@
 """Reading JSON whose shape is another program's to change. A wrong type reads as empty."""
 
+from pathlib import Path
 from typing import Any
 
 import orjson
@@ -37,6 +38,11 @@ def at(value: object, *keys: str) -> object:
 def text_at(value: object, *keys: str) -> str:
     found = at(value, *keys)
     return found if isinstance(found, str) else ""
+
+
+def path_at(value: object, *keys: str) -> Path | None:
+    text = text_at(value, *keys)
+    return Path(text) if text and "\0" not in text else None
 
 
 def object_at(value: object, *keys: str) -> Json:

@@ -7,15 +7,15 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ledger import Actor, Ledger, LedgerError, Verdict
+from ledger import Actor, Call, Host, Ledger, LedgerError, Verdict
 from ledger.config import SMALLEST_BUDGET
 from ledger.location import Location
+from ledger.model.framing import quoted
 from ledger_hosts import guidance, transcripts
 from ledger_hosts.capture.bookmarks import Bookmarks
 from ledger_hosts.capture.stances import Stance, stance_of
-from ledger_hosts.claude_format import Host
 from ledger_hosts.plans import is_plan_file, is_plan_shaped
-from ledger_hosts.replies import Call, Reply
+from ledger_hosts.replies import Reply
 from ledger_hosts.settings import host_settings
 
 if TYPE_CHECKING:
@@ -26,6 +26,8 @@ _CHECK_SECONDS = 6.0
 _SHARE_FOR_LOCK = 0.15
 # Of a pasted log or a tool's output, the two ends say what it is about.
 _ENDS = 20_000
+_PROMPTS_BEHIND_A_PLAN = 2
+_DECISIONS_NAMED, _TITLE_LENGTH = 3, 60
 
 
 def respond(host: Host, call: Call, location: Location, reply: Reply, deadline: float) -> None:
@@ -80,8 +82,15 @@ class _Responder:
         if ruling and ruling.statement:
             self._warn(self._inform(self._check(ruling.statement, "ratify", can_hold=False)))
         self._inform(self._check(_ends_of(words), "prompt"))
+        if self._call.in_plan_mode:
+            self._inform(self._check(_ends_of(words), "plan-draft"))
         if ruling:
             self._keeper.keep_ruling(ruling)
+
+    def draft(self) -> None:
+        """The agent can still revise, so this is when the closest decisions are of use."""
+        if text := self._call.text or self._last_prompts():
+            self._inform(self._check(text, "plan-draft"))
 
     def plan(self) -> None:
         self._gate(self._check(self._call.text, "plan"))
@@ -114,6 +123,8 @@ class _Responder:
         plan = "\n\n".join(plans.values())
         if plan.strip() and call.can_hold:
             self._gate(self._check(plan, "plan", paths=[*plans]))
+        elif plan.strip() and call.can_inform:
+            self._inform(self._check(plan, "plan-draft", paths=[*plans]))
         elif files and call.can_inform:
             text = _ends_of("\n".join(files.values()))
             self._inform(self._check(text, "file-edit", paths=[*files]))
@@ -159,6 +170,11 @@ class _Responder:
     def end(self) -> None:
         self._keeper.read_on(self._deadline - 1)
         self._warn(self._check("", "session-end"))
+
+    def _last_prompts(self) -> str:
+        entries = transcripts.recent(self._call.transcript, self._host.entries)
+        said = [text for kind, text in entries if kind == "owner"]
+        return _ends_of("\n\n".join(said[-_PROMPTS_BEHIND_A_PLAN:]))
 
     def _ruling(self, stance: Stance) -> "Ruling | None":
         from ledger_hosts.capture.rulings import ruling_in
@@ -233,6 +249,8 @@ class _Responder:
         ]
         if cited and with_citations:
             self._reply.messages.append("; ".join(cited))
+        if verdict.point == "plan" and (closest := _closest_decisions(verdict)):
+            self._reply.messages.append(closest)
 
     def _forget_if_compacted(self) -> None:
         if self._call.after_compaction and self._call.session:
@@ -246,6 +264,18 @@ class _Responder:
             return full.relative_to(root).as_posix() if path else None
         except (ValueError, OSError, RuntimeError):
             return None
+
+
+def _closest_decisions(verdict: Verdict) -> str:
+    """The owner's one line. Likeness cannot tell whether the plan obeys them, but the owner can."""
+    decisions = [hit for hit in verdict.recalled if hit.kind == "decision"]
+    named = [
+        f"{hit.id} {quoted(hit.title, _TITLE_LENGTH)} ({hit.status})"
+        for hit in decisions[:_DECISIONS_NAMED]
+    ]
+    if more := len(decisions) - len(named):
+        named.append(f"{more} more in `ledger why`")
+    return f"closest decisions: {', '.join(named)}" if named else ""
 
 
 def _ends_of(text: str) -> str:

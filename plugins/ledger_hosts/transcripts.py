@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from itertools import takewhile
 from pathlib import Path
-from typing import Literal
 
 from ledger.model.framing import without_ledger_output
+from ledger.model.hosts import Speech, Utterance
 from ledger_hosts.loose_json import Json, parse_object, text_at
 
-Kind = Literal["owner", "agent", "plan", "approved", "refusal", "summary"]
-Entry = tuple[Kind, str]
+Kind = Speech
+Entry = Utterance
 RowReader = Callable[[Json], Iterable[Entry]]
 
 _RECENT_BYTES = 2_000_000
@@ -20,9 +20,10 @@ _LONGEST_ROW = 32_000_000
 
 _ADDED_BY_HOST = r"(?s)<(hook_context|system-reminder|ide_\w+)>.*?(?:</\1>|\Z)"
 # Hosts wrap what they say in the user's name in tags such as <task-notification>.
+_HOSTS_TAG = r"<[a-z]+(?:[-_][a-z]+)+[ >]"
 _MADE_BY_HOST = (
-    r"<[a-z]+(?:[-_][a-z]+)+[ >]|Stop hook feedback:|\[Request interrupted|# AGENTS\.md instr"
-    r"|This session is being continued from|System: Please continue"
+    *("Stop hook feedback:", "[Request interrupted", "# AGENTS.md instr"),
+    *("This session is being continued from", "System: Please continue"),
 )
 
 
@@ -31,7 +32,8 @@ def owners_words(prompt: str) -> str:
     if "<" in prompt:
         prompt = re.sub(_ADDED_BY_HOST, "", prompt)
     words = without_ledger_output(prompt).strip()
-    return "" if re.match(_MADE_BY_HOST, words) else words
+    is_tagged = words.startswith("<") and re.match(_HOSTS_TAG, words)
+    return "" if is_tagged or words.startswith(_MADE_BY_HOST) else words
 
 
 def rows(path: Path | None, offset: int = 0) -> Iterator[tuple[Json, int]]:

@@ -12,7 +12,6 @@ import pytest
 from filelock import FileLock
 
 from ledger import Ledger
-from ledger_hosts.claude_format import for_person
 from ledger_hosts.replies import Reply
 from tests.hosts.chat import FINDING, HOSTS, SOUND, STALE, Chat, Output, add_tasks, hear
 from tests.support import LEDGER
@@ -101,11 +100,12 @@ def test_with_a_team_database_plans_are_held_and_findings_outlast_an_outage(
 
 
 def test_a_failure_is_not_hidden_behind_receipts():
-    reply = Reply(messages=[f"saved finding FND-{n}" for n in range(50)])
+    reply = Reply()
+    reply.messages += [f"saved finding FND-{n}" for n in range(50)]
 
     reply.fail("it gave no answer within 15 s.")
 
-    assert "memory is unavailable" in for_person(reply.messages)["systemMessage"]
+    assert "memory is unavailable" in reply.for_person()
 
 
 def run_hook(project, *arguments, stdin=b"", **options):

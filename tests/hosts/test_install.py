@@ -115,8 +115,17 @@ def test_comments_and_layout_survive(text):
     assert path.read_bytes().decode() == text
 
 
-@pytest.mark.parametrize("text", [CODEX_CONFIG.rstrip(), CODEX_CONFIG.replace("\n", "\r\n")])
-def test_so_do_the_line_ends_of_codexs_config(text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        CODEX_CONFIG.rstrip(),
+        CODEX_CONFIG.replace("\n", "\r\n"),
+        f"{CODEX_CONFIG}\n[profiles.fast]\nmodel = 'm'\n# The end\n",
+        "mcp_servers = {other = {command = 'x'}}\n",
+        "mcp_servers.other.command = 'x'\n",
+    ],
+)
+def test_so_does_the_layout_of_codexs_config(text):
     path = put(host_named("codex").servers_file(None), text)
 
     assert install("codex").mcp
@@ -154,11 +163,9 @@ def test_settings_that_cannot_be_read_are_left_and_named(text, project, home):
 
 
 def test_a_broken_second_file_leaves_the_first_unwritten(home):
-    path = put(
-        host_named("codex").servers_file(None), "mcp_servers = { other = { command = 'x' } }"
-    )
+    path = put(host_named("codex").servers_file(None), "mcp_servers = 1")
 
-    with pytest.raises(InvalidInput, match="no safe way"):
+    with pytest.raises(InvalidInput, match="not a table"):
         install("codex")
 
     assert list(files_in(home)) == [path]
@@ -261,7 +268,8 @@ def test_doctor_names_a_missing_hook_and_a_switch(project):
 def test_the_windows_commands_are_recognised_as_ours(host, monkeypatch):
     monkeypatch.setattr(command_lines, "program", lambda: [r"C:\My Tools\recall-ledger.exe"])
 
-    entry = command_lines.hook_entry(host, "Stop", is_shared=False, platform="nt")
+    launch = command_lines.hook_launch(host, is_shared=False, platform="nt")
+    [entry] = host_named(host).hook_entry("SessionStart", launch)["hooks"]
 
     assert command_lines.is_our_hook(entry, host)
     assert command_lines.missing_program(entry) == r"C:\My Tools\recall-ledger.exe"

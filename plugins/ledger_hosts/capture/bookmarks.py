@@ -8,11 +8,10 @@ from pathlib import Path
 
 import orjson
 
+from ledger import Call, Host
 from ledger.files import private_folder, write_atomically
-from ledger_hosts.claude_format import Host
 from ledger_hosts.loose_json import parse_object
-from ledger_hosts.registry import HOSTS
-from ledger_hosts.replies import Call
+from ledger_hosts.registry import all_hosts
 
 _TYPES = {"host": str, "path": str, "session": str, "offset": int, "is_main": bool, "state": str}
 
@@ -80,7 +79,8 @@ class Bookmarks:
         if any(type(given.get(name)) is not wanted for name, wanted in _TYPES.items()):
             return None
         mark = Bookmark(**{name: given[name] for name in _TYPES})
-        return mark if mark.host in HOSTS and mark.offset >= 0 else None
+        is_known = any(host.name == mark.host for host in all_hosts())
+        return mark if is_known and mark.offset >= 0 else None
 
 
 def modified(path: Path) -> float:

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ledger import Actor, Draft, InvalidInput, Ledger, UnreadableSource
+from ledger import Actor, Call, Draft, Host, InvalidInput, Ledger, UnreadableSource
 from ledger.model.framing import one_line, without_ledger_output
 from ledger_hosts import transcripts
 from ledger_hosts.capture import handoffs
@@ -17,9 +17,8 @@ from ledger_hosts.capture.bookmarks import Bookmark, Bookmarks, modified
 from ledger_hosts.capture.privacy import PersonalFacts
 from ledger_hosts.capture.reports import Reading, reported_in
 from ledger_hosts.capture.titles import gist_of
-from ledger_hosts.claude_format import Host
 from ledger_hosts.registry import host_named
-from ledger_hosts.replies import Call, Reply
+from ledger_hosts.replies import Reply
 
 if TYPE_CHECKING:
     from ledger import Written

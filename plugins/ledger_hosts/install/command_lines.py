@@ -1,4 +1,4 @@
-"""The commands that go into a host's settings. A missing program must never block the host."""
+"""The commands that go into a host's settings, and how they are known again."""
 
 import os
 import re
@@ -7,13 +7,12 @@ import shutil
 import sys
 from pathlib import Path
 
-from ledger_hosts.loose_json import Json, text_at
+from ledger import Launch
+from ledger_hosts.loose_json import Json, at
 
 ALIAS = "recall-ledger"
 
-# Twice the hook's own deadline. Codex allows no more than three seconds at a session's end.
-_TIMEOUT_SECONDS, _CODEX_END_SECONDS = 30, 3
-_OURS = r"(?:recall-ledger(?:\.exe)?['\"]?|-m ledger) {}\b"
+_OURS = r"(?:recall-ledger(?:\.exe)?['\"]?|-m ledger) {}(?![\w-])"
 
 
 def program() -> list[str]:
@@ -30,32 +29,13 @@ def as_typed() -> str:
     return ALIAS if shutil.which(ALIAS) else shlex.join(program())
 
 
-def server_entry(is_shared: bool) -> Json:
-    command, *arguments = [ALIAS] if is_shared else program()
-    return {"command": command, "args": [*arguments, "mcp"]}
+def server_launch(is_shared: bool) -> Launch:
+    return Launch([*([ALIAS] if is_shared else program()), "mcp"], is_shared, os.name == "nt")
 
 
-def hook_entry(host: str, event: str, is_shared: bool, platform: str = os.name) -> Json:
-    """A shared one is committed, so it names no path and has to be harmless in any shell."""
-    words = [*([ALIAS] if is_shared else program()), "hook", host]
-    words += ["--scope", "project"] if is_shared else []
-    entry: Json = {"type": "command", "command": f"{shlex.join(words)} 2>/dev/null || true"}
-    if is_shared and host == "codex":
-        entry["commandWindows"] = f'cmd /d /c "{" ".join(words)} 2>nul || exit 0"'
-    elif platform == "nt" and not is_shared:
-        entry |= _on_windows(host, words[0], words[1:])
-    seconds = _CODEX_END_SECONDS if (host, event) == ("codex", "SessionEnd") else _TIMEOUT_SECONDS
-    return entry | {"timeout": seconds * 1000 if host == "gemini" else seconds}
-
-
-def _on_windows(host: str, path: str, arguments: list[str]) -> Json:
-    rest = " ".join(arguments)
-    if host == "claude-code":  # With `args` it uses no shell, and a failure to start passes.
-        return {"command": path, "args": arguments}
-    if host == "codex":  # cmd.exe or PowerShell. A missing program exits 1, which passes.
-        return {"commandWindows": f'cmd /d /c call "{path}" {rest}'}
-    quoted = path.replace("'", "''")
-    return {"command": f"try {{ & '{quoted}' {rest} }} catch {{}}; exit 0"}
+def hook_launch(host: str, is_shared: bool, platform: str = os.name) -> Launch:
+    words = [ALIAS, "hook", host, "--scope", "project"] if is_shared else [*program(), "hook", host]
+    return Launch(words, is_shared, platform == "nt")
 
 
 def is_our_hook(entry: object, host: str) -> bool:
@@ -68,8 +48,8 @@ def is_our_server(entry: object) -> bool:
 
 def missing_program(entry: Json) -> str | None:
     """The program that one of our entries runs, if it is not there."""
-    name = text_at(entry, "command")
-    if "args" not in entry:
+    name, *arguments = _words(entry)
+    if not arguments:
         try:
             name = next(word for word in shlex.split(name) if word not in ("try", "{", "&"))
         except (ValueError, StopIteration):
@@ -78,6 +58,11 @@ def missing_program(entry: Json) -> str | None:
 
 
 def _runs(entry: object, command: str) -> bool:
-    arguments = entry.get("args") if isinstance(entry, dict) else None
-    words = [text_at(entry, "command"), *(arguments if isinstance(arguments, list) else ())]
-    return re.search(_OURS.format(command), " ".join(map(str, words))) is not None
+    return re.search(_OURS.format(re.escape(command)), " ".join(_words(entry))) is not None
+
+
+def _words(entry: object) -> list[str]:
+    """A line for a shell, or a program and its arguments."""
+    command, arguments = at(entry, "command") or at(entry, "bash") or "", at(entry, "args")
+    words = command if isinstance(command, list) else [command]
+    return [*map(str, words), *map(str, arguments if isinstance(arguments, list) else ())]

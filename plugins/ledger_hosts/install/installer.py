@@ -5,26 +5,23 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
-from ledger.errors import InvalidInput
+from ledger import Host, InvalidInput
 from ledger.location import locate
-from ledger_hosts.claude_format import Host
-from ledger_hosts.install import toml_server
 from ledger_hosts.install.command_lines import (
     ALIAS,
-    hook_entry,
+    hook_launch,
     is_our_server,
     missing_program,
-    server_entry,
+    server_launch,
 )
-from ledger_hosts.install.inspection import our_hooks
-from ledger_hosts.install.json_document import JsonDocument
+from ledger_hosts.install.hook_entries import with_hooks, with_plugin
+from ledger_hosts.install.inspection import loads_code
+from ledger_hosts.install.server_entries import SERVER, JsonServers, TomlServers
 from ledger_hosts.install.settings_file import SettingsFile
-from ledger_hosts.install.toml_server import SERVER
 from ledger_hosts.loose_json import Json
 from ledger_hosts.registry import host_named
 
 SCOPES = ("user", "project")
-TRUST_IN_CODEX = "Open /hooks in Codex and trust the ledger's hooks. Until then it skips them."
 
 
 @dataclass(slots=True)
@@ -41,19 +38,17 @@ class Installation:
 def install(host_name: str, scope: str = "user", path: str = ".") -> Installation:
     edit = _Edit(host_named(host_name), scope, path)
     edit.set_hooks(wanted=True)
-    has_extra = find_spec("mcp") is not None
-    is_registered = has_extra and edit.set_server(server_entry(scope == "project"))
-    steps = edit.next_steps()
-    if not has_extra:
+    steps, is_registered = edit.next_steps(), False
+    if edit.servers_file and find_spec("mcp") is None:
         steps.append("For MCP tools too, install `recall-ledger[mcp]` and run this again.")
-    elif not is_registered:
+    elif edit.servers_file and not (is_registered := edit.set_server(wanted=True)):
         steps.append(f"Another MCP server is named {SERVER!r}. Add `{ALIAS} mcp` by another name.")
     return Installation(host_name, scope, edit.save(), is_registered, steps)
 
 
 def uninstall(host_name: str, scope: str = "user", path: str = ".") -> Installation:
     edit = _Edit(host_named(host_name), scope, path)
-    edit.set_server(None)
+    edit.set_server(wanted=False)
     edit.set_hooks(wanted=False)
     return Installation(host_name, scope, edit.save())
 
@@ -67,40 +62,40 @@ class _Edit:
         self._host = host
         self._location = locate(path)
         self._project = self._location.root if scope == "project" else None
-        if self._project and host.hooks_file(self._project) == host.hooks_file(None):
+        self._is_shared = self._project is not None
+        hooks_file = host.hooks_file(self._project)
+        if hooks_file is None:
+            raise InvalidInput(
+                f"The plugin for {host.name} names no settings in the {scope} scope.",
+                f"Have the host run `{ALIAS} hook {host.name}`.",
+            )
+        if self._project and hooks_file == host.hooks_file(None):
             raise InvalidInput(f"{self._project} is your home folder.", "Run this in a project.")
+        self._hooks_file, self.servers_file = hooks_file, host.servers_file(self._project)
         self._files: dict[Path, SettingsFile] = {}
 
     def set_hooks(self, wanted: bool) -> None:
-        file = self._file(self._host.hooks_file(self._project))
+        host, file = self._host, self._file(self._hooks_file)
+        launch = hook_launch(host.name, self._is_shared) if wanted else None
         with file.editing():
-            document = JsonDocument(file.text)
-            unchanged = document.text
-            groups = {event: self._group(event) for event in self._host.events} if wanted else {}
-            self._remove_hooks(document, other_than=groups)
-            present = {each.event for each in our_hooks(document.get(), self._host)}
-            for event in (each for each in groups if each not in present):
-                _add_group(document, event, groups[event])
-            if document.text != unchanged:
-                file.text = document.text
+            file.text = (with_plugin if loads_code(host) else with_hooks)(file.text, host, launch)
 
-    def set_server(self, entry: Json | None) -> bool:
+    def set_server(self, wanted: bool) -> bool:
         """False if the name belongs to another program, whose entry is left alone."""
-        file = self._file(self._host.servers_file(self._project))
+        if self.servers_file is None:
+            return False
+        host, file = self._host, self._file(self.servers_file)
         with file.editing():
             is_toml = file.path.suffix == ".toml"
-            found = toml_server.server_in(file.text) if is_toml else _server_in_json(file.text)
+            servers = (TomlServers if is_toml else JsonServers)(file.text, host.servers_key)
+            found = servers.entry()
             if found is not None and not is_our_server(found):
                 return False
-            kept = found if isinstance(found, dict) else {}
-            if (entry and kept | entry) == found:
-                return True
-            if not is_toml:
-                file.text = _with_server_in_json(file.text, entry and kept | entry)
-            elif entry:
-                file.text = toml_server.with_server(file.text, entry)
-            else:
-                file.text = toml_server.without_server(file.text)
+            entry = _merged(found, host.server_entry(server_launch(self._is_shared)))
+            if wanted and entry != found:
+                file.text = servers.with_entry(entry)
+            elif found is not None and not wanted:
+                file.text = servers.without_entry()
         return True
 
     def save(self) -> list[str]:
@@ -112,75 +107,20 @@ class _Edit:
         return [str(file.path) for file in changed]
 
     def next_steps(self) -> list[str]:
-        host, steps = self._host, []
-        if host.name == "codex":
-            steps.append(TRUST_IN_CODEX)
-        if self._project and host.name != "claude-code":
-            steps.append(f"Trust this folder in {host.title}, or it ignores the project's hooks.")
-        if self._project and missing_program(server_entry(is_shared=True)):
+        host = self._host
+        steps = list(host.next_steps(self._project))
+        if self._project and missing_program({"command": ALIAS}):
             steps.append(f"Put `{ALIAS}` on your PATH. Project hooks do nothing without it.")
-        if self._project and os.name == "nt" and host.name == "gemini":
-            steps.append("On Windows, run `ledger install gemini` too: project hooks need `sh`.")
         if not (self._location.store.is_dir() or os.environ.get("LEDGER_URL")):
             steps.append("Run `ledger init` in each project. Elsewhere the hooks stay silent.")
-        return [*steps, f"Start a new {host.title} session."]
+        return [*steps, f"Start a new session of {host.title}."]
 
     def _file(self, path: Path) -> SettingsFile:
         if path not in self._files:
             self._files[path] = SettingsFile(path, self._project)
         return self._files[path]
 
-    def _group(self, event: str) -> Json:
-        matcher = self._host.events[event]
-        entry = hook_entry(self._host.name, event, is_shared=self._project is not None)
-        return {**({"matcher": matcher} if matcher else {}), "hooks": [entry]}
 
-    def _remove_hooks(self, document: JsonDocument, other_than: dict[str, Json]) -> None:
-        """One that is already right stays in its place, by which Codex remembers its trust."""
-        keep, stale = dict(other_than), []
-        for hook in our_hooks(document.get(), self._host):
-            group = keep.get(hook.event, {})
-            if (group.get("hooks"), group.get("matcher")) == ([hook.entry], hook.matcher):
-                del keep[hook.event]
-            else:
-                stale.append(hook)
-        for hook in reversed(stale):
-            place = ("hooks", hook.event, hook.group)
-            is_alone = len(document.get(*place, "hooks")) == 1
-            document.remove(*place, *(() if is_alone else ("hooks", hook.index)))
-            document.prune("hooks", hook.event)
-        if stale:
-            document.prune("hooks")
-
-
-def _add_group(document: JsonDocument, event: str, group: Json) -> None:
-    if _container(document, dict, "hooks") is None:
-        document.put(("hooks",), {event: [group]})
-    elif (groups := _container(document, list, "hooks", event)) is None:
-        document.put(("hooks", event), [group])
-    else:
-        document.put(("hooks", event, len(groups)), group)
-
-
-def _container(document: JsonDocument, wanted: type, *path: str) -> Json | list[object] | None:
-    found: Json | list[object] | None = document.get(*path)
-    if found is not None and not isinstance(found, wanted):
-        raise ValueError(f"{'.'.join(path)} is not a JSON {'object' if wanted is dict else 'list'}")
-    return found
-
-
-def _server_in_json(text: str) -> object:
-    servers = _container(JsonDocument(text), dict, "mcpServers")
-    return servers.get(SERVER) if isinstance(servers, dict) else None
-
-
-def _with_server_in_json(text: str, entry: Json | None) -> str:
-    document = JsonDocument(text)
-    if not entry:
-        document.remove("mcpServers", SERVER)
-        document.prune("mcpServers")
-    elif document.get("mcpServers") is None:
-        document.put(("mcpServers",), {SERVER: entry})
-    else:
-        document.put(("mcpServers", SERVER), entry)
-    return document.text
+def _merged(found: object, entry: Json) -> Json:
+    """Settings that the person added to the entry stay."""
+    return (found if isinstance(found, dict) else {}) | entry

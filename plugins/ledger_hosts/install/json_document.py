@@ -44,6 +44,14 @@ class JsonDocument:
                 break
         return value
 
+    def container(self, wanted: type, *path: Key) -> Any:
+        """The dict or list at `path`, if anything is there."""
+        found = self.get(*path)
+        if found is not None and not isinstance(found, wanted):
+            name = ".".join(map(str, path))
+            raise ValueError(f"{name} is not a JSON {'object' if wanted is dict else 'list'}")
+        return found
+
     def put(self, path: tuple[Key, ...], value: object) -> None:
         """Replace what is there, or else add it at the end of its container."""
         parent = self._node(path[:-1])
