@@ -11,9 +11,10 @@ from collections import Counter
 from pathlib import Path
 
 from ledger.model.sources import SourceFile
+from ledger.text.headlines import fingerprint
 from ledger.text.markdown import outline
-from ledger_sources.prose.obligations import has_cue, judge, sentences
-from ledger_sources.prose.reported import fingerprint
+from ledger.text.sentences import sentences
+from ledger_sources.prose.obligations import has_cue, judge
 from ledger_sources.prose.statements import statements
 
 LABELS = Path(__file__).with_suffix(".tsv")

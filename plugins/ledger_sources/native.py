@@ -64,7 +64,7 @@ def _has_marker(note: Draft) -> bool:
 
 
 def _with_reported(note: Draft) -> list[Parsed]:
-    from ledger_sources.prose.reported import fingerprint
+    from ledger.text.headlines import fingerprint
     from ledger_sources.trackers.task_notes import marked_in
 
     if not note.id:

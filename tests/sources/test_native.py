@@ -79,7 +79,7 @@ def test_the_whole_output_of_list_can_be_imported(indent):
     assert [draft.title for draft in drafts("list.json", text)] == ["Queue uploads"] * 2
 
 
-def test_what_one_ledger_lists_another_can_import(project, tmp_path):
+def test_what_one_ledger_lists_another_can_import(project, ledger, tmp_path):
     rows = [
         {"kind": "decision", "id": "DR-1", "title": "Batch", "status": "accepted", "tags": ["io"]},
         {
@@ -91,12 +91,11 @@ def test_what_one_ledger_lists_another_can_import(project, tmp_path):
         },
         {"kind": "journal", "id": "note-1", "text": "It held up.", "parent": "DR-2"},
     ]
-    project.json("init")
-    project.json("import", project.write_lines("rows.jsonl", rows))
+    ledger.import_(project.write_lines("rows.jsonl", rows))
     listed = project.json("list")["records"]
     other = Project.create(tmp_path / "other")
-    other.json("init")
-    other.json("import", other.write_lines("rows.jsonl", listed))
+    with other.open() as copy:
+        copy.import_(other.write_lines("rows.jsonl", listed))
 
     def stated(records):
         keys = ("kind", "title", "text", "status", "superseded_by", "parent", "tags", "fields")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ledger.text.markers import severity_in
 from ledger_hosts.capture.review_words import tagged
 from ledger_hosts.loose_json import Json, at, objects_at, parse_object, text_at
-from ledger_sources.prose.markers import severity_in
 
 _BLOCK = re.compile(r"(?ms)^[ \t]*```\w*\s*(.*?)(?:^[ \t]*```|\Z)")
 _ELEMENT = re.compile(r"(?s)<(finding|vulnerability|issue)>(.*?)(?:</\1>|\Z)")

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from ledger.text.markdown import plain
-from ledger_sources.prose.markers import severity_in
+from ledger.text.markers import severity_in
 
 
 def _pattern(text: str) -> re.Pattern[str]:

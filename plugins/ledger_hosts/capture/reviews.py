@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ledger import Draft
+from ledger.text.headlines import fingerprint, headline, says_nothing
+from ledger.text.labels import labelled
 from ledger.text.markdown import Outline, Table, outline, plain
+from ledger.text.markers import find_marker, severity_in
+from ledger.text.sentences import sentences
 from ledger_hosts.capture import review_words as words
 from ledger_hosts.capture.review_data import Reported, reported_as_data
-from ledger_sources.prose.labels import labelled
-from ledger_sources.prose.markers import find_marker, severity_in
-from ledger_sources.prose.obligations import sentences
-from ledger_sources.prose.reported import fingerprint, headline, says_nothing
 
 _BULLET = re.compile(r"^\s*(?:[-*+•]|\d{1,3}[.)])\s+")
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*_].*\1:?(?:\s*[(\[—–-].*)?")

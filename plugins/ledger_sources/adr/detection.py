@@ -4,7 +4,7 @@ import re
 
 from ledger.errors import UnreadableSource
 from ledger.model.sources import SourceFile
-from ledger_sources.adr.markup import as_markdown
+from ledger_sources.adr.asciidoc_and_rst import as_markdown
 from ledger_sources.adr.names import (
     SUFFIXES,
     in_file_name,
@@ -12,7 +12,7 @@ from ledger_sources.adr.names import (
     is_front_page,
     record_name,
 )
-from ledger_sources.syntax.pages import page_role
+from ledger_sources.syntax.page_roles import page_role
 
 _FOLDER = re.compile(
     r"(?i)(?:.*[\W_])?(?:m?adrs?\d?(?:[\W_].*)?|decisions|decision[\W_]?(?:record|log|register)s?)"

@@ -8,11 +8,11 @@ from ledger.model.kinds import UNKNOWN
 from ledger.model.sources import Parsed, SourceFile, SourceFormat, SourceWarning
 from ledger.text.markdown import outline
 from ledger_sources.adr import detection
-from ledger_sources.adr.markup import as_markdown
+from ledger_sources.adr.asciidoc_and_rst import as_markdown
 from ledger_sources.syntax.conflicts import refuse_conflicts
 from ledger_sources.syntax.doubtful_dates import date_doubts
 from ledger_sources.syntax.front_matter import split_front_matter
-from ledger_sources.syntax.pages import not_a_record
+from ledger_sources.syntax.page_roles import not_a_record
 
 _FOLDERS = (
     "adr",

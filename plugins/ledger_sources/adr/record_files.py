@@ -8,10 +8,10 @@ from ledger.model.drafts import Draft
 from ledger.model.sources import SourceFile
 from ledger.text.dates import find_date, writes_day_first
 from ledger.text.markdown import Heading, Outline, plain
+from ledger_sources.adr.assertions import Assertion, assertions
+from ledger_sources.adr.decisions import StatedDecision, decision
 from ledger_sources.adr.detection import is_decision_folder
-from ledger_sources.adr.drafts import Entry, decision
 from ledger_sources.adr.field_names import label_of
-from ledger_sources.adr.fields import Statement, statements
 from ledger_sources.adr.names import (
     DEFAULT_PREFIX,
     Named,
@@ -22,8 +22,8 @@ from ledger_sources.adr.names import (
     record_name,
 )
 from ledger_sources.adr.status_phrases import is_menu, only_status
-from ledger_sources.syntax.pages import not_a_record
-from ledger_sources.syntax.values import Row
+from ledger_sources.syntax.page_roles import not_a_record
+from ledger_sources.syntax.values import LooseRow
 
 _PLACEHOLDER = re.compile(
     r"(?i)[{<\[][^{}<>\[\]]*[}>\]]|\{\{.*\}\}"
@@ -38,13 +38,13 @@ _SECTION = re.compile(
 )
 
 
-def read_record(file: SourceFile, values: Row, page: Outline) -> Draft:
+def read_record(file: SourceFile, values: LooseRow, page: Outline) -> Draft:
     name = record_name(file.location)
     heading = _title_heading(page)
     start = heading.body_line if heading else page.body_line
-    above = statements(page, page.body_line, heading.line) if heading else []
-    entry = Entry(None, "", page.text(start, page.end), heading.line if heading else 1, [])
-    entry.statements = [*_settings(values, page), *above, *statements(page, start, page.end)]
+    above = assertions(page, page.body_line, heading.line) if heading else []
+    entry = StatedDecision(None, "", page.text(start, page.end), heading.line if heading else 1, [])
+    entry.assertions = [*_settings(values, page), *above, *assertions(page, start, page.end)]
     if heading and (preamble := page.text(page.body_line, heading.line)):
         entry.text = f"{preamble}\n\n{entry.text}"
     entry.text = entry.text or values.text("decision", "description", "summary")
@@ -81,7 +81,7 @@ def _title_heading(page: Outline) -> Heading | None:
     return first if first.level == 1 or not has_peers or in_title(plain(first.title)) else None
 
 
-def _settings(values: Row, page: Outline) -> list[Statement]:
+def _settings(values: LooseRow, page: Outline) -> list[Assertion]:
     found = []
     for key in values.raw:
         if label := label_of(key):
@@ -90,8 +90,8 @@ def _settings(values: Row, page: Outline) -> list[Statement]:
             for value in values.items(key):
                 # YAML reads `{ accepted }` as a mapping.
                 is_braced = isinstance(value, dict) and not any(value.values())
-                text = ", ".join(value) if is_braced else Row({key: value}).text(key)
-                found += [Statement(label, text, line)] if text else []
+                text = ", ".join(value) if is_braced else LooseRow({key: value}).text(key)
+                found += [Assertion(label, text, line)] if text else []
     return found
 
 
@@ -108,7 +108,7 @@ def _same_number(one: Named, other: Named) -> bool:
 
 
 def _identify(
-    entry: Entry, name: str, headed: Named | None, values: Row, file: SourceFile
+    entry: StatedDecision, name: str, headed: Named | None, values: LooseRow, file: SourceFile
 ) -> Naming:
     """The file name has the last word on the number, since headings get copied."""
     filed = in_file_name(name)
@@ -132,10 +132,10 @@ def _identify(
     return naming
 
 
-def _refuse_blank(entry: Entry, titled: bool, numbered: bool) -> None:
+def _refuse_blank(entry: StatedDecision, titled: bool, numbered: bool) -> None:
     if titled and (not numbered or any(is_menu(each.text) for each in entry.values("status"))):
         raise not_a_record("a template")
-    if not entry.text and not entry.statements:
+    if not entry.text and not entry.assertions:
         raise UnreadableSource("It is empty.")
 
 

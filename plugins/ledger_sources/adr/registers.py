@@ -10,9 +10,9 @@ from ledger.model.ids import id_key
 from ledger.model.sources import SourceFile
 from ledger.text.dates import find_date, writes_day_first
 from ledger.text.markdown import Heading, Item, Outline, Table, plain
-from ledger_sources.adr.drafts import Entry, decision
+from ledger_sources.adr.assertions import Assertion, assertions
+from ledger_sources.adr.decisions import StatedDecision, decision
 from ledger_sources.adr.field_names import label_of, split_labels
-from ledger_sources.adr.fields import Statement, statements
 from ledger_sources.adr.names import (
     DEFAULT_PREFIX,
     Named,
@@ -21,7 +21,7 @@ from ledger_sources.adr.names import (
     is_decision_prefix,
 )
 from ledger_sources.adr.status_phrases import is_menu, is_nothing, only_status
-from ledger_sources.syntax.pages import not_a_record
+from ledger_sources.syntax.page_roles import not_a_record
 
 _PARTS = r"status|decision|context|rationale|why|reason(?:ing)?|consequences|chosen|choice|decided"
 _OWN_PART = re.compile(rf"(?i)\W*(?:{_PARTS})\W*")
@@ -38,7 +38,7 @@ _REMARK = re.compile(r"(?i)(?:[(.;—]|\*\*)\s*[*_]*((?:partly |partially )?supe
 @dataclass(slots=True)
 class _Found:
     named: Named | None
-    entry: Entry
+    entry: StatedDecision
 
 
 def read_register(file: SourceFile, page: Outline) -> list[Draft]:
@@ -77,7 +77,7 @@ def _with_summary(found: list[_Found], rows: list[_Found]) -> list[_Found]:
     further = []
     for row in (each for each in rows if each.named):
         if entry := by_id.get(_key(row.named)):
-            entry.statements += row.entry.statements
+            entry.assertions += row.entry.assertions
         elif not found or _key(row.named).rpartition("-")[0] in prefixes:
             further.append(row)
     return found + further
@@ -103,7 +103,7 @@ def _main_series(found: list[_Found]) -> list[_Found]:
 def _with_ids(page: Outline) -> list[_Found]:
     headings = {h.line: (h, named) for h in page.headings if (named := in_title(plain(h.title)))}
     series = _main_series(
-        [_Found(n, Entry(None, "", "", line, [])) for line, (_, n) in headings.items()]
+        [_Found(n, StatedDecision(None, "", "", line, [])) for line, (_, n) in headings.items()]
     )
     chosen = [headings[each.entry.line] for each in series]
     keys = {heading.line: _key(named) for heading, named in chosen}
@@ -194,15 +194,17 @@ def _dated_entry(page: Outline, item: Item) -> _Found:
     return _Found(None, entry)
 
 
-def _section(page: Outline, heading: Heading, title: str, end: int) -> Entry:
+def _section(page: Outline, heading: Heading, title: str, end: int) -> StatedDecision:
     text = _TRAILING_RULE.sub("", page.text(heading.body_line, end)).rstrip()
     title = f"~~{title}" if heading.title.startswith("~~") and "~~" in title else title
-    entry = Entry(None, title, text, heading.line, statements(page, heading.body_line, end))
+    entry = StatedDecision(
+        None, title, text, heading.line, assertions(page, heading.body_line, end)
+    )
     _place(entry, heading.parent)
     return entry
 
 
-def _place(entry: Entry, above: Heading | None) -> None:
+def _place(entry: StatedDecision, above: Heading | None) -> None:
     """Takes the date out of the title, and what the headings above say of date and status."""
     date = find_date(entry.title)
     if date and not re.search(r"\w", entry.title[: date.start]):
@@ -239,10 +241,10 @@ def _rows(table: Table, page: Outline) -> Iterator[_Found]:
             title = named.rest
         cells = [each for each in zip(header, labels, row.cells, strict=True) if each[2]]
         text = "\n".join(f"- {name}: {cell}" for name, label, cell in cells if label != "id")
-        said = [Statement(label, cell, row.line) for _, label, cell in cells]
+        said = [Assertion(label, cell, row.line) for _, label, cell in cells]
         for _, label, cell in cells:
             said += [] if label else _remarks(cell, row.line)
-        entry = Entry(None, title, text, row.line, said)
+        entry = StatedDecision(None, title, text, row.line, said)
         _place(entry, above)
         yield _Found(named, entry)
 
@@ -268,19 +270,19 @@ def _listed(page: Outline) -> Iterator[_Found]:
         yield _Found(named, _item(page, title, paragraph.line, end))
 
 
-def _item(page: Outline, opening: str, line: int, end: int) -> Entry:
+def _item(page: Outline, opening: str, line: int, end: int) -> StatedDecision:
     title = re.split(r"(?<=[a-z)`])\.(?:\s|$)", opening)[0]
     lines = [re.sub(r"^(?:[-+\s]|\*\s)+", "", text) for _, text in page.prose_lines(line, end)]
-    said = [Statement(*pair, line) for text in lines for pair in split_labels(text) if pair[0]]
+    said = [Assertion(*pair, line) for text in lines for pair in split_labels(text) if pair[0]]
     said += _remarks(" ".join(lines), line)
-    entry = Entry(None, title, page.text(line, end), line, said)
+    entry = StatedDecision(None, title, page.text(line, end), line, said)
     _place(entry, _heading_above(page, line))
     return entry
 
 
-def _remarks(text: str, line: int) -> list[Statement]:
+def _remarks(text: str, line: int) -> list[Assertion]:
     """A terse entry says in passing that it was superseded."""
-    return [Statement(None, remark[1], line) for remark in _REMARK.finditer(text)]
+    return [Assertion(None, remark[1], line) for remark in _REMARK.finditer(text)]
 
 
 def _naming(found: list[_Found], file: SourceFile) -> Naming:
@@ -290,14 +292,14 @@ def _naming(found: list[_Found], file: SourceFile) -> Naming:
     return Naming(prefix or DEFAULT_PREFIX, width, file.id_pattern)
 
 
-def _is_blank(entry: Entry) -> bool:
+def _is_blank(entry: StatedDecision) -> bool:
     """True for the entry that a register keeps for copying."""
     unnamed = re.fullmatch(r"[\[{<].*[\]}>]", entry.title.strip()) and "](" not in entry.title
     unchosen = any(is_menu(each.text) for each in entry.values("status"))
     return bool(unnamed) or (unchosen and "title" in entry.title.lower())
 
 
-def _points_elsewhere(entry: Entry, page: Outline, naming: Naming) -> bool:
+def _points_elsewhere(entry: StatedDecision, page: Outline, naming: Naming) -> bool:
     """True for an index's line about a decision that has a file of its own."""
     opening = page.lines[entry.line - 1]
     if entry.id is None:

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
+from ledger.text.labels import is_section_name
 from ledger.text.markdown import Heading
+from ledger.text.markdown.spans import Span
 from ledger_sources.journals.handoffs import handoff_headings, is_one_handoff
-from ledger_sources.prose.documents import Document
-from ledger_sources.prose.labels import is_section_name
-from ledger_sources.prose.scanner import Span
+from ledger_sources.prose.prose_file import ProseFile
 
 _NO_PREFIX = r"(?!(?i:utf|sha|iso|gpt|http|tls|ipv|cve|rfc|release|session|day|week|phase)-)"
 _TASK_ID = re.compile(
@@ -20,29 +20,29 @@ _LEADING_ID = re.compile(r"\W*(?:[A-Z]{1,5}\d+[a-z]?\b|\d\d?:\d\d\b)")
 
 
 @dataclass(slots=True, eq=False)
-class Entry:
+class JournalEntry:
     heading: Heading | None
     """None for the lines above the first heading, and for a whole file."""
     spans: list[Span] = field(default_factory=list)
     """Its text, which a sub-entry can cut in two."""
-    parent: "Entry | None" = None
+    parent: "JournalEntry | None" = None
     is_handoff: bool = False
 
 
-def entries(document: Document) -> list[Entry]:
+def entries(document: ProseFile) -> list[JournalEntry]:
     start = 1 if _front_matter_is_prose(document) else document.outline.body_line
     if is_one_handoff(document):
-        return [Entry(None, [(start, document.outline.end)], is_handoff=True)]
+        return [JournalEntry(None, [(start, document.outline.end)], is_handoff=True)]
     handoffs = handoff_headings(document)
-    found = [Entry(None, [(start, document.preamble[1])])]
-    owners: dict[Heading, Entry] = {}
+    found = [JournalEntry(None, [(start, document.preamble[1])])]
+    owners: dict[Heading, JournalEntry] = {}
     for heading in document.outline.headings:
         owner = owners[heading.parent] if heading.parent else None
         if owner and heading not in handoffs and _is_part_of(document, heading, owner):
             _extend(owner, (heading.line, heading.own_end))
         else:
             spans = [(heading.body_line, heading.own_end)]
-            owner = Entry(heading, spans, owner, heading in handoffs)
+            owner = JournalEntry(heading, spans, owner, heading in handoffs)
             found.append(owner)
         owners[heading] = owner
     return found
@@ -53,13 +53,13 @@ def task_named(title: str) -> str | None:
     return (match[1] or f"id-{match[2]}") if match else None
 
 
-def _front_matter_is_prose(document: Document) -> bool:
+def _front_matter_is_prose(document: ProseFile) -> bool:
     """A summary up there is text, and so is a first entry that stands between two rules."""
     lines = document.outline.text(1, document.outline.body_line).split("\n")[1:-1]
     return any(_PROSE.match(line) and not line.lower().startswith("title") for line in lines)
 
 
-def _is_part_of(document: Document, heading: Heading, owner: Entry) -> bool:
+def _is_part_of(document: ProseFile, heading: Heading, owner: JournalEntry) -> bool:
     """Depends on no other entry, so that adding one never divides the rest anew."""
     assert owner.heading
     if owner.is_handoff:
@@ -75,6 +75,6 @@ def _is_part_of(document: Document, heading: Heading, owner: Entry) -> bool:
     return bool(above.at) and not (above.is_bare_date or is_under_the_title)
 
 
-def _extend(entry: Entry, span: Span) -> None:
+def _extend(entry: JournalEntry, span: Span) -> None:
     start, end = entry.spans[-1]
     entry.spans[-1:] = [(start, span[1])] if end == span[0] else [(start, end), span]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ledger import hookimpl
 from ledger.model.sources import Parsed, SourceFile, SourceFormat
-from ledger_sources.prose.files import MARKDOWN
+from ledger_sources.syntax.page_roles import MARKDOWN
 
 _TEXT = (".txt", ".text", ".log", ".rst", ".org", ".adoc", "")
 _STEMS = (
@@ -40,7 +40,7 @@ class Journals:
         return 10 if suffix in _TEXT and not file.head.lstrip().startswith(("{", "[{")) else 0
 
     def parse(self, file: SourceFile) -> Iterator[Parsed]:
-        from ledger_sources.journals.drafts import read_journal
+        from ledger_sources.journals.journal_records import read_journal
 
         return read_journal(file)
 

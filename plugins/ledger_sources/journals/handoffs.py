@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ledger.text.dates import find_date
+from ledger.text.labels import is_section_name, labelled, work_list
 from ledger.text.markdown import Heading
-from ledger_sources.prose.documents import Document
-from ledger_sources.prose.labels import is_section_name, labelled, work_list
-from ledger_sources.prose.scanner import Span
+from ledger.text.markdown.spans import Span
+from ledger_sources.prose.prose_file import ProseFile
 
 _WORD = r"(?:hand[-_ ]?(?:off|over)s?|(?:continuation|resume|kick-?off)[-_ ]prompts?|交接)"
 _IN_NAME = re.compile(rf"{_WORD}|next[-_ ]session", re.IGNORECASE)
@@ -26,12 +26,12 @@ _FILLER = re.compile(
 )
 
 
-def is_handoff_file(document: Document) -> bool:
+def is_handoff_file(document: ProseFile) -> bool:
     path = "/".join(document.file.location.parts[-3:])
     return bool(_IN_NAME.search(f"{path} {document.matter.text('type', 'kind') or ''}"))
 
 
-def is_one_handoff(document: Document) -> bool:
+def is_one_handoff(document: ProseFile) -> bool:
     """True when a hand-off's sections have no heading above them all."""
     if not is_handoff_file(document):
         return False
@@ -42,13 +42,13 @@ def is_one_handoff(document: Document) -> bool:
     return not has_title and not any(_starts_one(document, h) for h in document.outline.headings)
 
 
-def handoff_headings(document: Document) -> set[Heading]:
+def handoff_headings(document: ProseFile) -> set[Heading]:
     top = [heading for heading in document.outline.headings if not heading.parent]
     return set(_handoffs_among(document, top, is_handoff_file(document)))
 
 
 def _handoffs_among(
-    document: Document, headings: Sequence[Heading], expected: bool
+    document: ProseFile, headings: Sequence[Heading], expected: bool
 ) -> Iterator[Heading]:
     for heading in headings:
         is_announced = _AS_TITLE.match(document.title(heading).undated) is not None
@@ -61,26 +61,26 @@ def _handoffs_among(
         yield from [heading] if may_be and is_one else inner
 
 
-def _dates_only_sections(document: Document, heading: Heading, dated: list[Heading]) -> bool:
+def _dates_only_sections(document: ProseFile, heading: Heading, dated: list[Heading]) -> bool:
     """True where a few sections have a date, which does not make them a log of hand-offs."""
     if 2 * len(dated) > len(heading.children) or heading.children[-1].end == dated[-1].end:
         return False
     return sum(_lists_work(document, each) for each in dated) < 2
 
 
-def _lists_work(document: Document, heading: Heading) -> bool:
+def _lists_work(document: ProseFile, heading: Heading) -> bool:
     lines = document.outline.prose_lines(heading.body_line, heading.end)
     texts = (line.lstrip("#-+ ") for _, line in lines)
     return any(work_list(label[0] if (label := labelled(text)) else text) for text in texts)
 
 
-def last_updated(document: Document, span: Span) -> str | None:
+def last_updated(document: ProseFile, span: Span) -> str | None:
     """A hand-off that is rewritten in place is as old as its last update."""
     found = find_date(document.stated(span, "last updated", "updated") or "")
     return document.matter.date("last_updated", "updated") or (found.at if found else None)
 
 
-def _starts_one(document: Document, heading: Heading) -> bool:
+def _starts_one(document: ProseFile, heading: Heading) -> bool:
     title = document.title(heading)
     if _NUMBERED.match(title.undated):
         return True
@@ -89,7 +89,7 @@ def _starts_one(document: Document, heading: Heading) -> bool:
     return bool(title.at or (heading.children and _has_date_line(document, heading)))
 
 
-def _has_date_line(document: Document, heading: Heading) -> bool:
+def _has_date_line(document: ProseFile, heading: Heading) -> bool:
     return document.date_line((heading.body_line, heading.own_end)) is not None
 
 
@@ -97,7 +97,7 @@ def session_number(title: str) -> int:
     return int(match[1]) if (match := _NUMBERED.match(title)) else 0
 
 
-def thread_of(document: Document, heading: Heading | None, span: Span) -> str:
+def thread_of(document: ProseFile, heading: Heading | None, span: Span) -> str:
     stated = document.stated(span, *_LABELS) or document.matter.text(*_LABELS)
     title = document.title(heading) if heading else None
     scoped = _SCOPED.fullmatch(title.undated) if title and title.at else None

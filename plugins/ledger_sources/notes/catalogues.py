@@ -8,7 +8,11 @@ from itertools import pairwise
 from ledger.model.drafts import Draft
 from ledger.model.sources import Parsed, SourceFile
 from ledger.text.dates import find_date
+from ledger.text.headlines import fingerprint, headline, says_nothing
+from ledger.text.labels import labelled, work_list
 from ledger.text.markdown import Heading, Item, Table, plain
+from ledger.text.markdown.spans import Span, within
+from ledger.text.markers import severity_in
 from ledger.text.status_words import incident_status
 from ledger_sources.prose.aspects import (
     aspect_named,
@@ -17,13 +21,10 @@ from ledger_sources.prose.aspects import (
     lesson_fields,
     status_of_incident,
 )
-from ledger_sources.prose.documents import Document
-from ledger_sources.prose.files import refuse_scaffolding
-from ledger_sources.prose.labels import labelled, work_list
-from ledger_sources.prose.markers import severity_in
 from ledger_sources.prose.notes import Note
-from ledger_sources.prose.reported import fingerprint, headline, says_nothing
-from ledger_sources.prose.scanner import Span, scan_markers, within
+from ledger_sources.prose.prose_file import ProseFile
+from ledger_sources.prose.scanner import scan_markers
+from ledger_sources.syntax.page_roles import refuse_scaffolding
 
 _NUMBER = re.compile(r"(?:(?:lesson|incident|failure) )?#?\d{1,4}(?:[.):]| [—\u2013-]) +", re.I)
 _OWN_ID = re.compile(r"\[?([A-Z]{1,6}-\d[\d-]*)\]?[\s:.—\u2013-]+(?=\S)")
@@ -44,7 +45,7 @@ _SUPERSEDED = re.compile(r"\W*(?:superseded|obsolete|deprecated|retired|wrong)\b
 
 def read_catalogue(file: SourceFile, of_lessons: bool) -> Iterator[Parsed]:
     refuse_scaffolding(file)
-    document = Document(file)
+    document = ProseFile(file)
     yield from document.warnings()
     catalogue = _Catalogue(document, of_lessons)
     is_one = any(key in document.matter for key in ("slug", "lesson", "applies_when"))
@@ -58,7 +59,7 @@ def read_catalogue(file: SourceFile, of_lessons: bool) -> Iterator[Parsed]:
 
 
 class _Catalogue:
-    def __init__(self, document: Document, of_lessons: bool) -> None:
+    def __init__(self, document: ProseFile, of_lessons: bool) -> None:
         self._document = document
         self._outline = document.outline
         self._of_lessons = of_lessons

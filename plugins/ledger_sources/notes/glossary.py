@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ledger import hookimpl
 from ledger.model.sources import Parsed, SourceFile, SourceFormat
-from ledger_sources.prose.files import MARKDOWN, first_title
+from ledger_sources.syntax.page_roles import MARKDOWN, first_title
 
 _NAME = re.compile(r"glossar|terminolog|vocabular|lexicon|ubiquitous.language|术语", re.I)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ledger import hookimpl
 from ledger.model.sources import Parsed, SourceFile, SourceFormat
-from ledger_sources.prose.files import MARKDOWN, first_title
+from ledger_sources.syntax.page_roles import MARKDOWN, first_title
 
 _LESSONS = re.compile(
     r"\blessons\b|\blearnings\b|\bgotchas\b|\bpitfalls\b|\bmistakes\b|we learn(?:ed|t)|经验教训"

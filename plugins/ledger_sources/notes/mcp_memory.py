@@ -12,7 +12,7 @@ from ledger.model.ids import id_key, split_key
 from ledger.model.records import Link
 from ledger.model.sources import Parsed, SourceFile, SourceFormat, SourceWarning
 from ledger_sources.syntax.json_lines import load_json_file, read_rows, sample_rows
-from ledger_sources.syntax.values import Row, as_text
+from ledger_sources.syntax.values import LooseRow, as_text
 from ledger_sources.trackers.tasks import RELATED, link_type
 
 _ONE_DOCUMENT = re.compile(r'\s*\{\s*"(?:entities|relations)"\s*:\s*\[')
@@ -27,7 +27,7 @@ class McpMemory:
     def detect(self, file: SourceFile) -> int:
         if _ONE_DOCUMENT.match(file.head):
             return 90 if '"observations"' in file.head else 0
-        rows = map(Row, sample_rows(file))
+        rows = map(LooseRow, sample_rows(file))
         marks = ("entity_type", "relation_type", "observations")
         own = any(
             row.get("type") == "_aim" or (_type(row) and any(m in row for m in marks))
@@ -38,7 +38,7 @@ class McpMemory:
     def parse(self, file: SourceFile) -> Iterator[Parsed]:
         graph = _Graph()
         if _ONE_DOCUMENT.match(file.head):
-            yield from graph.read_document(Row(load_json_file(file)))
+            yield from graph.read_document(LooseRow(load_json_file(file)))
         else:
             yield from read_rows(file, graph.read_row)
         yield from graph.facts()
@@ -51,11 +51,11 @@ def register_sources() -> list[SourceFormat]:
 
 class _Graph:
     def __init__(self) -> None:
-        self._entities: list[tuple[Row, int | None]] = []
-        self._relations: defaultdict[str, list[tuple[Row, int | None]]] = defaultdict(list)
+        self._entities: list[tuple[LooseRow, int | None]] = []
+        self._relations: defaultdict[str, list[tuple[LooseRow, int | None]]] = defaultdict(list)
 
     def read_row(self, raw: dict[str, Any], line: int | None) -> Iterator[SourceWarning]:
-        row = Row(raw)
+        row = LooseRow(raw)
         if _type(row) == "entity":
             if not row.text("name"):
                 raise InvalidInput("The entity has no name.")
@@ -67,7 +67,7 @@ class _Graph:
         elif row.get("type") != "_aim":
             yield SourceWarning("It is neither an entity nor a relation, so it was left out.", line)
 
-    def read_document(self, document: Row) -> Iterator[SourceWarning]:
+    def read_document(self, document: LooseRow) -> Iterator[SourceWarning]:
         for key, row_type in (("entities", "entity"), ("relations", "relation")):
             for number, entry in enumerate(document.items(key), 1):
                 try:
@@ -80,7 +80,7 @@ class _Graph:
         """One for each entity, and one for each name that only relations start from."""
         names = {row.text("name") for row, _ in self._entities}
         unlisted = [
-            (Row({"name": name}), relations[0][1])
+            (LooseRow({"name": name}), relations[0][1])
             for name, relations in self._relations.items()
             if name not in names
         ]
@@ -102,22 +102,22 @@ class _Graph:
             )
 
 
-def _type(row: Row) -> str | None:
+def _type(row: LooseRow) -> str | None:
     stated = row.text("type").lower()
     return stated if stated in ("entity", "relation") else None
 
 
 def _observation(entry: object) -> str:
-    stated = Row(entry).text("content", "text") if isinstance(entry, dict) else ""
+    stated = LooseRow(entry).text("content", "text") if isinstance(entry, dict) else ""
     return stated or as_text(entry)
 
 
-def _said(relation: Row) -> str:
+def _said(relation: LooseRow) -> str:
     verb = link_type(relation.text("relation_type")).replace("-", " ") or "relates to"
     return f"{relation.text('from')} {verb} {relation.text('to')}"
 
 
-def _link(relation: Row) -> Link:
+def _link(relation: LooseRow) -> Link:
     stated = link_type(relation.text("relation_type")) or RELATED
     return Link(RELATED if _RESERVED_LINKS.fullmatch(stated) else stated, relation.text("to"))
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from ledger.errors import UnreadableSource
 from ledger.model.drafts import Draft
 from ledger.model.sources import Parsed, SourceFile
+from ledger.text.headlines import headline
 from ledger_sources.prose import Note, is_noise
 from ledger_sources.prose.aspects import aspects_in, lesson_fields
-from ledger_sources.prose.documents import Document
-from ledger_sources.prose.files import is_memory_index, refuse_scaffolding
-from ledger_sources.prose.reported import headline
+from ledger_sources.prose.prose_file import ProseFile
 from ledger_sources.prose.scanner import scan_markers
-from ledger_sources.syntax.values import Row
+from ledger_sources.syntax.page_roles import is_memory_index, refuse_scaffolding
+from ledger_sources.syntax.values import LooseRow
 
 _INDEX_LINE = re.compile(r"\s*(?:[-*+|]|\d+\.)\s*\**\[.*\]\((?!https?:)[^()]*\.md\).*")
 _LESSON_HEADING = re.compile(r"lesson|gotcha|pitfall|feedback|mistake|learning", re.IGNORECASE)
@@ -20,7 +20,7 @@ _LONGEST_ID = 80
 
 
 def read_memory(file: SourceFile) -> Iterator[Parsed]:
-    document = Document(file)
+    document = ProseFile(file)
     if document.matter.text("name") and not is_memory_index(file):
         yield _note(document)
     else:
@@ -34,13 +34,13 @@ def read_memory(file: SourceFile) -> Iterator[Parsed]:
     yield from scan_markers(document.outline, note)
 
 
-def _note(document: Document) -> Draft:
+def _note(document: ProseFile) -> Draft:
     matter, outline, stem = document.matter, document.outline, document.file.location.stem
     nested = matter.get("metadata")
     if not isinstance(nested, dict):
         # Front matter that is not valid YAML gives a nested mapping as one line of text.
         nested = dict(re.findall(r"(\w+): (\S+)", matter.text("metadata")))
-    metadata = Row(nested)
+    metadata = LooseRow(nested)
     name, description = str(matter.text("name")), matter.text("description")
     note_type = (matter.text("type") or metadata.text("type") or "").lower()
     span = outline.body_line, outline.end
@@ -62,7 +62,7 @@ def _note(document: Document) -> Draft:
     )
 
 
-def _sections(document: Document) -> Iterator[Draft]:
+def _sections(document: ProseFile) -> Iterator[Draft]:
     """A file without a note's front matter holds a note under each heading."""
     parts = [(None, document.preamble)] + [
         (heading, (heading.body_line, heading.own_end)) for heading in document.outline.headings

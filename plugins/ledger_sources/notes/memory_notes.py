@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from ledger import hookimpl
 from ledger.model.sources import Parsed, SourceFile, SourceFormat
-from ledger_sources.prose.files import MARKDOWN, is_memory_index
 from ledger_sources.syntax.front_matter import peek_front_matter
+from ledger_sources.syntax.page_roles import MARKDOWN, is_memory_index
 
 _FOLDERS = ("memory", "memories", "memory-bank", "agent-memory")
 _TYPE = re.compile(r"(?mi)^\s*type\s*:\s*[\"']?(user|feedback|project|reference)\b")

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from ledger.model.drafts import Draft
 from ledger.model.sources import Parsed, SourceFile, SourceWarning
 from ledger.text.markdown import Heading, Table, plain
-from ledger_sources.prose.documents import Document
-from ledger_sources.prose.scanner import Span, within
+from ledger.text.markdown.spans import Span, within
+from ledger_sources.prose.prose_file import ProseFile
 from ledger_sources.prose.statements import statements
 
 _GONE = r"(?:retired|deprecated|obsolete|superseded|banned|forbidden|renamed|no longer used)"
@@ -67,7 +67,7 @@ class _Retired:
 
 
 def read_glossary(file: SourceFile) -> Iterator[Parsed]:
-    document = Document(file)
+    document = ProseFile(file)
     yield from document.warnings()
     found = list(_in_section(document, None, document.preamble))
     for heading in document.outline.headings:
@@ -100,7 +100,7 @@ def _decision(retired: _Retired, at: str | None) -> Draft:
     )
 
 
-def _in_section(document: Document, heading: Heading | None, span: Span) -> Iterator[_Retired]:
+def _in_section(document: ProseFile, heading: Heading | None, span: Span) -> Iterator[_Retired]:
     outline = document.outline
     is_listing = heading is not None and any(map(_names_a_list, (heading, *heading.ancestors())))
     for table in within(outline.tables, span):

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from ledger.text.labels import labelled
 from ledger.text.markdown import Heading, plain
+from ledger.text.markdown.spans import Span, within
 from ledger.text.status_words import incident_status
-from ledger_sources.prose.documents import Document
-from ledger_sources.prose.labels import labelled
-from ledger_sources.prose.scanner import Span, within
+from ledger_sources.prose.prose_file import ProseFile
 
 _NAMES = {
     "why_undetected": r"(?:why|how) .*(?:undetected|unnoticed|missed|caught|catch|detect\w*"
@@ -43,7 +43,7 @@ def aspect_named(label: str) -> str | None:
     return match.lastgroup if match else None
 
 
-def aspects_in(document: Document, span: Span) -> dict[str, str]:
+def aspects_in(document: ProseFile, span: Span) -> dict[str, str]:
     found: dict[str, list[str]] = {}
     for aspect, text in (*_under_headings(document, span), *_after_labels(document, span)):
         if text and not any(text in known for known in found.get(aspect, ())):
@@ -70,14 +70,14 @@ def status_of_incident(stated: str | None, aspects: dict[str, str]) -> str:
     return incident_status(stated or "") or ("settled" if is_explained else "unknown")
 
 
-def _under_headings(document: Document, span: Span) -> Iterator[tuple[str, str]]:
+def _under_headings(document: ProseFile, span: Span) -> Iterator[tuple[str, str]]:
     headings: list[Heading] = list(within(document.outline.headings, span))
     for heading in headings:
         if aspect := aspect_named(heading.title):
             yield aspect, document.text([(heading.body_line, min(heading.end, span[1]))])
 
 
-def _after_labels(document: Document, span: Span) -> Iterator[tuple[str, str]]:
+def _after_labels(document: ProseFile, span: Span) -> Iterator[tuple[str, str]]:
     """A value runs to the next label that is not indented under it, or to its paragraph's end."""
     aspect, indent, lines = None, 0, list[str]()
     for number in range(*span):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from ledger.text.markdown import plain
+from ledger.text.sentences import clauses, sentences
 from ledger.text.status_words import DONE, DONE_SIGNS
 
 CUES = (
@@ -15,10 +16,6 @@ CUES = (
 """Every statement that the rules accept holds one of these."""
 
 _LONGEST = 600
-_SENTENCE_END = re.compile(
-    r"(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<=[.!?])[*_]*\s+(?=[^a-z\s]|\S+[./_-]\w)"
-)
-_CLAUSE_END = re.compile(r";\s|\s[—\u2013]\s|,? but\s|, (?:and|so|though)\s")
 # Code in capitals, as `REVIEW-NEEDED`, is a status and is read.
 _STATUS_CODE = re.compile(r"`([A-Z]+(?:-[A-Z]+)+)`")
 _QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^“”]*”")
@@ -116,10 +113,6 @@ def has_cue(text: str) -> bool:
     return any(cue in lowered for cue in CUES)
 
 
-def sentences(text: str) -> list[str]:
-    return _SENTENCE_END.split(" ".join(text.split()))
-
-
 @lru_cache(maxsize=4096)
 def judge(sentence: str) -> str | None:
     if not has_cue(sentence) or sentence.endswith("?"):
@@ -128,8 +121,8 @@ def judge(sentence: str) -> str | None:
     words = plain(unquoted).lower().replace("\u2019", "'")
     if _SETTLED.search(words):
         return None
-    clauses = [clause for clause in _CLAUSE_END.split(words) if not _NOT_OWED.search(clause)]
-    sure = [(clause, match) for clause in clauses if (match := _SURE.search(clause))]
+    owed = [clause for clause in clauses(words) if not _NOT_OWED.search(clause)]
+    sure = [(clause, match) for clause in owed if (match := _SURE.search(clause))]
     if any(not _HEDGED.search(clause, 0, match.start() + len("should ")) for clause, match in sure):
         return "open"
-    return "candidate" if sure or any(map(_DOUBTFUL.search, clauses)) else None
+    return "candidate" if sure or any(map(_DOUBTFUL.search, owed)) else None

@@ -1,24 +1,21 @@
 """One pass over a note's blocks, which keeps track of the list of work that it is in."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import TypeVar
 
 from ledger.model.drafts import Draft
+from ledger.text.headlines import says_nothing
+from ledger.text.labels import WorkList, announces_lessons, labelled, work_list
 from ledger.text.markdown import Heading, Item, Outline, Paragraph, Table
+from ledger.text.markdown.spans import Span, within
+from ledger.text.markers import find_marker
 from ledger.text.status_words import DONE_SIGNS, bare_status, sign_status
-from ledger_sources.prose.labels import WorkList, announces_lessons, labelled, work_list
-from ledger_sources.prose.markers import find_marker
 from ledger_sources.prose.notes import Note
 from ledger_sources.prose.obligations import obligations
-from ledger_sources.prose.reported import marked, reported, says_nothing
+from ledger_sources.prose.reported import marked, reported
 from ledger_sources.prose.statements import Statement, statements
-
-Span = tuple[int, int]
-_Block = TypeVar("_Block", Heading, Item, Paragraph, Table)
 
 _LINE = attrgetter("line")
 _NO_DEPTH = -1
@@ -37,11 +34,6 @@ class _List:
     """Of its heading, or 0 under a label."""
     depth: int = 0
     is_empty: bool = True
-
-
-def within(blocks: Sequence[_Block], span: Span) -> Sequence[_Block]:
-    start, end = (bisect_left(blocks, line, key=_LINE) for line in span)
-    return blocks[start:end]
 
 
 def scan(document: Outline, spans: Sequence[Span], note: Note) -> list[Draft]:

@@ -2,8 +2,8 @@
 
 import re
 
-from ledger_sources.prose.labels import announces_lessons, labelled, work_list
-from ledger_sources.prose.markers import find_marker
+from ledger.text.labels import announces_lessons, labelled, work_list
+from ledger.text.markers import find_marker
 from ledger_sources.prose.obligations import obligations
 
 _BLOCK_MARKS = re.compile(r"(?:[\s>#|]|[-*+]\s|\d+[.)]\s)*")

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ledger.text.labels import labelled
 from ledger.text.markdown import Item, Paragraph
-from ledger_sources.prose.labels import labelled
-from ledger_sources.prose.markers import find_marker
+from ledger.text.markers import find_marker
 
 _WRAP_WIDTH = 68
 

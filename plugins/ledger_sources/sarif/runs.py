@@ -6,7 +6,7 @@ from ledger.errors import InvalidInput, UnreadableSource
 from ledger.model.sources import Parsed, Scan, SourceFile, SourceWarning
 from ledger.text.dates import parse_date
 from ledger_sources.sarif.nodes import Node, node, nodes, text
-from ledger_sources.sarif.results import Run
+from ledger_sources.sarif.result_drafts import Run
 from ledger_sources.sarif.scopes import scope_of
 from ledger_sources.syntax.json_lines import load_json_file
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ledger.errors import UnreadableSource
-from ledger_sources.syntax.values import Row
+from ledger_sources.syntax.values import LooseRow
 
 MAX_NESTING = 100
 
@@ -19,7 +19,7 @@ _COMMENT_AFTER_TEXT = re.compile(r"(?mi)^(?:title|name|description)[ \t]*:[ \t]*
 
 @dataclass(slots=True, frozen=True)
 class FrontMatter:
-    values: Row = field(default_factory=lambda: Row({}))
+    values: LooseRow = field(default_factory=lambda: LooseRow({}))
     body: str = ""
     body_line: int = 1
     """The line of the file on which `body` starts."""
@@ -45,15 +45,15 @@ def split_front_matter(text: str) -> FrontMatter:
         typed = _line_by_line(block)
         values |= {k: v for k, v in typed.items() if k.lower() in ("title", "name", "description")}
     end = closing.end()
-    return FrontMatter(Row(values), text[end:], text.count("\n", 0, end) + 1)
+    return FrontMatter(LooseRow(values), text[end:], text.count("\n", 0, end) + 1)
 
 
-def peek_front_matter(head: str) -> Row:
+def peek_front_matter(head: str) -> LooseRow:
     """The top-level settings, roughly and without loading YAML: for `detect`. Never raises."""
     if not (opening := _OPENING.match(head)):
-        return Row({})
+        return LooseRow({})
     block = head[opening.end() :].partition(f"\n{opening[1]}")[0]
-    return Row(_line_by_line(block) if _starts_with_setting(block) else {})
+    return LooseRow(_line_by_line(block) if _starts_with_setting(block) else {})
 
 
 def _starts_with_setting(block: str) -> bool:

@@ -15,7 +15,7 @@ def plain_key(key: str) -> str:
     return "".join(filter(str.isalnum, key)).lower()
 
 
-class Row:
+class LooseRow:
     """A mapping whose keys ignore case and separators. Getters take the first key that is set."""
 
     __slots__ = ("_values", "raw")

@@ -13,10 +13,9 @@ from ledger.model.sources import Parsed, SourceFile, SourceFormat, SourceWarning
 from ledger.model.times import day
 from ledger.text.status_words import task_status
 from ledger_sources.syntax.json_lines import read_rows, sample_rows
-from ledger_sources.syntax.values import Row, as_text
-from ledger_sources.trackers.keys import DistinctKeys
+from ledger_sources.syntax.values import LooseRow, as_text
 from ledger_sources.trackers.task_notes import marked_in, reported_in
-from ledger_sources.trackers.tasks import DEPENDS_ON, RELATED, link_type, sections
+from ledger_sources.trackers.tasks import DEPENDS_ON, RELATED, DistinctKeys, link_type, sections
 
 # A dependency is written on the issue that waits, or that was replaced.
 _LINK_TYPES = {
@@ -38,7 +37,7 @@ class Beads:
     independent_lines = True
 
     def detect(self, file: SourceFile) -> int:
-        rows = map(Row, sample_rows(file))
+        rows = map(LooseRow, sample_rows(file))
         issues = [row for row in rows if "id" in row and "title" in row and "kind" not in row]
         if any("issue_type" in row for row in issues):
             return 95
@@ -47,10 +46,10 @@ class Beads:
         return 60 if any("status" in row for row in issues) else 0
 
     def parse(self, file: SourceFile) -> Iterator[Parsed]:
-        issues: dict[tuple[str | None, object], tuple[Draft, Row]] = {}
+        issues: dict[tuple[str | None, object], tuple[Draft, LooseRow]] = {}
 
         def read(raw: dict[str, Any], line: int) -> Iterator[Parsed]:
-            row = Row(raw)
+            row = LooseRow(raw)
             if not _is_issue(row):
                 yield _other_row(row, line)
                 return
@@ -82,12 +81,12 @@ def register_sources() -> list[SourceFormat]:
     return [Beads()]
 
 
-def _is_issue(row: Row) -> bool:
+def _is_issue(row: LooseRow) -> bool:
     marked = row.raw.get("_type")
     return marked == "issue" if marked else "id" in row or "title" in row
 
 
-def _other_row(row: Row, line: int) -> Parsed:
+def _other_row(row: LooseRow, line: int) -> Parsed:
     if row.raw.get("_type") == "memory" and row.text("value"):
         name = row.text("key")
         return Draft("lesson", text=row.text("value"), id=name or None, line=line)
@@ -95,7 +94,7 @@ def _other_row(row: Row, line: int) -> Parsed:
     return SourceWarning(f"It is no issue, so it was left out. Its keys: {keys}.", line)
 
 
-def _issue(row: Row, line: int) -> Draft:
+def _issue(row: LooseRow, line: int) -> Draft:
     if not (issue_id := row.text("id")):
         raise InvalidInput(f"The issue {row.text('title')[:60]!r} has no id.")
     raw_status = row.text("status")
@@ -127,10 +126,10 @@ def _issue(row: Row, line: int) -> Draft:
     )
 
 
-def _links(row: Row) -> list[Link]:
+def _links(row: LooseRow) -> list[Link]:
     links = []
     for entry in row.items("dependencies"):
-        dependency = Row(entry if isinstance(entry, dict) else {"id": entry})
+        dependency = LooseRow(entry if isinstance(entry, dict) else {"id": entry})
         if target := dependency.text("depends_on_id", "depends_on", "id"):
             stated = link_type(dependency.text("type", "dependency_type", "dep_type"))
             links.append(Link(_LINK_TYPES.get(stated, stated), target))
@@ -139,12 +138,14 @@ def _links(row: Row) -> list[Link]:
     return links
 
 
-def _comments(row: Row) -> list[Row]:
+def _comments(row: LooseRow) -> list[LooseRow]:
     entries = row.items("comments")
-    return [Row(each if isinstance(each, dict) else {"text": as_text(each)}) for each in entries]
+    return [
+        LooseRow(each if isinstance(each, dict) else {"text": as_text(each)}) for each in entries
+    ]
 
 
-def _text(row: Row) -> str:
+def _text(row: LooseRow) -> str:
     return sections(
         row.text("description"),
         [
@@ -156,14 +157,14 @@ def _text(row: Row) -> str:
     )
 
 
-def _byline(comment: Row) -> str:
+def _byline(comment: LooseRow) -> str:
     author, written = comment.text("author"), comment.date("created_at")
     return (
         "Comment" + (f" by {author}" if author else "") + (f", {day(written)}" if written else "")
     )
 
 
-def _notes(row: Row) -> list[tuple[str, str | None]]:
+def _notes(row: LooseRow) -> list[tuple[str, str | None]]:
     """What was written along the way, and when. A description is the task, not a follow-up."""
     last = row.date("closed_at", "updated_at", "created_at")
     notes = [(row.text("notes"), last), (row.text("close_reason"), last)]

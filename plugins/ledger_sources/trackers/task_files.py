@@ -16,8 +16,8 @@ from ledger.text.status_words import task_status
 from ledger_sources.syntax.conflicts import refuse_conflicts
 from ledger_sources.syntax.doubtful_dates import date_doubts
 from ledger_sources.syntax.front_matter import peek_front_matter, split_front_matter
-from ledger_sources.syntax.pages import is_markdown, page_role, refuse_non_record
-from ledger_sources.syntax.values import Row
+from ledger_sources.syntax.page_roles import is_markdown, page_role, refuse_non_record
+from ledger_sources.syntax.values import LooseRow
 from ledger_sources.trackers.task_notes import marked_in, reported_in
 from ledger_sources.trackers.tasks import BLOCKS, DEPENDS_ON, RELATED
 
@@ -81,7 +81,7 @@ def register_sources() -> list[SourceFormat]:
     return [TaskFiles()]
 
 
-def _task(file: SourceFile, values: Row, body: str, page: Outline) -> Draft:
+def _task(file: SourceFile, values: LooseRow, body: str, page: Outline) -> Draft:
     named = _ID_IN_NAME.match(file.location.stem)
     task_id = _patterned(values.text("id") or (named[0] if named else file.location.stem), file)
     former = _former_id(task_id, values)
@@ -131,7 +131,7 @@ def _patterned(task_id: str, file: SourceFile) -> str:
     return task_id
 
 
-def _former_id(task_id: str, values: Row) -> str | None:
+def _former_id(task_id: str, values: LooseRow) -> str | None:
     """Backlog.md starts with the prefix `task`, and renaming it leaves old references behind."""
     numbered = _NUMBERED.fullmatch(task_id)
     if numbered and "created_date" in values and numbered[1].lower() not in ("task", "draft"):

@@ -14,10 +14,9 @@ from ledger.model.sources import Parsed, SourceFile, SourceFormat, SourceWarning
 from ledger.text.dates import parse_date
 from ledger.text.status_words import task_status
 from ledger_sources.syntax.json_lines import load_json_file
-from ledger_sources.syntax.values import Row, as_text
-from ledger_sources.trackers.keys import DistinctKeys
+from ledger_sources.syntax.values import LooseRow, as_text
 from ledger_sources.trackers.task_notes import marked_in, reported_in
-from ledger_sources.trackers.tasks import DEPENDS_ON, sections
+from ledger_sources.trackers.tasks import DEPENDS_ON, DistinctKeys, sections
 
 # The tag that Task Master moves a legacy file's tasks to, so that they stay the same records.
 _DEFAULT_TAG = "master"
@@ -46,11 +45,11 @@ class TaskMaster:
         document = load_json_file(file)
         lines, keys = _title_lines(document, file.text), DistinctKeys()
         for tag, content in _tags(document).items():
-            group = Row(content if isinstance(content, dict) else {})
+            group = LooseRow(content if isinstance(content, dict) else {})
             if "tasks" not in group:
                 yield SourceWarning(f"The tag {tag!r} has no list of tasks.", lost_record=True)
             metadata = group.get("metadata", "meta")
-            created = Row(metadata).date("created") if isinstance(metadata, dict) else None
+            created = LooseRow(metadata).date("created") if isinstance(metadata, dict) else None
             yield from _Tag(tag, created, lines, keys).read(group.items("tasks"), parent=None)
 
 
@@ -64,9 +63,9 @@ def _tags(document: object) -> dict[str, Any]:
         tagged = {
             tag: content
             for tag, content in document.items()
-            if isinstance(content, dict) and "tasks" in Row(content)
+            if isinstance(content, dict) and "tasks" in LooseRow(content)
         }
-        if isinstance(Row(document).get("tasks"), list) or document.get("tasks") == []:
+        if isinstance(LooseRow(document).get("tasks"), list) or document.get("tasks") == []:
             untagged = "legacy" if _DEFAULT_TAG in tagged else _DEFAULT_TAG
             return {untagged: document, **tagged}
         if tagged:
@@ -102,7 +101,7 @@ class _Tag:
     keys: DistinctKeys
 
     def read(self, entries: list[Any], parent: Draft | None) -> Iterator[Parsed]:
-        rows = [Row(entry if isinstance(entry, dict) else {}) for entry in entries]
+        rows = [LooseRow(entry if isinstance(entry, dict) else {}) for entry in entries]
         siblings = {row.text("id") for row in rows}
         for position, row in enumerate(rows, 1):
             if not row.text("id", "title", "description"):
@@ -116,7 +115,7 @@ class _Tag:
             yield from self._journal(task, journal)
             yield from self.read(row.items("subtasks"), task)
 
-    def _task(self, row: Row, details: str, parent: Draft | None, siblings: set[str]) -> Draft:
+    def _task(self, row: LooseRow, details: str, parent: Draft | None, siblings: set[str]) -> Draft:
         task_id = _full_id(row.text("id"), parent)
         title, status = row.text("title"), task_status(row.text("status"))
         text = sections(

@@ -7,11 +7,11 @@ from functools import cached_property
 
 from ledger.model.sources import SourceFile, SourceWarning
 from ledger.text.dates import FoundDate, find_date, writes_day_first
+from ledger.text.labels import labelled
 from ledger.text.markdown import Heading, outline, plain
-from ledger_sources.prose.labels import labelled
+from ledger.text.markdown.spans import Span
 from ledger_sources.prose.notes import tidied
 from ledger_sources.prose.pasted_output import without_pasted_output
-from ledger_sources.prose.scanner import Span
 from ledger_sources.syntax.conflicts import refuse_conflicts
 from ledger_sources.syntax.doubtful_dates import date_doubts
 from ledger_sources.syntax.front_matter import split_front_matter
@@ -45,7 +45,7 @@ class Title:
         return self.at is not None and _AROUND_A_DATE.fullmatch(self.undated) is not None
 
 
-class Document:
+class ProseFile:
     def __init__(self, file: SourceFile) -> None:
         saved = tidied(file.text)
         text = without_pasted_output(saved)

@@ -1,11 +1,15 @@
-"""The pages that lie among records and are none: templates, READMEs and indexes."""
+"""What a page is by its name and title. Templates, READMEs and indexes are no records."""
 
 import re
 
 from ledger.errors import UnreadableSource
 from ledger.model.sources import SourceFile
 
-_MARKDOWN = (".md", ".markdown", ".mdx", ".mdown")
+MARKDOWN = (".md", ".markdown", ".mdx", ".mdc", ".mdown")
+
+_TITLE = re.compile(r"^# +(.+)", re.MULTILINE)
+_INSTRUCTIONS = re.compile(r"(?:^|/)(?:\.\w+/(?:commands|agents|workflows|prompts)|_?templates?)/")
+_NO_RECORD = re.compile(r"readme|index|(?:.*[\W_])?template|template[\W_].*")
 _ROLES = {
     "a README": re.compile(r"read[-_ ]?me(?:[-_. ].{1,8})?"),
     "an index page": re.compile(r"(?:0+[-_ ])?(?:adrs?[-_ ])?_?(?:index|toc|summary|sidebar)"),
@@ -21,7 +25,27 @@ _ROLES = {
 
 
 def is_markdown(file: SourceFile) -> bool:
-    return file.location.suffix.lower() in _MARKDOWN
+    return file.location.suffix.lower() in MARKDOWN
+
+
+def first_title(file: SourceFile) -> str:
+    """Roughly the document's title, for `detect`."""
+    match = _TITLE.search(file.head[:2000])
+    return match[1] if match else ""
+
+
+def refuse_scaffolding(file: SourceFile) -> None:
+    """Discovery also meets the instructions for writing such files, which record nothing."""
+    is_instruction = _INSTRUCTIONS.search(file.path.lower())
+    is_index = _NO_RECORD.fullmatch(file.location.stem.lower()) and not re.search(
+        r"\d{4}", file.path
+    )
+    if not file.named and (is_instruction or is_index):
+        raise UnreadableSource("It is a template, an index or an agent's instructions.")
+
+
+def is_memory_index(file: SourceFile) -> bool:
+    return file.location.stem.lower() == "memory"
 
 
 def page_role(file: SourceFile) -> str | None:

@@ -38,8 +38,8 @@ _VERDICT_END = re.compile(
 
 
 @dataclass(slots=True)
-class Standing:
-    """Feed it the record's statements in the order of the file."""
+class StatedStatus:
+    """Feed it the record's assertions in the order of the file."""
 
     naming: Naming
     own_id: str | None

@@ -1,12 +1,11 @@
-"""Splits a record into labelled statements, however its author laid them out."""
+"""Splits a record into labelled assertions, however its author laid them out."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TypeVar
 
 from ledger.text.markdown import Heading, Outline, Paragraph, Table, plain
+from ledger.text.markdown.spans import within
 from ledger_sources.adr.field_names import label_of, split_labels, starts_statement
 from ledger_sources.adr.status_phrases import only_status
 
@@ -24,11 +23,10 @@ _TAG = re.compile(r"</?(?:b|strong|em|i|span|p|div|sub|sup|font|a)\b[^<>]*>")
 _CALLOUT_FENCE = re.compile(r"(?m)^ *:::+[\w-]*|\{\{[%<][^{}]*[%>]\}\}|\{%[^{}]*%\}")
 _BREAK = re.compile(r"(?i)<br ?/?>")
 _WITHOUT_COLON = re.compile(r"(?im)^(?:\*\*status\*\*|__status__|status [-–—]|status\n:) +(?=\w)")
-_Block = TypeVar("_Block", Heading, Paragraph, Table)
 
 
 @dataclass(slots=True)
-class Statement:
+class Assertion:
     label: str | None
     """One of the meanings in `labels`, or None for plain prose."""
     text: str
@@ -38,9 +36,9 @@ class Statement:
     section: str = ""
 
 
-def statements(page: Outline, line: int, end: int) -> list[Statement]:
+def assertions(page: Outline, line: int, end: int) -> list[Assertion]:
     """What the lines say, leaving out code and the sections on options that were not chosen."""
-    headings = _between(page.headings, line, end)
+    headings = within(page.headings, (line, end))
     found = list(_in_section(page, line, headings[0].line if headings else end, None, True))
     for heading in headings:
         inside = [each for each in (heading, *heading.ancestors()) if each.line >= line]
@@ -50,10 +48,10 @@ def statements(page: Outline, line: int, end: int) -> list[Statement]:
     return found
 
 
-def _under_heading(page: Outline, heading: Heading, title: str, end: int) -> Iterator[Statement]:
+def _under_heading(page: Outline, heading: Heading, title: str, end: int) -> Iterator[Assertion]:
     label = label_of(title)
     if inline := [pair for pair in split_labels(heading.title) if pair[0] and pair[1]]:
-        yield from (Statement(name, value, heading.line) for name, value in inline)
+        yield from (Assertion(name, value, heading.line) for name, value in inline)
     up_front = bool(inline) or label == "status" or _FRONT_SECTION.fullmatch(title) is not None
     for statement in _in_section(page, heading.body_line, end, label, up_front):
         statement.section = title
@@ -62,11 +60,11 @@ def _under_heading(page: Outline, heading: Heading, title: str, end: int) -> Ite
 
 def _in_section(
     page: Outline, line: int, end: int, label: str | None, up_front: bool
-) -> Iterator[Statement]:
-    tables = _between(page.tables, line, end)
+) -> Iterator[Assertion]:
+    tables = within(page.tables, (line, end))
     found = [each for table in tables for each in _in_table(table, label)]
     pending, among_options = None, False
-    for paragraph in _between(page.paragraphs, line, end):
+    for paragraph in within(page.paragraphs, (line, end)):
         item = paragraph.item
         if item and item.checked is False:
             continue
@@ -89,47 +87,40 @@ def _in_section(
             yield statement
 
 
-def _in_paragraph(paragraph: Paragraph) -> Iterator[Statement]:
+def _in_paragraph(paragraph: Paragraph) -> Iterator[Assertion]:
     """Wrapped lines are joined, unless a line opens a statement of its own."""
     groups: list[tuple[int, list[str]]] = []
     bare = _WITHOUT_COLON.sub("Status: ", _CALLOUT_FENCE.sub("", _TAG.sub("", paragraph.text)))
     lines = enumerate(bare.split("\n"), paragraph.line)
     for number, text in ((at, part) for at, line in lines for part in _BREAK.split(line)):
         if badge := _BADGE.search(text):
-            yield Statement("status", badge[1].replace("%20", " ").replace("_", " "), number)
+            yield Assertion("status", badge[1].replace("%20", " ").replace("_", " "), number)
         elif groups and not starts_statement(text):
             groups[-1][1].append(text.strip())
         else:
             groups.append((number, [text.strip()]))
     for number, parts in groups:
-        yield from (Statement(*pair, number) for pair in split_labels(" ".join(parts).strip()))
+        yield from (Assertion(*pair, number) for pair in split_labels(" ".join(parts).strip()))
 
 
-def _in_table(table: Table, section: str | None) -> Iterator[Statement]:
+def _in_table(table: Table, section: str | None) -> Iterator[Assertion]:
     """A record's own table: a name and a value a row, or names above one row of values."""
     names = [label_of(cell) for cell in table.header]
     if len(table.rows) == 1 and (len(names) > 2 or all(names)) and "status" in names:
         row = table.rows[0]
         pairs = zip(names, row.cells, strict=False)
-        yield from (Statement(name, value, row.line) for name, value in pairs if name)
+        yield from (Assertion(name, value, row.line) for name, value in pairs if name)
     elif len(names) > 2 and section == "status" and {"status", "date"} <= set(names):
         for row in table.rows:
             cells = dict(zip(names, row.cells, strict=False))
-            yield Statement("status", f"{cells.get('date')}: {cells.get('status')}", row.line)
+            yield Assertion("status", f"{cells.get('date')}: {cells.get('status')}", row.line)
     elif len(names) == 2:
         rows = [(table.header, table.line), *((row.cells, row.line) for row in table.rows)]
         column = names.index("status") if "status" in names else None
         if column is not None and any(only_status(plain(c[column])) for c, _ in rows[1:]):
             # Status and date as columns: a history.
-            yield from (Statement("status", ": ".join(cells), line) for cells, line in rows[1:])
+            yield from (Assertion("status", ": ".join(cells), line) for cells, line in rows[1:])
             return
         for (name, value), line in rows:
             if label := label_of(name):
-                yield Statement(label, value, line)
-
-
-def _between(blocks: Sequence[_Block], line: int, end: int) -> Sequence[_Block]:
-    def start(block: _Block) -> int:
-        return block.line
-
-    return blocks[bisect_left(blocks, line, key=start) : bisect_left(blocks, end, key=start)]
+                yield Assertion(label, value, line)

@@ -7,16 +7,17 @@ from dataclasses import dataclass, replace
 
 from ledger.model.drafts import Draft
 from ledger.model.sources import Parsed, SourceFile
-from ledger_sources.journals.entries import Entry, entries, task_named
+from ledger.text.headlines import fingerprint, headline
+from ledger.text.labels import is_section_name
+from ledger.text.markdown.spans import within
+from ledger.text.markers import severity_in
+from ledger_sources.journals.entries import JournalEntry, entries, task_named
 from ledger_sources.journals.handoffs import last_updated, session_number, thread_of
 from ledger_sources.prose import Note, drafts_in, is_noise
 from ledger_sources.prose.aspects import aspects_in, incident_fields, status_of_incident
-from ledger_sources.prose.documents import Document
-from ledger_sources.prose.files import refuse_scaffolding
-from ledger_sources.prose.labels import is_section_name
-from ledger_sources.prose.markers import severity_in
-from ledger_sources.prose.reported import fingerprint, headline
-from ledger_sources.prose.scanner import scan, within
+from ledger_sources.prose.prose_file import ProseFile
+from ledger_sources.prose.scanner import scan
+from ledger_sources.syntax.page_roles import refuse_scaffolding
 
 _PROSE_FENCE = re.compile(r"[`~]+ *(?:te?xt|plain(?:text)?|markdown|md|prompt)?", re.IGNORECASE)
 _POST_MORTEM = re.compile(r"post[-_ ]?mortem|incident[-_ ]report|(?:^|/)incidents/|\brca\b", re.I)
@@ -24,7 +25,7 @@ _POST_MORTEM = re.compile(r"post[-_ ]?mortem|incident[-_ ]report|(?:^|/)incident
 
 def read_journal(file: SourceFile) -> Iterator[Parsed]:
     refuse_scaffolding(file)
-    document = Document(file)
+    document = ProseFile(file)
     yield from document.warnings()
     read = [each for entry in entries(document) if (each := _read(document, entry))]
     incident = _incident(document, read)
@@ -38,12 +39,12 @@ def read_journal(file: SourceFile) -> Iterator[Parsed]:
 
 @dataclass(slots=True)
 class _Read:
-    entry: Entry
+    entry: JournalEntry
     draft: Draft
     reported: list[Draft]
 
 
-def _read(document: Document, entry: Entry) -> _Read | None:
+def _read(document: ProseFile, entry: JournalEntry) -> _Read | None:
     heading, text = entry.heading, document.text(entry.spans)
     if not text and (not heading or _only_groups(document, entry)):
         return None
@@ -68,11 +69,13 @@ def _read(document: Document, entry: Entry) -> _Read | None:
     return _Read(entry, draft, reported)
 
 
-def _written_at(document: Document, entry: Entry) -> str | None:
+def _written_at(document: ProseFile, entry: JournalEntry) -> str | None:
     return document.written_at(entry.heading) if entry.heading else document.created_at
 
 
-def _in_fenced_prompt(document: Document, entry: Entry, note: Note, length: int) -> list[Draft]:
+def _in_fenced_prompt(
+    document: ProseFile, entry: JournalEntry, note: Note, length: int
+) -> list[Draft]:
     """A hand-off is often one fenced block, ready to be copied into the next session."""
     for fence in within(document.outline.fences, entry.spans[0]):
         is_prose = _PROSE_FENCE.fullmatch(document.outline.lines[fence.line - 1].strip())
@@ -82,13 +85,13 @@ def _in_fenced_prompt(document: Document, entry: Entry, note: Note, length: int)
     return []
 
 
-def _only_groups(document: Document, entry: Entry) -> bool:
+def _only_groups(document: ProseFile, entry: JournalEntry) -> bool:
     assert entry.heading
     title = document.title(entry.heading)
     return not title.text or title.is_bare_date or (entry.heading.level == 1 and not entry.parent)
 
 
-def _title(document: Document, entry: Entry, text: str) -> str:
+def _title(document: ProseFile, entry: JournalEntry, text: str) -> str:
     if not entry.heading:
         first_line = headline(text.partition("\n")[0].lstrip("#-*> "))
         return document.matter.text("title") or first_line or headline(text) or text[:80]
@@ -98,18 +101,18 @@ def _title(document: Document, entry: Entry, text: str) -> str:
     return title.text or headline(text) or text[:80]
 
 
-def _line(document: Document, entry: Entry) -> int:
+def _line(document: ProseFile, entry: JournalEntry) -> int:
     if entry.heading:
         return entry.heading.line
     return next(n for n in range(*entry.spans[0]) if document.outline.lines[n - 1].strip())
 
 
-def _task_of(document: Document, entry: Entry) -> str | None:
+def _task_of(document: ProseFile, entry: JournalEntry) -> str | None:
     headings = (entry.heading, *entry.heading.ancestors()) if entry.heading else ()
     return next(filter(None, (task_named(document.title(each).text) for each in headings)), None)
 
 
-def _incident(document: Document, read: list[_Read]) -> Draft | None:
+def _incident(document: ProseFile, read: list[_Read]) -> Draft | None:
     """A post-mortem of one incident is also that incident, with its sections as entries."""
     outline = document.outline
     top = [heading for heading in outline.headings if not heading.parent]
@@ -135,14 +138,14 @@ def _incident(document: Document, read: list[_Read]) -> Draft | None:
     )
 
 
-def _connect(document: Document, read: list[_Read], incident: Draft | None) -> None:
+def _connect(document: ProseFile, read: list[_Read], incident: Draft | None) -> None:
     """Gives a key to each entry that has children. The others are known by their content."""
     drafts = {each.entry: each.draft for each in read}
     # Not `created_at`: a hand-off stays one record when its "Last updated" moves on.
     dates = {entry: _written_at(document, entry) for entry in drafts}
     names = Counter((fingerprint(draft.title), dates[entry]) for entry, draft in drafts.items())
 
-    def key_of(entry: Entry) -> str:
+    def key_of(entry: JournalEntry) -> str:
         draft = drafts[entry]
         is_repeated = names[fingerprint(draft.title), dates[entry]] > 1
         content = draft.text if is_repeated else None

@@ -12,11 +12,11 @@ from ledger.model.sources import SourceFile
 from ledger.text.dates import find_date, parse_date
 from ledger.text.markdown import plain
 from ledger.text.sentences import sentences
+from ledger_sources.adr.assertions import Assertion
 from ledger_sources.adr.field_names import RELATIONS, is_field
-from ledger_sources.adr.fields import Statement
 from ledger_sources.adr.names import Naming
 from ledger_sources.adr.relations import VERB
-from ledger_sources.adr.status import Standing
+from ledger_sources.adr.stated_status import StatedStatus
 from ledger_sources.adr.status_phrases import STATUS_WORD, first_status, is_nothing
 from ledger_sources.trackers.tasks import RELATED
 
@@ -57,23 +57,25 @@ _WHY = re.compile(
 
 
 @dataclass(slots=True)
-class Entry:
+class StatedDecision:
     id: str | None
     title: str
     """As written, with any marks such as "(superseded)"."""
     text: str
     line: int
-    statements: list[Statement]
+    assertions: list[Assertion]
     aliases: list[str] = field(default_factory=list)
     filed_as: str | None = None
     """The status that its folder or its section of the register stands for."""
     dated: str | None = None
 
-    def values(self, label: str) -> list[Statement]:
-        return [each for each in self.statements if each.label == label]
+    def values(self, label: str) -> list[Assertion]:
+        return [each for each in self.assertions if each.label == label]
 
 
-def decision(entry: Entry, naming: Naming, file: SourceFile, scope: str, day_first: bool) -> Draft:
+def decision(
+    entry: StatedDecision, naming: Naming, file: SourceFile, scope: str, day_first: bool
+) -> Draft:
     stated = _stated_status(entry)
     title, marks = _without_marks(entry.title)
     standing = _standing(entry, stated, marks, naming)
@@ -102,21 +104,23 @@ def decision(entry: Entry, naming: Naming, file: SourceFile, scope: str, day_fir
     )
 
 
-def _stated_status(entry: Entry) -> list[Statement]:
+def _stated_status(entry: StatedDecision) -> list[Assertion]:
     """Deep in the argument, "Status:" is often something else's, so there it is a last resort."""
     stated = entry.values("status")
     if up_front := [each for each in stated if each.up_front]:
         own = [each for each in up_front if each.section in ("", up_front[0].section)]
         known = list(dropwhile(lambda each: not first_status(each.text), own))
         return known or up_front
-    opening = (each for each in entry.statements[:3] if each.up_front and each.label is None)
+    opening = (each for each in entry.assertions[:3] if each.up_front and each.label is None)
     if alone := [each for each in opening if STATUS_WORD.fullmatch(plain(each.text))]:
         return alone[:1]
     return [each for each in stated if STATUS_WORD.match(_letters_on(plain(each.text)))][:1]
 
 
-def _standing(entry: Entry, stated: list[Statement], marks: list[str], naming: Naming) -> Standing:
-    standing = Standing(naming, entry.id)
+def _standing(
+    entry: StatedDecision, stated: list[Assertion], marks: list[str], naming: Naming
+) -> StatedStatus:
+    standing = StatedStatus(naming, entry.id)
     for each in stated:
         # Under a Status heading, later paragraphs explain, and may speak of anything.
         if standing.status is None or _opens_with_status(each.text):
@@ -128,7 +132,7 @@ def _standing(entry: Entry, stated: list[Statement], marks: list[str], naming: N
             standing.read_status(mark)
         else:
             standing.read_remark(mark)
-    for each in entry.statements:
+    for each in entry.assertions:
         if each.label == "related":
             standing.links += [Link(RELATED, target) for target in naming.mask(each.text)[1]]
         elif each.label in RELATIONS and not is_nothing(each.text):
@@ -157,7 +161,7 @@ def _opens_with_status(text: str) -> bool:
     return bool(STATUS_WORD.match(opening) or VERB.match(opening))
 
 
-def _read_prose(statement: Statement, standing: Standing) -> None:
+def _read_prose(statement: Assertion, standing: StatedStatus) -> None:
     text = statement.text
     # In the argument, "Replaced by a cache" is about something else. A link line names a record.
     is_link = _LINK_LINE.match(text) and standing.naming.mask(text)[1]
@@ -189,7 +193,7 @@ def _without_marks(title: str) -> tuple[str, list[str]]:
     return kept.strip(" :—–-"), marks
 
 
-def _date(entry: Entry, label: str, day_first: bool) -> str | None:
+def _date(entry: StatedDecision, label: str, day_first: bool) -> str | None:
     dates = (
         parse_date(plain(each.text), day_first)
         for each in entry.values(label)
@@ -198,12 +202,12 @@ def _date(entry: Entry, label: str, day_first: bool) -> str | None:
     return next(filter(None, dates), None)
 
 
-def _first_logged(entry: Entry, day_first: bool) -> str | None:
-    logged = (each for each in entry.statements if re.fullmatch(r"(?i)change ?log", each.section))
+def _first_logged(entry: StatedDecision, day_first: bool) -> str | None:
+    logged = (each for each in entry.assertions if re.fullmatch(r"(?i)change ?log", each.section))
     return min(filter(None, (parse_date(each.text, day_first) for each in logged)), default=None)
 
 
-def _aliases(entry: Entry) -> list[str]:
+def _aliases(entry: StatedDecision) -> list[str]:
     values = [plain(each.text) for each in entry.values("aliases") if not is_nothing(each.text)]
     former = [match for value in values for match in _FORMER_ID.findall(value)]
     own = id_key(entry.id or "")
@@ -231,7 +235,7 @@ def _distinct_links(links: list[Link]) -> list[Link]:
     ]
 
 
-def _retired_names(entry: Entry, naming: Naming) -> tuple[list[str], str | None]:
+def _retired_names(entry: StatedDecision, naming: Naming) -> tuple[list[str], str | None]:
     names, replacements = [], [plain(each.text) for each in entry.values("replacement")]
     for each in entry.values("retires"):
         for clause in () if is_nothing(each.text) else each.text.split(";"):
@@ -245,7 +249,7 @@ def _retired_names(entry: Entry, naming: Naming) -> tuple[list[str], str | None]
     return names, ", ".join(dict.fromkeys(replacements)) or None if names else None
 
 
-def _reason(entry: Entry, stated: list[Statement], standing: Standing) -> str | None:
+def _reason(entry: StatedDecision, stated: list[Assertion], standing: StatedStatus) -> str | None:
     """Its own words for why it was withdrawn, if it has any."""
     # The plain "Reason" of a superseded record is why it was once made.
     labelled = [
@@ -263,7 +267,7 @@ def _reason(entry: Entry, stated: list[Statement], standing: Standing) -> str | 
             return plain(text)
     if standing.status != "rejected":
         return None
-    for each in entry.statements:
+    for each in entry.assertions:
         if re.match(r"(?i)\W*(?:decision|outcome|rationale)", each.section or each.text):
             said = sentences(plain(each.text))
             if why := next((one for one in said if _WHY.search(one)), None):
