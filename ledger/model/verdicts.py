@@ -157,7 +157,7 @@ class Verdict:
     notices: list[Notice] = field(default_factory=list)
     degraded: list[str] = field(default_factory=list)
     context: str = ""
-    remarks: list[Remark] = field(default_factory=list)
+    remarks: list[Notice] = field(default_factory=list)
 
     def stored(self) -> dict[str, Any]:
         """For the log: no text, so that no record hides in another's event."""
