@@ -25,6 +25,10 @@ class Config:
     disabled_plugins: list[str] = field(default_factory=list)
     tables: dict[str, Any] = field(default_factory=dict)
     """Each table belongs to the feature or plugin that reads it."""
+    hold_unread: bool = False
+    """Hold a plan that closely matches a standing record which the agent has not been shown."""
+    untracked_prefixes: list[str] = field(default_factory=list)
+    """Prefixes of ids that the project is content to leave unchecked."""
 
     def section(self, name: str, shape: type[Settings]) -> Settings:
         """The table `[name]` as `shape`, a dataclass in which every field has a default."""
