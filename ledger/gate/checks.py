@@ -71,7 +71,9 @@ def _contribution(item: object) -> Contribution:
     if isinstance(item, Notice):
         _expect(str, "a notice's parts", item.code, item.message, item.id or "", item.uid or "")
         code, message = encodable(item.code), encodable(item.message)
-        return replace(item, code=code, message=message, hold=bool(item.hold) and not isinstance(item, Remark))
+        return replace(
+            item, code=code, message=message, hold=bool(item.hold) and not isinstance(item, Remark)
+        )
     if isinstance(item, Section):
         section = replace(item, hits=[*map(_hit, item.hits)], lines=[*item.lines])
         _expect(str, "a section's title and lines", item.title, item.more, *section.lines)

@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from ledger.gate.sessions import Session
 from ledger.model.records import Hit, Record
-from ledger.model.verdicts import ONCE_CODES, QUIET_POINTS, Contribution, Mention, Moment, Notice, Section
+from ledger.model.verdicts import (
+    ONCE_CODES,
+    QUIET_POINTS,
+    Contribution,
+    Mention,
+    Moment,
+    Notice,
+    Section,
+)
 
 READ_FIRST = -25
 """The priority of the records that a hold is about."""

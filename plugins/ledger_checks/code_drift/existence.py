@@ -95,7 +95,9 @@ def _label_of(reading: Reading, clause: list[str]) -> str:
     """The nearest field name, cell or heading that says whether a file is new or edited."""
     cells = [cell for cell in map(plain, reading.sentence.block.row) if len(cell.split()) <= 3]
     labels = [" ".join(clause), *cells, *reading.labels[:2]]
-    return next((each for each in labels if _NEW_LABEL.search(each) or _EDIT_LABEL.search(each)), "")
+    return next(
+        (each for each in labels if _NEW_LABEL.search(each) or _EDIT_LABEL.search(each)), ""
+    )
 
 
 def is_said_to_be_gone(reading: Reading) -> bool:

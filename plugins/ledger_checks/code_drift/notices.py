@@ -7,16 +7,16 @@ from pathlib import PurePosixPath
 from ledger import Degraded, Memory, Moment, Notice, Record
 from ledger.git import GitTimeout
 from ledger.model.framing import quoted
-from ledger.model.verdicts import Remark
 from ledger.model.times import day
-from ledger_checks.code_drift.reliance import assumed_in
-from ledger_checks.code_drift.history import Changes, lost_commits
+from ledger.model.verdicts import Remark
 from ledger.text.paths import (
     SOURCE_SUFFIXES,
     Reference,
     names_a_file,
     suffix_of,
 )
+from ledger_checks.code_drift.history import Changes, lost_commits
+from ledger_checks.code_drift.reliance import assumed_in
 from ledger_checks.code_drift.tree import OutOfTimeError, Tree
 
 _NAMES_SHOWN = 5

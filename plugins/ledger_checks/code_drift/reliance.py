@@ -4,8 +4,13 @@ import re
 from collections import Counter
 
 from ledger.text.paths import Reference, references_in
+from ledger_checks.code_drift.existence import (
+    is_needed,
+    is_said_to_be_gone,
+    is_taken_to_exist,
+    will_be_made,
+)
 from ledger_checks.wording.clauses import Reading, read
-from ledger_checks.code_drift.existence import is_needed, is_said_to_be_gone, is_taken_to_exist, will_be_made
 from ledger_checks.wording.sentences import Prose
 
 _MENTIONS_READ = 8
