@@ -3,7 +3,7 @@
 import math
 import os
 import threading
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Container
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,15 +11,14 @@ from typing import TYPE_CHECKING
 from ledger.config import Config
 from ledger.model.records import Hit, Record
 from ledger.progress import Progress, unwatched
-from ledger.search.passages import DRAFT
-from ledger.search.query import Scope, question_of
 from ledger.store import Store
 from ledger.store.reader import Reader
 
 if TYPE_CHECKING:
     from ledger.search.corpus import Corpus
     from ledger.search.follower import Follower
-    from ledger.search.scorer import Ranked, Scorer
+    from ledger.search.matches import Ranked
+    from ledger.search.scorer import Scorer
     from ledger.search.semantic import Semantic
 
     Rank = Callable[[Scorer, Reader | None], Ranked]
@@ -52,35 +51,47 @@ class Search:
         query: str,
         *,
         limit: int = 10,
+        offset: int = 0,
         kinds: Collection[str] = (),
         since: str | None = None,
         before: str | None = None,
+        among: Container[int] | None = None,
         deadline: float = math.inf,
     ) -> Recalled:
-        """The best matches, however weak. `since` is inclusive and `before` is not."""
-        from ledger.search.named import named_in
+        """The best matches, however weak. `since` is inclusive and `before` is not.
+
+        `among` has the positions of the only records that are wanted.
+        """
+        from ledger.search.hits import hits_of
+        from ledger.search.named_records import named_in
+        from ledger.search.passages import DRAFT
+        from ledger.search.query import Scope
         from ledger.search.searches import best_matches
+        from ledger.search.slices import slice_of
 
         scope = Scope(["plan", DRAFT] if {*kinds} == {"plan"} else kinds, since, before)
-        unembedded: list[str] = []
+        degraded, unembedded = list[str](), list[str]()
+        reader = self._store.reachable_reader(degraded)
+        named = named_in(query, reader, scope) if reader else []
+        named = [hit for hit in named if among is None or hit.position in among]
+        wanted = range(max(offset - len(named), 0), max(offset + limit - len(named), 0))
+        top = 0.0
 
         def rank(scorer: "Scorer", reader: Reader | None) -> "Ranked":
+            nonlocal top
+            cosines = {}
             # A caller with a deadline is a hook, which cannot afford to load a model.
             if self._semantic and reader and deadline == math.inf and query.strip():
                 cosines = self._semantic.nearest(reader, query, scope, unembedded)
-                return best_matches(scorer, scope, limit, reader, cosines)
-            return best_matches(scorer, scope, limit, reader, {})
+            front = best_matches(scorer, scope, reader, cosines)
+            top = front.matches[0].score if front.matches else 0.0
+            return slice_of(front, {hit.position for hit in named}, wanted, among, scorer, scope)
 
-        reader, found = self._find(query, limit, deadline, rank)
-        found.degraded += unembedded
-        if reader and (named := named_in(query, reader, scope)):
-            uids = {hit.uid for hit in named}
-            top = max((hit.score for hit in found.hits), default=0.0)
-            for hit in named:
-                hit.score = top + 1
-            hits = [*named, *(hit for hit in found.hits if hit.uid not in uids)]
-            found.hits, found.total = hits[:limit], max(found.total, len(hits))
-        return found
+        scorer, (matches, total) = self._ranked(query, reader, deadline, rank, degraded)
+        for hit in named:
+            hit.score = top + 1
+        hits = hits_of(matches, reader, scorer.question, scorer.weights)
+        return Recalled([*named[offset : offset + limit], *hits], total, degraded + unembedded)
 
     def related(
         self,
@@ -92,6 +103,8 @@ class Search:
         deadline: float = math.inf,
     ) -> Recalled:
         """Only what is close enough to be worth showing, which is often nothing."""
+        from ledger.search.hits import hits_of
+        from ledger.search.query import Scope
         from ledger.search.searches import close_matches
 
         def rank(scorer: "Scorer", reader: Reader | None) -> "Ranked":
@@ -103,7 +116,11 @@ class Search:
                 answers[asked] = close_matches(scorer, Scope(kinds), limit, reader, exclude)
             return answers[asked]
 
-        return self._find(text, limit, deadline, rank)[1]
+        degraded = list[str]()
+        reader = self._store.reachable_reader(degraded)
+        scorer, (matches, total) = self._ranked(text, reader, deadline, rank, degraded)
+        hits = hits_of(matches[:limit], reader, scorer.question, scorer.weights)
+        return Recalled(hits, total, degraded)
 
     def naming(self, name: str, limit: int, deadline: float, degraded: list[str]) -> list[Record]:
         """The likeliest records to name a path or a symbol, at a fraction of a recall's cost."""
@@ -145,20 +162,10 @@ class Search:
 
         return Follower(self._store)
 
-    def _find(
-        self, text: str, limit: int, deadline: float, rank: "Rank"
-    ) -> tuple[Reader | None, Recalled]:
-        from ledger.search.hits import hits_of
-
-        degraded = list[str]()
-        reader = self._store.reachable_reader(degraded)
-        scorer, (matches, total) = self._ranked(text, reader, deadline, rank, degraded)
-        hits = hits_of(matches[:limit], reader, scorer.question, scorer.weights)
-        return reader, Recalled(hits, total, degraded)
-
     def _ranked(
         self, text: str, reader: Reader | None, deadline: float, rank: "Rank", degraded: list[str]
     ) -> "tuple[Scorer, Ranked]":
+        from ledger.search.query import question_of
         from ledger.search.scorer import Scorer
 
         question = question_of(text)

@@ -12,11 +12,12 @@ from itertools import repeat
 from operator import mul
 
 from ledger.search.corpus import Corpus
+from ledger.search.matches import Match
 from ledger.search.passages import CURATED
 from ledger.search.query import Question
-from ledger.search.scorer import Match
 from ledger.search.terms import CODE, stem, terms
 from ledger.text import common_words
+from ledger.text.sentences import sentences
 
 WORTH_SHOWING = 0.2
 VERY_CLOSE = 0.5
@@ -155,7 +156,7 @@ def _damped(count: int) -> float:
 def _steps_of(text: str) -> Iterator[str]:
     """A sentence or two at a time: one step of a long plan can run into a decision."""
     step = ""
-    for sentence in re.split(r"\n+|(?<=[.!?])\s+", text):
+    for sentence in sentences(text, typed=True):
         step += f" {sentence}"
         if len(step) >= _STEP_CHARACTERS:
             yield step

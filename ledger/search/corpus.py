@@ -4,18 +4,15 @@ import heapq
 import math
 import time
 from collections import Counter
-from collections.abc import Collection, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection, Mapping
 
 from ledger.model.records import Record
 from ledger.search.index import IndexView
+from ledger.search.matches import Ranked
 from ledger.search.memo import Memo
 from ledger.search.passages import DRAFT, TERMS, Passage, passages_of
 from ledger.search.query import Scope
 from ledger.store.reader import Reader
-
-if TYPE_CHECKING:
-    from ledger.search.scorer import Ranked
 
 _PAGE = 100
 _MOST_SCANNED = 20_000
@@ -104,6 +101,36 @@ class Corpus:
             return found, len(scanned)
         indexed, count = self.index.newest(terms, self._current(scope), limit)
         return found + indexed, len(scanned) + count
+
+    def count_among(self, positions: Collection[int], terms: Collection[str], scope: Scope) -> int:
+        """How many of these records have one of the terms."""
+        if not positions:
+            return 0
+        scanned = {passage.position for passage, _ in self._scanned(terms, scope)}
+        count = len(scanned.intersection(positions))
+        if self.index:
+            count += self.index.count_among(positions, terms, self._current(scope))
+        return count
+
+    def every_match(
+        self, boosts: Mapping[str, float], scope: Scope, score: Callable[[Passage], float]
+    ) -> list[int]:
+        """Their positions, the best first and noise last. `score` is for what is not indexed."""
+        scored = [
+            (bool(passage.weight), score(passage), passage.position)
+            for passage, _ in self._scanned(boosts.keys(), scope)
+        ]
+        if self.index:
+            scored += self.index.every_match(boosts, self._current(scope))
+        return list(dict.fromkeys(position for _, _, position in sorted(scored, reverse=True)))
+
+    def whole(self, positions: Collection[int], scope: Scope) -> list[Passage]:
+        """Every passage of these records."""
+        wanted = set(positions)
+        found = [each for each, _ in self._tail if each.position in wanted]
+        if self.index and positions:
+            found += self.index.whole(wanted, self._current(scope))
+        return found
 
     def relatives(self, seeds: Collection[Passage], scope: Scope) -> list[Passage]:
         families = {seed.family for seed in seeds}

@@ -1,6 +1,6 @@
 """Reads the Tantivy index, as it was at one commit."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -72,6 +72,16 @@ def _either(*queries: Query) -> Query:
     return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
+def _weighted(fields: Iterable[str], boosts: Mapping[str, float]) -> Query:
+    return _either(
+        *(
+            Query.boost_query(Query.term_query(schema(), field, term, "freq"), boost)
+            for field in fields
+            for term, boost in boosts.items()
+        )
+    )
+
+
 def _searcher(folder: Path, files: IndexFiles) -> Searcher:
     try:
         return Index.open(str(folder)).searcher()
@@ -107,24 +117,36 @@ class IndexView:
         """By Tantivy's own BM25. Noise only fills the places that are left."""
 
         def search(*fields: str) -> list[Passage]:
-            wanted = (
-                Query.boost_query(Query.term_query(schema(), field, term, "freq"), boost)
-                for field in fields
-                for term, boost in boosts.items()
-            )
-            return self._found(self._within(_either(*wanted), scope), limit)
+            return self._found(self._within(_weighted(fields, boosts), scope), limit)
 
         found = search(TERMS, DRAFT) if scope.admits_kind(DRAFT) else search(TERMS)
         return found + search(NOISE) if len(found) < limit and self._has_noise else found
 
+    def every_match(
+        self, boosts: Mapping[str, float], scope: Scope
+    ) -> Iterator[tuple[bool, float, int]]:
+        """For each passage: whether it is more than noise, its score, and its record's position."""
+        for fields in ((TERMS, DRAFT) if scope.admits_kind(DRAFT) else (TERMS,), (NOISE,)):
+            query = self._within(_weighted(fields, boosts), scope)
+            hits = self._searcher.search(query, self._searcher.num_docs, count=False).hits
+            positions = self._searcher.fast_field_values("position", [at for _, at in hits])
+            for (score, _), position in zip(hits, positions, strict=True):
+                yield NOISE not in fields, score, int(position or 0)
+
     def newest(self, terms: Collection[str], scope: Scope, limit: int) -> tuple[list[Passage], int]:
         """The latest records that have one of the terms, and how many have."""
-        fields = {TERMS: True, "later": True, NOISE: self._has_noise}
-        fields[DRAFT] = scope.admits_kind(DRAFT)
-        matching = _either(*(_any_of(field, terms) for field, used in fields.items() if used))
-        query = self._within(matching.and_must_match(_label(FIRST)), scope)
+        query = self._having(terms, scope)
         result = self._searcher.search(query, limit, count=True, order_by_field="created")
         return self._passages(address for _, address in result.hits), result.count  # type: ignore[attr-defined]
+
+    def count_among(self, positions: Collection[int], terms: Collection[str], scope: Scope) -> int:
+        query = self._having(terms, scope).and_must_match(_any_of("position", positions))
+        return len(self._searcher.search(query, len(positions), count=False).hits)
+
+    def whole(self, positions: Collection[int], scope: Scope) -> list[Passage]:
+        count = sum(self._searcher.doc_freq("position", each) for each in positions)
+        query = self._within(_any_of("position", positions), scope)
+        return self._found(query, count) if count else []
 
     def relatives(self, seeds: Collection[Passage], scope: Scope) -> list[Passage]:
         """Entries with a seed's parent: all of a small family, the nearest of a large one."""
@@ -148,6 +170,13 @@ class IndexView:
         query = at_position(position)
         count = self._searcher.doc_freq("position", position)
         return sorted(self._found(query, count), key=lambda each: each.part) if count else []
+
+    def _having(self, terms: Collection[str], scope: Scope) -> Query:
+        """The first passage of each record that has one of the terms."""
+        fields = {TERMS: True, "later": True, NOISE: self._has_noise}
+        fields[DRAFT] = scope.admits_kind(DRAFT)
+        matching = _either(*(_any_of(field, terms) for field, used in fields.items() if used))
+        return self._within(matching.and_must_match(_label(FIRST)), scope)
 
     def _within(self, query: Query, scope: Scope) -> Query:
         conditions = []

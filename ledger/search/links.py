@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from ledger.model.ids import is_uid
+from ledger.search.matches import Match
 from ledger.search.passages import Passage
 from ledger.search.query import Scope
-from ledger.search.scorer import Match, Scorer
+from ledger.search.scorer import Scorer
 from ledger.store.reader import Reader
 
 _BY_KEY = "SELECT alias, position FROM aliases JOIN records ON uid = record WHERE alias IN ({})"

@@ -3,8 +3,9 @@
 import heapq
 from collections import defaultdict
 
+from ledger.search.matches import Match
 from ledger.search.query import Scope
-from ledger.search.scorer import Match, Scorer
+from ledger.search.scorer import Scorer
 
 _SEEDS = 10
 # By distance: the share of its score that an entry lends to those after and before it.

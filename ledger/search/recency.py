@@ -1,12 +1,12 @@
 """What a record's date says about whether it is the one that is wanted."""
 
-import re
 from collections.abc import Collection
 
 from ledger.model.times import to_datetime
+from ledger.search.matches import Match
 from ledger.search.passages import CURATED
 from ledger.search.query import Question
-from ledger.search.scorer import Match
+from ledger.text.dates import periods
 
 _SITTING_SECONDS = 120
 _PAUSE_SECONDS = 600
@@ -16,12 +16,7 @@ _OPENER_BONUS = 1.6
 _CURATED_FLOOR = 0.35
 _FOR_A_QUESTION = 0.02
 _NAMED_DATE_BONUS = 2.0
-
-_MONTHS = "January February March April May June July August September October November December"
-_DATES = (
-    rf"\b(?!May [A-Za-z])({_MONTHS.replace(' ', '|')})\b(?:[ ,]+\d\d?\w?\w?\b)?(?:[ ,]+(\d{{4}}))?"
-    r"|\b(\d{4}-\d\d(?:-\d\d)?)\b"
-)
+_NAMED = "from the date named"
 
 
 def favour_recent(matches: Collection[Match], question: Question) -> None:
@@ -48,13 +43,13 @@ def favour_recent(matches: Collection[Match], question: Question) -> None:
 
 def favour_named_dates(matches: Collection[Match], question: Question) -> None:
     """As in "What broke in March?". The dates in a plan say nothing of what it needs."""
-    if question.planlike == 1 or not any(each in question.text for each in ("-", *_MONTHS.split())):
+    if question.planlike == 1:
         return
-    periods = [
-        exact or f"{year}-{_MONTHS.split().index(month) + 1:02}-"
-        for month, year, exact in re.findall(_DATES, question.text)
-    ]
-    for match in matches:
-        if any(period in match.passage.created_at[:10] for period in periods):
-            match.score *= _NAMED_DATE_BONUS
-            match.reasons.append("from the date named")
+    for period in periods(question.text):
+        written = question.text[period.start : period.end]
+        # A thing is often written down some days later, so only a day in digits is taken exactly.
+        part = written if "-" in written else f"{period.year or ''}-{period.month or 0:02}-"
+        for match in matches:
+            if part in match.passage.created_at[:10] and _NAMED not in match.reasons:
+                match.score *= _NAMED_DATE_BONUS
+                match.reasons.append(_NAMED)

@@ -1,35 +1,17 @@
-"""Gathers candidates and orders them. The index and the scan are scored by the same formula."""
+"""Gathers candidates and scores them. The index and the scan are scored by the same formula."""
 
 import heapq
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
 from ledger.search.corpus import Corpus
+from ledger.search.matches import Match
 from ledger.search.passages import CURATED, Passage
 from ledger.search.query import Question, Scope
 
 _ASKED_TERMS = 96
 _SATURATION = 1.4
 _WHOLE_TITLE_BONUS = 2.0
-_JOURNAL_WEIGHT = 0.8
-_NOISE_WEIGHT = 1e-6
 _CURATED_PLACES = 15
-
-
-@dataclass(slots=True, eq=False)
-class Match:
-    """A record, by its best passage."""
-
-    passage: Passage
-    shared: dict[str, int]
-    """How often it has each of the question's terms that it has."""
-    score: float
-    similarity: float = 0.0
-    reasons: list[str] = field(default_factory=list)
-
-
-Ranked = tuple[list[Match], int]
-"""The best first, and how many there are in all."""
 
 
 class Scorer:
@@ -75,6 +57,10 @@ class Scorer:
             score *= _WHOLE_TITLE_BONUS**covered
         return Match(passage, shared, score)
 
+    def words_alone(self, passage: Passage) -> float:
+        """On the scale of the index's own scores."""
+        return self.match(passage).score * (_SATURATION + 1)
+
     def matches(self, passages: Iterable[Passage]) -> dict[str, Match]:
         """By uid."""
         best: dict[str, Match] = {}
@@ -83,13 +69,3 @@ class Scorer:
             if passage.uid not in best or match.score > best[passage.uid].score:
                 best[passage.uid] = match
         return best
-
-
-def standing(passage: Passage) -> float:
-    """Curated records come before notes, notes before commits, and noise last."""
-    return (passage.weight or _NOISE_WEIGHT) * (_JOURNAL_WEIGHT if passage.kind == "journal" else 1)
-
-
-def in_order(matches: Iterable[Match]) -> list[Match]:
-    """Of equals, the later record first."""
-    return sorted(matches, key=lambda each: (round(each.score, 9), each.passage.position))[::-1]

@@ -5,15 +5,18 @@ from collections.abc import Collection, Mapping
 
 from ledger.search.closeness import WORTH_SHOWING, Closeness, inherent_weight, says_little
 from ledger.search.links import follow_links
+from ledger.search.matches import Match, Ranked, in_order, standing
 from ledger.search.neighbours import add_context
 from ledger.search.passages import CURATED
 from ledger.search.query import Question, Scope
 from ledger.search.recency import favour_named_dates, favour_recent
-from ledger.search.scorer import Match, Ranked, Scorer, in_order, standing
+from ledger.search.scorer import Scorer
+from ledger.search.slices import Front
 from ledger.search.terms import CODE
 from ledger.store.reader import Reader
 
 _CANDIDATES = 40
+_FEWEST_IN_FRONT = 25
 _NEWEST = 50
 _FOR_THE_GATE = 30
 _BY_CODE = 10
@@ -23,18 +26,19 @@ _UNRELATED_COSINE = 0.2
 
 
 def best_matches(
-    scorer: Scorer, scope: Scope, limit: int, reader: Reader | None, cosines: Mapping[int, float]
-) -> Ranked:
+    scorer: Scorer, scope: Scope, reader: Reader | None, cosines: Mapping[int, float]
+) -> Front:
     """`cosines` has the records that are nearest in meaning, by position, if there is a model."""
     question = scorer.question
-    wanted = max(_CANDIDATES + round(20 * question.planlike), limit + limit // 2)
+    wanted = _CANDIDATES + round(20 * question.planlike)
     passages = scorer.candidates(scope, wanted)
-    total = 0
+    total = None
     if len(passages) >= wanted:
         places = max(round(_NEWEST * question.planlike), 5)
         newest, total = scorer.corpus.newest(scorer.weights, scope, places)
         # Long records can take many of the places each.
-        while len({each.uid for each in passages}) < min(limit, total) and len(passages) >= wanted:
+        fewest = min(_FEWEST_IN_FRONT, total)
+        while len({each.uid for each in passages}) < fewest and len(passages) >= wanted:
             wanted *= 4
             passages = scorer.candidates(scope, wanted)
         passages += newest
@@ -49,7 +53,9 @@ def best_matches(
     favour_named_dates(matches.values(), question)
     if question.planlike:
         _keep_in_front(closest, matches.values())
-    return in_order(matches.values()), max(total, len(matches))
+    # Noise comes after every other match, and some of those are not here.
+    kept = (each for each in matches.values() if each.passage.weight or total is None)
+    return Front(in_order(kept), total)
 
 
 def close_matches(

@@ -1,0 +1,65 @@
+import random
+
+import orjson
+import pytest
+
+WORDS = [
+    "daemon",
+    "socket",
+    "restart",
+    "cache",
+    "index",
+    "lease",
+    "export",
+    "flush",
+    "merge",
+    "branch",
+]
+
+
+@pytest.fixture
+def crowded(project, ledger):
+    """Long and short records, noise, links and neighbours, in the index and after it."""
+    dice = random.Random(3)
+    rows = [
+        {
+            "kind": dice.choice(["task", "journal", "lesson"]),
+            "id": f"R-{number}",
+            "title": " ".join(dice.choices(WORDS, k=2)),
+            "text": " ".join(dice.choices(WORDS, k=dice.choice([2, 5, 9, 1500])))
+            + f" as R-{dice.randint(1, 160)} says",
+            "tags": ["noise"] if number % 11 == 0 else [],
+            "parent": f"day-{number // 8}",
+            "created_at": f"2025-{1 + number % 12:02}-{1 + number % 28:02}T10:00:00Z",
+        }
+        for number in range(1, 161)
+    ]
+    project.write("rows.jsonl", "\n".join(orjson.dumps(row).decode() for row in rows))
+    ledger.import_(project.root / "rows.jsonl")
+    for number in range(6):
+        ledger.add("task", f"Unindexed daemon {number}")
+    return ledger
+
+
+def test_every_limit_and_page_is_a_slice_of_one_ranking(crowded):
+    plan = "Restart the daemon as R-7 says, then flush the lease, merge a branch, export an index, "
+    for query in ("daemon", "R-12 socket", plan + "warm the cache and close each stale socket"):
+        whole = crowded.recall(query, 1000)
+        ids = [hit.id for hit in whole.hits]
+        scores = [hit.score for hit in whole.hits]
+        assert len(set(ids)) == len(ids) == whole.total > 80
+        assert scores == sorted(scores, reverse=True)
+        for limit in (1, 10, 50, 75):
+            found = crowded.recall(query, limit)
+            assert ([hit.id for hit in found.hits], found.total) == (ids[:limit], whole.total)
+
+
+def test_the_ranking_holds_every_record_that_has_the_word(crowded):
+    having = {each.id for each in crowded.list().records if "daemon" in f"{each.title} {each.text}"}
+    assert having <= {hit.id for hit in crowded.recall("daemon", 1000).hits}
+
+
+def test_a_plan_that_was_only_checked_is_found_by_its_id(ledger):
+    ledger.check("Add a cache in front of the export")
+    assert [hit.id for hit in ledger.recall("pln 1").hits] == ["PLN-1"]
+    assert not ledger.recall("cache export").hits
