@@ -1,37 +1,30 @@
-"""The findings queue."""
+"""Wires up the findings queue."""
 
-import math
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import partial
 
-from ledger.api.base import LedgerBase
+from ledger.api.parts import Parts
+from ledger.api.refresh import catch_up
+from ledger.model.consumers import Consumer
 from ledger.plugins import CONSUMERS
+from ledger.queue.findings import FindingQueue
+from ledger.queue.leases import Leases
+from ledger.queue.settings import QueueSettings
 
-if TYPE_CHECKING:
-    from ledger.model.consumers import Consumer
-    from ledger.queue.findings import FindingQueue
+
+def open_queue(parts: Parts) -> FindingQueue:
+    settings = parts.config.section("findings", QueueSettings)
+    return FindingQueue(
+        parts.store,
+        parts.inbox,
+        Leases(parts.store, settings, lambda: parts.actor),
+        settings,
+        partial(catch_up, parts),
+        partial(_consumers, parts),
+        parts.warnings,
+    )
 
 
-class Findings(LedgerBase):
-    @cached_property
-    def findings(self) -> "FindingQueue":
-        """Delivers open findings. They are reported with `add` and closed with `set`."""
-        from ledger.queue.findings import FindingQueue
-        from ledger.queue.leases import Leases
-        from ledger.queue.settings import QueueSettings
-
-        settings = self.config.section("findings", QueueSettings)
-        return FindingQueue(
-            self._store,
-            self._inbox,
-            Leases(self._store, settings, lambda: self.actor),
-            settings,
-            lambda: self._catch_up(math.inf),
-            self._consumers,
-            self.warnings,
-        )
-
-    def _consumers(self) -> "list[Consumer]":
-        self.warnings += self._plugins.problems(CONSUMERS)
-        offered = self._plugins.collect(CONSUMERS, "register_consumers", self.warnings)
-        return [consumer for each in offered for consumer in each]
+def _consumers(parts: Parts) -> list[Consumer]:
+    parts.warnings += parts.plugins.problems(CONSUMERS)
+    offered = parts.plugins.collect(CONSUMERS, "register_consumers", parts.warnings)
+    return [consumer for each in offered for consumer in each]

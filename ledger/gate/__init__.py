@@ -1,8 +1,8 @@
 """What memory says at a decision point."""
 
-from collections.abc import Callable
-from copy import deepcopy
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger.errors import StoreUnavailable
@@ -19,7 +19,6 @@ from ledger.model.verdicts import (
     HOLDING_POINTS,
     Contribution,
     Degraded,
-    Mention,
     Moment,
     Notice,
     Verdict,
@@ -42,82 +41,78 @@ class Terms(NamedTuple):
     budget: int | None = None
     interrupt: bool = False
     """Stop a late plugin with an alarm. Only for a process that is the ledger's own."""
-    record: Callable[[Verdict], None] | None = None
-    """Appends the verdict to the log, after the checks and before anyone is told."""
     delivered: bool = True
     """False where the context reaches the agent only with a hold."""
 
 
-class Gate:
-    def __init__(self, shelf: Shelf, plugins: Plugins) -> None:
+def forget_shown(store_folder: Path, session: str, agent: str | None) -> None:
+    Session(store_folder, session, agent).append({"forgot": True})
+
+
+class Judgement:
+    """One decision point. Making it runs the checks; `remember` notes what the agent is told."""
+
+    def __init__(
+        self,
+        shelf: Shelf,
+        plugins: Plugins,
+        moment: Moment,
+        terms: Terms,
+        known: Sequence[Contribution] = (),
+    ) -> None:
+        """`known` is what the caller has to say already, such as a source that is behind."""
         self._shelf = shelf
         self._plugins = plugins
-
-    def judge(self, moment: Moment, terms: Terms, known: list[Contribution]) -> Verdict:
-        """`known` is what the caller has to say already, such as a source that is behind."""
-        if self._shelf.config.gate == "off":
-            verdict = Verdict(moment.point)
-            if terms.record and moment.subject:
-                terms.record(verdict)
-            return verdict
-        hearing = _Hearing(self._shelf, moment, terms)
-        hearing.hear(known, self._plugins)
-        verdict = hearing.conclude()
-        if self._plugins.implementations(CHECKS, "on_verdict"):
-            # A copy, since an observer must not change what is already on the log.
-            seen = deepcopy(verdict)
-            self._plugins.collect(
-                CHECKS, "on_verdict", verdict.degraded, moment=moment, verdict=seen
-            )
-        return verdict
-
-    def forget_shown(self, session: str, agent: str | None) -> None:
-        Session(self._shelf.store.folder, session, agent).append({"forgot": True})
-
-
-class _Hearing:
-    """One decision point, from its checks to its verdict."""
-
-    def __init__(self, shelf: Shelf, moment: Moment, terms: Terms) -> None:
-        self._shelf = shelf
         self._moment = moment
         self._terms = terms
+        self.verdict = Verdict(moment.point)
+        if shelf.config.gate == "off":
+            return
         self._degraded: list[str] = []
         self._session = Session(shelf.store.folder, moment.session, moment.agent)
         self._memory = Memory(shelf, moment, self._session, self._degraded)
         self._reader = shelf.store.reachable_reader(self._degraded)
-        self._mentions: list[Mention] = []
-        self._found: list[Contribution] = []
-        self._reasons: list[sifting.Reason] = []
+        self._run_checks(known)
+        self.verdict, self._rendered = self._verdict()
+        if self.verdict.action == "hold" and not self._note_in_session(None):
+            self.verdict, self._rendered = self._verdict()
 
-    def hear(self, known: list[Contribution], plugins: Plugins) -> None:
+    def note_unrecorded(self, error: StoreUnavailable) -> None:
+        cause = f": {error.cause}" if self._reader else ""
+        self._degraded.append(f"this check is not on the log{cause}")
+        self.verdict, self._rendered = self._verdict()
+
+    def remember(self) -> Verdict:
+        """The final verdict, once the session's file and the observers have it."""
+        verdict = self.verdict
+        if self._shelf.config.gate == "off":
+            return verdict
+        is_worth_noting = verdict.context or self._opens_the_session()
+        if is_worth_noting and not self._note_in_session(self._entry(verdict, self._rendered)):
+            verdict = self._verdict()[0]
+        if self._plugins.implementations(CHECKS, "on_verdict"):
+            from copy import deepcopy
+
+            # A copy, since an observer must not change what is already on the log.
+            seen = deepcopy(verdict)
+            self._plugins.collect(
+                CHECKS, "on_verdict", verdict.degraded, moment=self._moment, verdict=seen
+            )
+        return verdict
+
+    def _run_checks(self, known: Sequence[Contribution]) -> None:
         moment = self._moment
         if moment.point == "session-start":
             self._tidy()
         memory = self._memory
         mentions = memory.mentions if self._reader else unconfirmed_mentions(moment.text, memory)
         self._mentions = sifting.sift_mentions(mentions)
-        checked = run_checks(plugins, moment, memory, interrupt=self._terms.interrupt)
+        checked = run_checks(self._plugins, moment, memory, interrupt=self._terms.interrupt)
         self._found = [*known, *checked]
         self._degraded += [each.message for each in self._found if isinstance(each, Degraded)]
         self._reasons = sifting.sift_notices(self._found, moment, self._session, self._find)
         holding = self._shelf.config.gate == "hold" and moment.point in HOLDING_POINTS
         self._allow_holds(self._terms.may_hold if holding and self._reader else no_reason)
-
-    def conclude(self) -> Verdict:
-        """Logged first, remembered last: a hold that ends in an error has reached no one."""
-        verdict, rendered = self._verdict()
-        faults = len(self._degraded)
-        if self._terms.record:
-            if verdict.action == "hold" and not self._remember(None):
-                verdict, rendered = self._verdict()
-            self._record(self._terms.record, verdict)
-        if len(self._degraded) != faults:
-            verdict, rendered = self._verdict()
-        is_worth_noting = verdict.context or self._opens_the_session()
-        if is_worth_noting and not self._remember(self._entry(verdict, rendered)):
-            return self._verdict()[0]
-        return verdict
 
     def _opens_the_session(self) -> bool:
         """A framework sends no `session-start`, so there the first prompt stands for it."""
@@ -125,7 +120,7 @@ class _Hearing:
         is_first_prompt = point == "prompt" and self._moment.session and not self._session.entries
         return point == "session-start" or bool(is_first_prompt)
 
-    def _remember(self, entry: dict[str, Any] | None) -> bool:
+    def _note_in_session(self, entry: dict[str, Any] | None) -> bool:
         try:
             self._session.append(entry)
         except OSError as error:
@@ -134,15 +129,6 @@ class _Hearing:
             self._degraded.append(f"what was shown cannot be remembered ({error.strerror})")
             return False
         return True
-
-    def _record(self, record: Callable[[Verdict], None], verdict: Verdict) -> None:
-        try:
-            record(verdict)
-        except StoreUnavailable as error:
-            if self._moment.subject is not None:
-                raise
-            cause = f": {error.cause}" if self._reader else ""
-            self._degraded.append(f"this check is not on the log{cause}")
 
     def _tidy(self) -> None:
         self._degraded += self._shelf.search.check()

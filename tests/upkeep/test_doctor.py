@@ -62,7 +62,7 @@ def test_rebuild_mends_what_is_derived_and_leaves_the_log(project, part):
 
 
 def test_an_index_that_is_far_behind(ledger, monkeypatch):
-    monkeypatch.setattr("ledger.api.diagnosing._MOST_UNINDEXED", 2)
+    monkeypatch.setattr("ledger.api.doctor._MOST_UNINDEXED", 2)
     ledger.init()
     fill(ledger)
     assert command_in(only_problem(ledger)) == ["sync"]

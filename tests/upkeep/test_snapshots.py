@@ -141,7 +141,7 @@ def test_a_write_copies_only_a_slice_of_a_long_backlog(project, monkeypatch):
         ledger.import_(project.write_lines("tasks.jsonl", rows))
     project.write(NO_SNAPSHOTS[0], "")
     with project.open() as ledger, monkeypatch.context() as late:
-        late.setattr("ledger.api.snapshotting._SECONDS_PER_EVENT", -1)
+        late.setattr("ledger.api.snapshots._SECONDS_PER_EVENT", -1)
         ledger.add("task", "One more")
         assert 0 < ledger.snapshots().snapshots[0].events < 300
     with project.open() as ledger:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ledger import Ledger
-from ledger.api.snapshotting import as_argument
+from ledger.api.snapshots import as_argument
 from ledger.errors import InvalidInput
 from ledger.terminal import (
     UPKEEP,

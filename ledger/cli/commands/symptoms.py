@@ -2,7 +2,7 @@
 
 import typer
 
-from ledger.api.reading import symptom_of
+from ledger.api.queries import symptom_of
 from ledger.api.results import Listing
 from ledger.cli.display import flat, record_line, show_degraded
 from ledger.terminal import READ, JsonFlag, emit, examples, opened, say, styled

@@ -1,22 +1,19 @@
 """`doctor`: asks every part how it is. No part's failure stops the others."""
 
-import math
 import re
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from ledger.api.parts import Parts
+from ledger.api.refresh import catch_up
 from ledger.errors import LedgerError
-from ledger.mirror.managing import list_sources
+from ledger.gate.memory import Memory
 from ledger.plugins import CHECKS
 from ledger.queue.leases import groups
 from ledger.queue.settings import QueueSettings
 from ledger.queue.status import read_status
 from ledger.upkeep import doctor
 from ledger.upkeep.outcomes import Diagnosis
-
-if TYPE_CHECKING:
-    from ledger.api.upkeep import Upkeep
 
 _HOUR, _DAY = 3600, 86_400
 _LONGEST_IN_INBOX = _HOUR
@@ -26,20 +23,20 @@ _PLUGIN_FIX = "Upgrade it, or name it in `disabled_plugins` in .ledger/config.to
 
 
 class Examination:
-    def __init__(self, ledger: "Upkeep") -> None:
-        self._ledger = ledger
-        self._store = ledger._store
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        self._store = parts.store
         self._report = Diagnosis(False, 0)
         self._problems, self._notes = self._report.problems, self._report.notes
 
     def run(self) -> Diagnosis:
-        self._ledger.progress("Verifying the log", 0, None)
-        parts: list[Callable[[], None]] = [self._inbox, self._plugins, self._permissions]
+        self._parts.progress("Verifying the log", 0, None)
+        steps: list[Callable[[], None]] = [self._inbox, self._plugins, self._permissions]
         if is_sound := doctor.examine_log(self._store, self._report):
-            parts += [self._erasures, self._sources, self._index, self._queue, self._snapshots]
-        for part in (*parts, self._personal):
+            steps += [self._erasures, self._sources, self._index, self._queue, self._snapshots]
+        for part in (*steps, self._personal):
             name = part.__name__.lstrip("_")
-            self._ledger.progress(f"Examining: {name}", 0, None)
+            self._parts.progress(f"Examining: {name}", 0, None)
             try:
                 part()
             except (LedgerError, OSError) as error:
@@ -58,19 +55,19 @@ class Examination:
         doctor.examine_erasures(self._store, self._report)
 
     def _snapshots(self) -> None:
-        ledger = self._ledger
-        if ledger._personal is not ledger:
-            ledger._take_snapshot(ledger.lock_timeout, math.inf)
-            doctor.examine_snapshots(self._store, ledger.location, ledger.config, self._report)
+        parts = self._parts
+        if not parts.is_personal:
+            parts.snapshots.complete()
+            doctor.examine_snapshots(self._store, parts.location, parts.config, self._report)
 
     def _sources(self) -> None:
-        mirror = self._ledger._mirror
-        for behind in mirror.catch_up(math.inf):
+        mirror = self._parts.mirror
+        for behind in catch_up(self._parts):
             fix = "" if "`ledger " in behind else " Correct that, and run `ledger sync`."
             self._problems.append(f"{behind.rstrip('.')}.{fix}")
-        sources = list_sources(mirror).sources
+        sources = mirror.sources().sources
         for source in sources:
-            if source.problem and not (mirror.location.root / source.path).exists():
+            if source.problem and not (self._parts.location.root / source.path).exists():
                 self._problems.append(
                     f"The source {source.path} is missing. Put it back, or run "
                     f"`ledger forget {source.path}`, which keeps its records."
@@ -79,7 +76,7 @@ class Examination:
             self._notes.append(f"{read:,} source file(s) are mirrored.")
 
     def _index(self) -> None:
-        search = self._ledger._search
+        search = self._parts.search
         faults = search.check()
         self._problems += [f"{fault} Run `ledger rebuild` to do it now." for fault in faults]
         lag = 0 if faults else search.lag()
@@ -89,7 +86,7 @@ class Examination:
             self._notes.append(f"The search index is intact, and {lag:,} record(s) behind.")
 
     def _inbox(self) -> None:
-        inbox, ages = self._ledger._inbox, []
+        inbox, ages = self._parts.inbox, []
         for path in inbox.waiting():
             try:
                 inbox.read(path)
@@ -111,7 +108,7 @@ class Examination:
 
     def _queue(self) -> None:
         reader = self._store.reader
-        settings = self._ledger.config.section("findings", QueueSettings)
+        settings = self._parts.config.section("findings", QueueSettings)
         consuming = set(groups(reader))
         for group in read_status(reader, settings.max_attempts).groups:
             name, age = group.group, group.oldest_age_seconds
@@ -132,9 +129,9 @@ class Examination:
                 )
 
     def _plugins(self) -> None:
-        ledger, failures = self._ledger, list[str]()
-        described = ledger.plugins()
-        answers = ledger._plugins.collect(CHECKS, "diagnose", failures, memory=ledger.memory)
+        parts, failures = self._parts, list[str]()
+        described = parts.plugins.describe()
+        answers = parts.plugins.collect(CHECKS, "diagnose", failures, memory=Memory(parts.shelf))
         for answer in answers:
             try:
                 self._problems += [f"{fault} {fix}" for fault, fix in answer]
@@ -146,13 +143,13 @@ class Examination:
             self._notes.append(f"{len(described)} plugins load.")
 
     def _personal(self) -> None:
-        own = self._ledger.personal
-        if own is self._ledger or not own.exists:
+        own = self._parts.personal
+        if own is self._parts or not own.store.exists():
             return
         report = Diagnosis(False, 0)
-        if doctor.examine_log(own._store, report):
-            doctor.examine_erasures(own._store, report)
-        doctor.examine_permissions(own._store, report)
+        if doctor.examine_log(own.store, report):
+            doctor.examine_erasures(own.store, report)
+        doctor.examine_permissions(own.store, report)
         for problem in report.problems:
             if problem not in self._problems:
                 told = re.sub(

@@ -1,0 +1,71 @@
+"""Clears an erased record's text from the files beside the log, on a team's machines too."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import orjson
+
+from ledger.api.parts import Parts
+from ledger.errors import StoreUnavailable
+from ledger.files import write_atomically
+from ledger.gate import sessions
+from ledger.store.head import read_head, write_head
+
+if TYPE_CHECKING:
+    pass
+
+_CLEARED_UP_TO = "erasures-seen"
+_ERASED_SINCE = "SELECT record FROM events WHERE position > ? AND type LIKE ?"
+_RECHECKED_EVENTS = 500
+
+
+def clear_files(parts: Parts, uids: Collection[str], aliases: Collection[str] = ()) -> None:
+    from ledger.upkeep import erasure
+    from ledger.upkeep.snapshots import Series
+
+    erasure.clear_inbox(parts.inbox, [*uids, *aliases])
+    erasure.clear_mirror_cache(parts.store)
+    for path in sessions.session_files(parts.store.folder):
+        _remove_matched_words(path)
+    for series in Series.all(parts.store.reader.log.ledger_id):
+        series.blank(uids)
+
+
+def follow_team(parts: Parts) -> list[str]:
+    if not parts.store.is_team:
+        return []
+    folder = parts.store.folder
+    try:
+        reader = parts.store.reader
+    except StoreUnavailable:
+        return []  # The read that follows reports it.
+    if not os.access(folder, os.W_OK):
+        return []  # A sandbox. The next process that can write here does it.
+    try:
+        head, seen = reader.log.head(), read_head(folder, _CLEARED_UP_TO)
+        after = seen.position if seen and reader.log.holds(seen) else 0
+        erased = reader.connection.execute(_ERASED_SINCE, [after, "%.erased"])
+        if erased:
+            from ledger.upkeep.erasure import discard_index
+
+            clear_files(parts, {uid for (uid,) in erased})
+            discard_index(parts.store)
+        if erased or head.position - after > _RECHECKED_EVENTS:
+            write_head(folder, head, _CLEARED_UP_TO)
+    except (StoreUnavailable, OSError) as error:
+        return [f"text that the team has erased may remain on this machine: {error}"]
+    return []
+
+
+def _remove_matched_words(session_file: Path) -> None:
+    """From every hit: the words that brought up one record may be another's."""
+    entries = sessions.read_entries(session_file)
+    for hit in (hit for entry in entries for hit in entry.get("shown", ()) if "score" in hit):
+        hit["why"] = ""
+    content = b"".join(b"\n" + orjson.dumps(entry) for entry in entries)
+    if content != session_file.read_bytes():
+        write_atomically(session_file, content)

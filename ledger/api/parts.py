@@ -1,0 +1,138 @@
+"""The one place where a ledger's parts are wired together."""
+
+from __future__ import annotations
+
+import os
+import threading
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
+
+from ledger.api import identity
+from ledger.api.mirror_shim import Mirror
+from ledger.config import Config
+from ledger.gate.memory import Shelf
+from ledger.location import Location, personal_folder
+from ledger.model.events import Actor
+from ledger.model.redaction import storable
+from ledger.plugins import CHECKS, Plugins
+from ledger.progress import Progress, unwatched
+from ledger.search import Search
+from ledger.store import Store, lookup
+from ledger.store.inbox import Inbox
+
+if TYPE_CHECKING:
+    from ledger.api.snapshots import SnapshotTaker
+
+_WAIT_ON_CLOSE = 0.25
+
+
+class Parts:
+    """What `Ledger` hands to the function behind each of its methods."""
+
+    def __init__(
+        self,
+        location: Location,
+        config: Config,
+        plugins: Plugins,
+        store: Store,
+        actor: Actor | None = None,
+        *,
+        is_personal: bool = False,
+    ) -> None:
+        self.location = location
+        self.config = config
+        self.plugins = plugins
+        self.store = store
+        self.is_personal = is_personal
+        self.warnings = store.problems
+        self.progress: Progress = unwatched
+        self.inbox = Inbox(location)
+        self.search = Search(store, config)
+        self.mirror = Mirror(store, location, config, plugins)
+        self.is_hurried = False
+        """While a check takes in changes. The next write copies them to the snapshot."""
+        self._given_actor = actor
+        self._personal = self if is_personal else None
+        self._opening_personal = threading.Lock()
+        store.after_commit = self._observe
+
+    @property
+    def shelf(self) -> Shelf:
+        personal = None if self.is_personal else lambda: self.personal.shelf
+        return Shelf(
+            self.location, self.config, self.store, self.search, lambda: self.person, personal
+        )
+
+    @property
+    def personal(self) -> Parts:
+        with self._opening_personal:
+            if self._personal is None:
+                folder = personal_folder()
+                store = Store(folder, create=True)
+                store.problems = self.warnings
+                self._personal = Parts(
+                    Location(folder, folder),
+                    Config(),
+                    Plugins(disabled=self.config.disabled_plugins),
+                    store,
+                    self._given_actor,
+                    is_personal=True,
+                )
+            return self._personal
+
+    def holder_of(self, record_id: str) -> Parts:
+        """The personal ledger, if the id names something there and nothing in the project."""
+        # The project first, so that a damaged personal ledger cannot stop work on it.
+        if self.is_personal or self._has(record_id) or not self.personal._has(record_id):
+            return self
+        return self.personal
+
+    @property
+    def actor(self) -> Actor:
+        return self.acting(None)
+
+    def acting(self, actor: Actor | None, session: str | None = None) -> Actor:
+        actor = actor or self._given_actor or self._identified
+        name = actor.name or (self.person if actor.role == "owner" else None)
+        return _stored_actor(actor.role, name, session or actor.session, self.location.branch)
+
+    @cached_property
+    def person(self) -> str:
+        return identity.person(self.location.root)
+
+    @cached_property
+    def snapshots(self) -> SnapshotTaker:
+        from ledger.api.snapshots import SnapshotTaker
+
+        return SnapshotTaker(self)
+
+    def close(self) -> None:
+        if "snapshots" in vars(self) and self.snapshots.owed:
+            self.snapshots.take(_WAIT_ON_CLOSE)
+            self.snapshots.owed = 0
+        if self._personal and not self.is_personal:
+            self._personal.close()
+        self.search.close()
+        self.store.close()
+
+    def _has(self, record_id: str) -> bool:
+        return self.store.exists() and bool(lookup.resolve(self.store.reader, record_id))
+
+    @cached_property
+    def _identified(self) -> Actor:
+        named = self.plugins.collect(
+            CHECKS, "identify_actor", self.warnings, environment=os.environ
+        )
+        return named[0] if named else Actor()
+
+    def _observe(self, before: int, after: int) -> None:
+        if not (self.is_hurried or self.is_personal):
+            self.snapshots.follow(after - before)
+        if self.plugins.implementations(CHECKS, "on_event"):
+            for event in self.store.reader.log.after(before, after):
+                self.plugins.collect(CHECKS, "on_event", self.warnings, event=event)
+
+
+@lru_cache(maxsize=16)
+def _stored_actor(role: Any, *names: str | None) -> Actor:
+    return Actor(role, *storable(names))

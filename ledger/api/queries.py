@@ -1,0 +1,150 @@
+"""show, list, log and recall."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+
+from ledger.api.parts import Parts
+from ledger.api.refresh import catch_up, drain_inbox
+from ledger.api.results import Events, Listing, Shown, Summary
+from ledger.errors import InvalidInput, UnknownRecord
+from ledger.gate.memory import Names, names
+from ledger.gate.provenance import add_provenance
+from ledger.model import kinds, times
+from ledger.model.events import Event
+from ledger.model.evolve import evolve
+from ledger.model.records import PARENT, SUPERSEDED_BY, Record
+from ledger.model.redaction import encodable
+from ledger.model.times import Time
+from ledger.plugins import CHECKS
+from ledger.search import Recalled
+from ledger.store import lookup
+from ledger.store.reader import Order, Where
+
+
+def show(parts: Parts, id: str, *, as_of: Time | None = None) -> Shown:
+
+    moment = times.end_of(as_of) if as_of else None
+    parts = parts.holder_of(id)
+    degraded = catch_up(parts)
+    reader = parts.store.reader
+    record = parts.mirror.placed(lookup.one(reader, id))
+    history = reader.log.of_record(record.uid)
+    children = lookup.referrers(reader, record, [PARENT])
+    if moment:
+        record, history = _as_of(record, history, moment)
+        reader.name_references([record])
+    ids = [each.id for each in children if not moment or each.created_at <= moment]
+    return Shown.of(record, history=history, children=ids, degraded=degraded)
+
+
+def listing(
+    parts: Parts,
+    kind: Names | None = None,
+    status: Names | None = None,
+    *,
+    tag: str | None = None,
+    limit: int | None = None,
+    offset: int = 0,
+    order: Order = "oldest",
+) -> Listing:
+
+    _check_counts(limit=limit, offset=offset)
+    wanted = _kinds(kind)
+    statuses = [kinds.parse_any_status(each) for each in names(status or ())]
+    if len(wanted) == 1:
+        statuses = [s if s == kinds.UNKNOWN else kinds.parse_status(*wanted, s) for s in statuses]
+    degraded = catch_up(parts)
+    reader, where = parts.store.reader, Where(wanted, statuses, tag=tag)
+    with reader.connection.snapshot():
+        records = reader.records(where, order, limit, offset)
+        return Listing(records, reader.count(where), degraded)
+
+
+def symptoms(parts: Parts) -> Listing:
+    incidents = listing(parts, "incident")
+    incidents.records.sort(key=lambda each: symptom_of(each).casefold().lstrip("`\"'"))
+    return incidents
+
+
+def summary(parts: Parts) -> Summary:
+
+    degraded = [*catch_up(parts), *parts.plugins.problems(CHECKS)]
+    reader = parts.store.reader
+    records: dict[str, dict[str, int]] = {}
+    for (kind, status), count in reader.counts().items():
+        records.setdefault(kind, {})[status] = count
+    return Summary(reader.log.head().position, records, parts.search.lag(), degraded)
+
+
+def log(parts: Parts, after: int = 0, *, limit: int | None = None) -> Events:
+
+    _check_counts(after=after, limit=limit)
+    parts.warnings += drain_inbox(parts)
+    log = parts.store.reader.log
+    head = log.head().position
+    last = head if limit is None else min(head, after + limit)
+    return Events([*log.after(after, last)], max(head - after, 0))
+
+
+def follow(parts: Parts, after: int = 0) -> Iterator[Event]:
+    _check_counts(after=after)
+    return parts.store.follow(after)
+
+
+def recall(
+    parts: Parts,
+    query: str,
+    limit: int = 10,
+    *,
+    kind: Names | None = None,
+    since: Time | None = None,
+    before: Time | None = None,
+) -> Recalled:
+    _check_counts(limit=limit)
+    wanted = _kinds(kind)
+    earliest, latest = (times.timestamp(each) if each else None for each in (since, before))
+    behind = catch_up(parts)
+    recalled = parts.search.recall(
+        encodable(query), limit=limit, kinds=wanted, since=earliest, before=latest
+    )
+    recalled.degraded += behind
+    add_provenance(parts.store.reachable_reader(recalled.degraded), recalled.hits)
+    return recalled
+
+
+def symptom_of(incident: Record) -> str:
+    return " ".join((incident.fields.get("symptom") or incident.title).split())
+
+
+def _kinds(kind: Names | None) -> tuple[str, ...]:
+    return tuple(kinds.parse_kind(each) for each in names(kind or ()))
+
+
+def _check_counts(**counts: int | None) -> None:
+    for name, count in counts.items():
+        if count is not None and not 0 <= count < 2**60:
+            raise InvalidInput(f"{name} must be a whole number from 0 up, not {count}.")
+
+
+def _as_of(record: Record, history: list[Event], moment: str) -> tuple[Record, list[Event]]:
+    if history[0].occurred_at > moment:
+        raise UnknownRecord(f"{record.id} did not exist until {history[0].occurred_at}.")
+    earlier = [event for event in history if _took_effect(event) <= moment]
+    then = reduce(evolve, earlier[1:], evolve(None, earlier[0]))
+    if then.status_at and then.status_at > moment and (then.is_closed or then.is_withdrawn):
+        # Imported already closed. Its file says when that happened, but not what it was before.
+        then.status = kinds.default_status(then.kind) if then.is_closed else kinds.UNKNOWN
+        then.status_at = then.reason = then.raw_status = None
+        then.successors, then.links = (
+            [],
+            [link for link in then.links if link.type != SUPERSEDED_BY],
+        )
+    return then, earlier
+
+
+def _took_effect(event: Event) -> str:
+    """A status can be learnt late: from a file, or from a successor with an earlier date."""
+    dated: str | None = event.data.get("status_at") if "status" in event.data else None
+    return min(event.occurred_at, dated or event.occurred_at)

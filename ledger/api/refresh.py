@@ -1,0 +1,67 @@
+"""Brings the log up to date with what has changed outside it, before it is read or written."""
+
+from __future__ import annotations
+
+import math
+import time
+from typing import TYPE_CHECKING, NamedTuple
+
+from ledger.api import intake
+from ledger.errors import StoreUnavailable
+
+if TYPE_CHECKING:
+    from ledger.api.parts import Parts
+
+# How long a command that did not ask for a sync spends on decisions that files have accepted.
+_REVIEW_SECONDS = 2.0
+
+
+class Refreshed(NamedTuple):
+    behind: list[str]
+    """What the log still lacks, and why."""
+    accepted: list[str]
+    """The uids of the decisions that files have newly accepted. They have not been judged."""
+
+
+def refresh(parts: Parts, deadline: float) -> Refreshed:
+    try:
+        parts.store.reader  # noqa: B018 - a missing or damaged store is an error, not a lag
+    except StoreUnavailable:
+        return Refreshed([], [])  # The read that follows reports it.
+    parts.is_hurried = deadline != math.inf
+    try:
+        behind = _follow_erasures(parts)
+        behind += drain_inbox(parts, deadline)
+        synced = parts.mirror.catch_up(deadline)
+    finally:
+        parts.is_hurried = False
+    parts.warnings += synced.notices
+    return Refreshed([*behind, *synced.behind], synced.accepted)
+
+
+def catch_up(parts: Parts, deadline: float = math.inf) -> list[str]:
+    """A refresh for a command that is no decision point. Returns what is still behind."""
+    behind, accepted = refresh(parts, deadline)
+    review_briefly(parts, accepted, deadline)
+    return behind
+
+
+def review_briefly(parts: Parts, accepted: list[str], deadline: float) -> None:
+    if accepted:
+        from ledger.api.acceptances import review
+
+        now = time.monotonic()
+        stop = now + min(_REVIEW_SECONDS, (deadline - now) / 2)
+        parts.warnings += review(parts, accepted, stop, deadline)
+
+
+def drain_inbox(parts: Parts, deadline: float = math.inf) -> list[str]:
+    return intake.drain(parts.inbox, parts.store, deadline)
+
+
+def _follow_erasures(parts: Parts) -> list[str]:
+    if not parts.store.is_team:
+        return []
+    from ledger.api.erased_copies import follow_team
+
+    return follow_team(parts)
