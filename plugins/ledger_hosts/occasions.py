@@ -14,9 +14,9 @@ from ledger.model.framing import quoted
 from ledger_hosts import guidance, transcripts
 from ledger_hosts.capture.bookmarks import Bookmarks
 from ledger_hosts.capture.stances import Stance, stance_of
-from ledger_hosts.plans import is_plan_file, is_plan_shaped
+from ledger_hosts.plans import is_plan_shaped
 from ledger_hosts.replies import Reply
-from ledger_hosts.settings import host_settings
+from ledger_hosts.settings import HostSettings
 
 if TYPE_CHECKING:
     from ledger_hosts.capture.keeper import Keeper
@@ -61,7 +61,7 @@ class _Responder:
         self._reply = reply
         self._bookmarks = bookmarks
         self._deadline = deadline
-        self._settings = host_settings(ledger.config)
+        self._settings = ledger.config.section("hosts", HostSettings)
 
     def start(self) -> None:
         self._forget_if_compacted()
@@ -115,11 +115,13 @@ class _Responder:
             self._keeper.keep_ruling(ruling)
 
     def edit(self) -> None:
-        call, patterns = self._call, self._settings.plan_files
+        from ledger.plan_files import plan_files_among, plan_patterns
+
+        call, patterns = self._call, plan_patterns(self._ledger.config)
         files = {
             inside: text for path, text in call.files.items() if (inside := self._inside(path))
         }
-        plans = {path: text for path, text in files.items() if is_plan_file(path, patterns)}
+        plans = {path: files[path] for path in plan_files_among([*files], patterns)}
         plan = "\n\n".join(plans.values())
         if plan.strip() and call.can_hold:
             self._gate(self._check(plan, "plan", paths=[*plans]))

@@ -1,9 +1,6 @@
-"""Tells a plan that does not come through a host's plan tool: by its file's name, or its shape."""
+"""Tells a plan that comes as an ordinary answer, by its shape."""
 
 import re
-from collections.abc import Sequence
-
-from ledger_hosts.settings import PLAN_FILES
 
 _CODE = r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)"
 _TITLE = (
@@ -46,15 +43,6 @@ _WILL_BUILD = (
 _SEQUENCE = r"(?i)\b(?:first|then|next|after that|finally)\b"
 _DONE = r"(?i)(?:(?!embed)\w{2,}[^\We]ed|built|ran|wrote|made|done)\b|[✅✔✓]"
 _SEARCHED = 100_000
-
-
-def is_plan_file(path: str, patterns: Sequence[str]) -> bool:
-    """`path` is relative to the project. The patterns are those of .gitignore, in any case."""
-    if not path.lower().endswith(".md") and tuple(patterns) == PLAN_FILES:
-        return False  # Most edits are to code, and need not pay for the import.
-    from pathspec import GitIgnoreSpec
-
-    return GitIgnoreSpec.from_lines(each.lower() for each in patterns).match_file(path.lower())
 
 
 def is_plan_shaped(answer: str) -> bool:

@@ -9,6 +9,8 @@ HOSTS = ("claude-code", "codex", "gemini")
 STALE = "# Plan\n1. Add the trigger in an id-131 migration.\n2. Backfill the rows.\n"
 SOUND = "# Plan\n1. Add the trigger under id-140.\n2. Backfill the rows.\n"
 FINDING = "FINDING[high]: The export endpoint skips the tenant check in api/export.py:41."
+DECISION = "Session tokens are never cached in Redis"
+CACHE_PLAN = "# Plan\n1. Cache the session tokens in Redis.\n2. Expire them after an hour.\n"
 
 _GEMINI_EVENTS = {
     "UserPromptSubmit": "BeforeAgent",
@@ -26,6 +28,14 @@ _CONTEXT_EVENTS = {
 def add_tasks(ledger):
     ledger.add("task", "Add updated_at to mentions", id="id-131", status="done", at="2026-07-12")
     ledger.add("task", "Keep mention times fresh", id="id-140", status="in_progress")
+
+
+def add_decision(ledger):
+    """With recall at prompts off, so that only a plan can bring it up."""
+    ledger.location.config_file.parent.mkdir(exist_ok=True)
+    ledger.location.config_file.write_text('disabled_plugins = ["checks.lessons"]')
+    why = "Redis keeps session tokens in the clear, so the cache must not hold them."
+    ledger.add("decision", DECISION, text=why, id="ADR-7", status="accepted", at="2026-03-02")
 
 
 @dataclass

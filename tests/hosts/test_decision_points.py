@@ -4,7 +4,7 @@ import os
 import pytest
 
 from ledger_hosts.plans import is_plan_shaped
-from tests.hosts.chat import SOUND, STALE, Chat
+from tests.hosts.chat import SOUND, STALE, Chat, hear
 
 claude_code = pytest.mark.parametrize("host", ["claude-code"])
 codex = pytest.mark.parametrize("host", ["codex"])
@@ -171,9 +171,9 @@ def test_a_project_that_was_never_initialised_hears_nothing_and_gains_no_file(ho
     chat = Chat(host, project.root, home)
     before = sorted([*project.root.rglob("*"), *home.rglob("*")])
 
-    for payload in chat.every_event():
-        done = project.run("hook", host, stdin=json.dumps(payload))
-        assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    assert not any(hear(host, payload).raw for payload in chat.every_event())
+    done = project.run("hook", host, stdin=json.dumps(chat.every_event()[0]))
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
     assert sorted([*project.root.rglob("*"), *home.rglob("*")]) == before
 

@@ -115,10 +115,12 @@ def run_hook(project, *arguments, stdin=b"", **options):
     return done.stdout
 
 
-def test_garbage_is_named_as_such(chat, project):
-    for data in GARBAGE:
-        output = Output.checked(chat.host, {}, run_hook(project, chat.host, stdin=data))
-        assert "not a JSON object" in output.message
+def test_garbage_is_named_as_such(chat, project, monkeypatch):
+    monkeypatch.chdir(project.root)
+    outputs = [hear(chat.host, data) for data in GARBAGE]
+    outputs.append(Output.checked(chat.host, {}, run_hook(project, chat.host, stdin=GARBAGE[1])))
+
+    assert all("not a JSON object" in each.message for each in outputs)
 
 
 @pytest.mark.parametrize("arguments", [(), ("vim",), ("--nonsense",), ("", "\udcff")])

@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import re
 import subprocess
 import tomllib
 from pathlib import Path
@@ -67,7 +68,7 @@ def test_install_merges_repeats_and_is_undone_to_the_byte(host, scope, project, 
     put(hooks_file, json.dumps(SETTINGS, indent=4, ensure_ascii=False)).chmod(0o640)
     before = files_in(home, project.root)
 
-    assert project.json("install", host, "--scope", scope)["mcp"]
+    assert install(host, scope).mcp
 
     start = json.loads(hooks_file.read_text())["hooks"]["SessionStart"]
     assert start[0]["hooks"] == [THEIRS]
@@ -80,10 +81,20 @@ def test_install_merges_repeats_and_is_undone_to_the_byte(host, scope, project, 
     assert (list(servers), servers["ledger"]["args"]) == (["other", "ledger"], ["mcp"])
     assert not install(host, scope).changed
 
-    project.json("uninstall", host, "--scope", scope)
+    uninstall(host, scope)
 
     assert files_in(home, project.root) == before
     assert not uninstall(host, scope).changed
+
+
+def test_the_commands_say_what_they_changed_or_why_not(project):
+    path = project.root / ".gemini" / "settings.json"
+
+    assert project.json("install", "gemini", "--scope", "project")["changed"] == [str(path)]
+    assert project.json("uninstall", "gemini", "--scope", "project")["changed"] == [str(path)]
+    put(path, "[]")
+    done = project.run("install", "gemini", "--scope", "project")
+    assert (done.returncode, str(path) in done.stderr) == (2, True)
 
 
 @pytest.mark.parametrize("scope", ["user", "project"])
@@ -155,10 +166,9 @@ def test_hooks_that_the_person_added_beside_ours_stay():
 def test_settings_that_cannot_be_read_are_left_and_named(text, project, home):
     path = put(host_named("claude-code").hooks_file(None), text)
 
-    done = project.run("install", "claude-code")
+    with pytest.raises(InvalidInput, match=re.escape(str(path))):
+        install("claude-code")
 
-    assert done.returncode == 2
-    assert str(path) in done.stderr
     assert files_in(home) == {path: text.encode()}
 
 

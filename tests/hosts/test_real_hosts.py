@@ -9,12 +9,14 @@ from pathlib import Path
 import pytest
 
 from ledger_hosts.install.diagnosis import faults
-from tests.hosts.chat import FINDING, SOUND, STALE, add_tasks
+from ledger_hosts.install.installer import install
+from tests.hosts.chat import CACHE_PLAN, DECISION, FINDING, SOUND, STALE, add_decision, add_tasks
 from tests.hosts.rig import Agent, offline
 
 HELD = "Held. Settle each of these"
 LIVE_STATUS = "is done since 2026-07-12"
 BRIEF = "ERRAND: review the mentions schema that id-131 left."
+PLAN_FILE = r"/[\w./-]+/plans/[\w-]+\.md"
 BIN = Path(sys.executable).parent
 
 
@@ -26,7 +28,7 @@ def agent(host, project, ledger, home):
 
 @pytest.fixture
 def installed(agent):
-    agent.project.json("install", agent.host)
+    install(agent.host, path=agent.project.root)
     return agent
 
 
@@ -62,7 +64,7 @@ def test_a_stale_plan_goes_back_from_plan_mode(host, installed, ledger):
         assert holds(session) == [0, 1, 1]
     else:
         path, pattern, present = {
-            "claude-code": ("{plan}", r"/[\w./-]+/plans/[\w-]+\.md", {"tool": "ExitPlanMode"}),
+            "claude-code": ("{plan}", PLAN_FILE, {"tool": "ExitPlanMode"}),
             "gemini": (
                 "{plan}/plan.md",
                 r"(/[\w./-]+/plans)/",
@@ -82,6 +84,29 @@ def test_a_stale_plan_goes_back_from_plan_mode(host, installed, ledger):
     if host == "claude-code":
         [asked] = [line for line in session.output.splitlines() if "can_use_tool" in line]
         assert "id-140" in asked
+
+
+@pytest.mark.parametrize("host", ["claude-code"])
+def test_the_related_decision_arrives_once_the_plan_file_is_written(host, installed, ledger):
+    add_decision(ledger)
+    turns = [write(host, "{plan}", CACHE_PLAN), {"tool": "ExitPlanMode"}]
+
+    session = installed.run("Plan it.", plan_mode=True, turns=turns, capture={"plan": PLAN_FILE})
+
+    assert [DECISION in each for each in session.heard()[:2]] == [False, True]
+    assert '"name": "ExitPlanMode"' not in session.heard()[1]
+    assert holds(session) == [0, 0, 0]
+    assert "closest decisions: ADR-7" in session.output
+
+
+def test_the_related_decision_arrives_when_plan_mode_begins(host, installed, ledger):
+    add_decision(ledger)
+    enter = {"claude-code": "EnterPlanMode", "gemini": "enter_plan_mode"}.get(host)
+    turns = [{"tool": enter}] if enter else []
+
+    session = installed.run("Cache the session tokens in Redis.", plan_mode=not enter, turns=turns)
+
+    assert DECISION in session.heard()[-1]
 
 
 def test_a_stale_spec_is_never_written(host, installed, project):
@@ -204,7 +229,7 @@ def test_a_compaction_is_kept_and_the_digest_comes_again(host, installed, ledger
 
 
 def test_project_hooks_do_nothing_for_a_teammate_without_the_command(host, agent, project):
-    project.json("install", host, "--scope", "project")
+    install(host, "project", project.root)
     spec = project.root / "PLAN.md"
     script = {"turns": [write(host, spec, STALE)], "model": "gpt-6.3-astra"}
 
