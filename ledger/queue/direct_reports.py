@@ -9,7 +9,8 @@ from ledger.model.redaction import storable
 from ledger.model.sources import ImportReport, Scan
 from ledger.queue.reach import Worktree
 from ledger.queue.scans import ScanIntake
-from ledger.queue.sightings import Values, sighted, sighting_verb, with_fingerprints
+from ledger.queue.sightings import Values, sighted, sighting_verb
+from ledger.store.backlog import Backlog
 from ledger.store.deliveries import wording_key
 from ledger.store.reader import Reader
 from ledger.store.transaction import Transaction
@@ -61,7 +62,7 @@ def _known(reader: Reader, attributes: Values) -> Record | None:
         return None
     fields, text = storable(attributes["fields"]), storable(attributes["text"])
     key = wording_key(storable(attributes["title"]), fields.get("path"))
-    namesakes = with_fingerprints(reader, [key]).get(key, [])
+    namesakes = Backlog(reader).with_fingerprints([key]).get(key, [])
     task = attributes.get("parent_uid") or attributes["parent"]
     same = [each for each in namesakes if _is_same(each, fields, text, task)]
     return min(same, key=lambda each: each.fields.get("line") != fields.get("line"), default=None)

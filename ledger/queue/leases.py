@@ -13,6 +13,7 @@ from ledger.model.consumers import Delivery, StaleToken
 from ledger.model.events import Actor
 from ledger.queue.settings import QueueSettings, group_name, positive
 from ledger.store import Store
+from ledger.store.backlog import Backlog, Pending
 from ledger.store.deliveries import NOUN
 from ledger.store.reader import Reader
 
@@ -21,12 +22,6 @@ if TYPE_CHECKING:
 
 EXPIRED = "lease-expired"
 _FAILURE_CODE = re.compile(r"[A-Za-z][\w-]{0,39}", re.ASCII)
-_ROWS = "SELECT finding, group_name, attempts, due_at FROM deliveries WHERE "
-_READY = (
-    f"{_ROWS} group_name = ? AND state = 'waiting' AND due_at <= ? "
-    "ORDER BY severity_rank, position LIMIT 1"
-)
-_OVERDUE = f"{_ROWS} group_name = ? AND state = 'leased' AND due_at <= ?"
 
 
 @dataclass(slots=True, frozen=True)
@@ -39,14 +34,6 @@ class Receipt:
     attempt: int
     until: str | None = None
     """The end of its lease or its back-off."""
-
-
-@dataclass(slots=True, frozen=True)
-class _Row:
-    finding: str
-    group: str
-    attempts: int
-    due_at: str
 
 
 class Leases:
@@ -63,10 +50,10 @@ class Leases:
             if group not in groups(transaction.reader):
                 _note(transaction, Verb.SUBSCRIBED, group)
             self._expire(transaction, group)
-            ready = _rows(transaction.reader, _READY, group, times.now())
+            ready = Backlog(transaction.reader).next_ready(group, times.now())
             if not ready:
                 return None
-            uid, attempt, until = ready[0].finding, ready[0].attempts + 1, after(seconds)
+            uid, attempt, until = ready.finding, ready.attempts + 1, after(seconds)
             finding = transaction.reader.get_many([uid])[uid]
             token = _note(
                 transaction, Verb.CLAIMED, group, finding=uid, attempt=attempt, until=until
@@ -101,8 +88,7 @@ class Leases:
             receipts = []
             for name in names:
                 self._expire(transaction, name)
-                parked = f"{_ROWS} group_name = ? AND state = 'parked' ORDER BY position"
-                for row in _rows(transaction.reader, parked, name):
+                for row in Backlog(transaction.reader).parked(name):
                     if finding in (None, row.finding):
                         _note(transaction, Verb.RETRIED, name, finding=row.finding)
                         receipts.append(Receipt(_id(transaction, row), name, "waiting", 0))
@@ -114,25 +100,21 @@ class Leases:
 
     def is_drained(self, group: str, patience: float) -> bool:
         """Nothing waits, and no lease ends within `patience` seconds, as a dead worker's does."""
-        sql = (
-            "SELECT 1 FROM deliveries WHERE group_name = ? AND state IN ('waiting', 'leased') "
-            "AND (state = 'waiting' OR due_at <= ?) LIMIT 1"
-        )
-        return not self._store.reader.connection.execute(sql, [group, after(patience)])
+        return not Backlog(self._store.reader).has_work_by(group, after(patience))
 
     def _has_work(self, group: str) -> bool:
         """Asked without the lock, so that idle workers never keep a writer waiting."""
-        reader, now = self._store.reader, times.now()
-        return group not in groups(reader) or any(
-            _rows(reader, sql, group, now) for sql in (_READY, _OVERDUE)
+        backlog, now = Backlog(self._store.reader), times.now()
+        return group not in backlog.groups() or bool(
+            backlog.next_ready(group, now) or backlog.overdue(group, now)
         )
 
     def _expire(self, transaction: "Transaction", group: str) -> None:
         # It counts as an attempt, or a finding that crashes its worker would do so for ever.
-        for row in _rows(transaction.reader, _OVERDUE, group, times.now()):
+        for row in Backlog(transaction.reader).overdue(group, times.now()):
             self._fail(transaction, row, EXPIRED, 0)
 
-    def _fail(self, transaction: "Transaction", row: _Row, code: str, pause: float) -> Receipt:
+    def _fail(self, transaction: "Transaction", row: Pending, code: str, pause: float) -> Receipt:
         data = {"finding": row.finding, "attempt": row.attempts, "failure": code}
         if row.attempts >= self._settings.max_attempts:
             _note(transaction, Verb.PARKED, row.group, until="", **data)
@@ -147,7 +129,7 @@ def after(seconds: float) -> str:
 
 
 def groups(reader: Reader) -> list[str]:
-    return sorted(name for (name,) in reader.connection.execute("SELECT name FROM consumer_groups"))
+    return Backlog(reader).groups()
 
 
 def _existing(reader: Reader, group: str) -> str:
@@ -158,20 +140,16 @@ def _existing(reader: Reader, group: str) -> str:
     return group
 
 
-def _rows(reader: Reader, sql: str, *parameters: Any) -> list[_Row]:
-    return [_Row(*row) for row in reader.connection.execute(sql, parameters)]
-
-
-def _held(reader: Reader, token: str) -> _Row:
+def _held(reader: Reader, token: str) -> Pending:
     if not re.fullmatch(r"[0-9]{1,18}", token):
         raise InvalidInput(f"{token[:40]!r} is not a token.", "`ledger findings claim` gives one.")
-    rows = _rows(reader, f"{_ROWS} token = ? AND state = 'leased'", int(token))
-    if not rows or rows[0].due_at <= times.now():
+    row = Backlog(reader).leased_with(int(token))
+    if row is None or row.due_at <= times.now():
         raise StaleToken(
             f"The token {token} is stale: its lease has expired, or has already been answered.",
             "Nothing was changed. `ledger findings claim` gives a new one.",
         )
-    return rows[0]
+    return row
 
 
 def _note(transaction: "Transaction", verb: Verb, group: str, **data: Any) -> int:
@@ -179,5 +157,5 @@ def _note(transaction: "Transaction", verb: Verb, group: str, **data: Any) -> in
     return transaction.note(f"group:{group}", verb.of(NOUN), {"group": group, **data}).position
 
 
-def _id(transaction: "Transaction", row: _Row) -> str:
+def _id(transaction: "Transaction", row: Pending) -> str:
     return transaction.reader.stored([row.finding])[row.finding].id

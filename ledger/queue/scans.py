@@ -13,7 +13,8 @@ from ledger.model.records import Record, SourceRef
 from ledger.model.redaction import storable
 from ledger.model.sources import ImportReport, Scan
 from ledger.queue.reach import Reach, Worktree, serial_of
-from ledger.queue.sightings import Values, sighted, sighting_verb, with_fingerprints
+from ledger.queue.sightings import Values, sighted, sighting_verb
+from ledger.store.backlog import Backlog
 from ledger.store.transaction import Transaction
 
 _COMPARED_FOR_SHIFT = 60
@@ -75,7 +76,7 @@ class ScanIntake:
         if self._is_left_over():
             return ImportReport(unchanged=len(self._scan.findings))
         start = self._transaction.appended
-        known = with_fingerprints(self._transaction.reader, [self._scope, *self._families])
+        known = Backlog(self._transaction.reader).with_fingerprints([self._scope, *self._families])
         pairs = [
             (key, *pair)
             for key, results in self._families.items()
@@ -154,7 +155,7 @@ class ScanIntake:
             and last.state.get("guessed")
             and not self._comes_before(last.state)
         ]
-        listed = with_fingerprints(reader, earlier)
+        listed = Backlog(reader).with_fingerprints(earlier)
         return {scope: each for scope, each in listed.items() if 2 * shared[scope] > len(each)}
 
     def _keyed(self, *parts: Any) -> str:

@@ -6,12 +6,9 @@ from ledger.model import times
 from ledger.model.kinds import SEVERITIES
 from ledger.queue.leases import EXPIRED, groups
 from ledger.queue.settings import DEFAULT_GROUP
-from ledger.store.deliveries import EVERYONE
+from ledger.store.backlog import Backlog
+from ledger.store.keys import EVERYONE
 from ledger.store.reader import Reader, Where
-
-_LIVE = "FROM deliveries WHERE group_name = ? AND meanwhile <> 'closed'"
-# A last lease that has run out is parked already, though no claim has yet said so in the log.
-_PARKED = "(state = 'parked' OR (state = 'leased' AND due_at <= ? AND attempts >= ?))"
 
 
 @dataclass(slots=True, frozen=True)
@@ -49,8 +46,7 @@ class QueueStatus:
 
 def read_status(reader: Reader, max_attempts: int) -> QueueStatus:
     with reader.connection.snapshot():
-        sql = f"SELECT severity_rank, count(*) {_LIVE} GROUP BY severity_rank"
-        counts = dict(reader.connection.execute(sql, [EVERYONE]))
+        counts = Backlog(reader).open_by_rank()
         rows_of = {name: name for name in groups(reader)} or {DEFAULT_GROUP: EVERYONE}
         return QueueStatus(
             open=sum(counts.values()),
@@ -61,16 +57,9 @@ def read_status(reader: Reader, max_attempts: int) -> QueueStatus:
 
 
 def _group(reader: Reader, name: str, rows: str, max_attempts: int) -> GroupStatus:
-    now, execute = times.now(), reader.connection.execute
-    held = "count(CASE WHEN state = 'leased' AND due_at > ? THEN 1 END)"
-    total, leased, oldest = execute(
-        f"SELECT count(*), {held}, min(opened_at) {_LIVE}", [now, rows]
-    )[0]
-    stuck = execute(
-        f"SELECT finding, attempts, state, failure {_LIVE} AND {_PARKED} "
-        "ORDER BY severity_rank, position",
-        [rows, now, max_attempts],
-    )
+    now, backlog = times.now(), Backlog(reader)
+    total, leased, oldest = backlog.totals(rows, now)
+    stuck = backlog.stuck(rows, now, max_attempts)
     records = reader.stored(uid for uid, *_ in stuck)
     parked = [
         Parked(records[uid].id, records[uid].title, tries, code if state == "parked" else EXPIRED)

@@ -69,7 +69,7 @@ class Store:
 
         def fill_whole(connection: Connection) -> None:
             fill(connection)
-            if (recorded := self.recorded_head()) and recorded.is_lost_from(Reader(connection)):
+            if (recorded := self.recorded_head()) and Reader(connection).log.has_lost(recorded):
                 lacking = f"its database is gone, and the copy lacks its event {recorded.position}"
                 raise damaged(self.backend.name, lacking)
 
@@ -230,7 +230,7 @@ class Store:
         return reader
 
     def _insist_on(self, recorded: Head | None, reader: Reader) -> None:
-        if recorded and recorded.is_lost_from(reader):
+        if recorded and reader.log.has_lost(recorded):
             is_same = recorded.ledger_id == reader.log.ledger_id
             swap = "" if is_same else ", and holds another ledger than the one last seen here"
             raise damaged(self.backend.name, f"it has lost event {recorded.position}{swap}")

@@ -5,13 +5,16 @@ from contextlib import closing
 from typing import Any
 
 import orjson
+from sqlalchemy import bindparam
+from sqlmodel import func, select, tuple_
 
 from ledger.errors import StoreDamaged
 from ledger.model.evolve import record_from_json
 from ledger.store import ddl, tables
 from ledger.store.backend import Connection
+from ledger.store.compiler import compile_sql
 from ledger.store.projections import BATCH, Projector
-from ledger.store.reader import Reader, marks
+from ledger.store.reader import Reader
 from ledger.store.sqlite_connection import SqliteConnection
 
 Values = tuple[Any, ...]
@@ -50,15 +53,17 @@ def _differences(
     table = tables.table_of(row)
     names = table.columns.keys()
     places = [names.index(column.name) for column in table.primary_key]
-    columns = ", ".join(f'"{name}"' for name in names)
-    key = ", ".join(f'"{names[place]}"' for place in places)
-    select, of_key = f"SELECT {columns} FROM {table.name}", f"({key}) {{}} ({marks(places)})"
+    key = tuple_(*table.primary_key)
+    given = tuple_(*(bindparam(column.name) for column in table.primary_key))
+    first = table.select().order_by(*table.primary_key).limit(_PAGE)
+    with_key = compile_sql(table.select().where(key == given))
+    following = compile_sql(first.where(key > given))
     seen = wrong = 0
-    page = live.execute(f"{select} ORDER BY {key} LIMIT {_PAGE}")
+    page = live.execute(compile_sql(first))
     while page:
         for stored in page:
             identity = [stored[place] for place in places]
-            replayed = scratch.execute(f"{select} WHERE {of_key.format('=')}", identity)
+            replayed = scratch.execute(with_key, identity)
             seen += bool(replayed)
             if replayed and _agree(row, stored, replayed[0]):
                 continue
@@ -67,9 +72,8 @@ def _differences(
                 yield f"the current state of {name} differs from its events; {_REBUILD}"
             else:
                 wrong += 1
-        following = f"{select} WHERE {of_key.format('>')} ORDER BY {key} LIMIT {_PAGE}"
         page = live.execute(following, identity) if len(page) == _PAGE else []
-    missing = scratch.execute(f"SELECT count(*) FROM {table.name}")[0][0] - seen
+    missing = scratch.execute(compile_sql(select(func.count()).select_from(table)))[0][0] - seen
     if wrong or missing:
         yield f"the table {table.name} has {wrong} wrong and {missing} missing row(s); {_REBUILD}"
 

@@ -7,6 +7,7 @@ from sqlalchemy.dialects import sqlite
 from sqlalchemy.schema import CreateIndex, CreateTable, DropTable
 
 from ledger.store.backend import Connection
+from ledger.store.compiler import compile_sql
 from ledger.store.tables import TableRow, table_of
 
 
@@ -33,7 +34,7 @@ def reset(connection: Connection, rows: Iterable[type[TableRow]], dialect_name: 
         name = table_of(row).name
         if dialect_name != "sqlite" and connection.execute("SELECT to_regclass(?)", [name])[0][0]:
             # Dropping needs the owner, loses the grants and blocks every reader.
-            steps = [f"DELETE FROM {name}"]
+            steps = [str(compile_sql(table_of(row).delete()))]
         else:
             steps = [*drop([row]), *create([row], dialect_name)]
         for statement in steps:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ledger.errors import FormatTooNew, StoreDamaged, StoreError, StoreUnavailable
-from ledger.store import statements
+from ledger.store import compiled
 from ledger.store.backend import Backend, Connection
 from ledger.store.head import REPLACED, Head
 
@@ -30,23 +30,21 @@ def start_again(backend: Backend, connection: Connection, ledger_id: str, old: H
     """Leaves what `create_schema` would, a server's grants, and a note of what gave way."""
     from ledger.store import tables
 
-    notes = dict(
-        connection.execute("SELECT name, value FROM meta WHERE name LIKE ?", [REPLACED + "%"])
-    )
+    notes = dict(connection.execute(compiled.META_LIKE, [REPLACED + "%"]))
     notes[REPLACED + old.ledger_id] = str(old.position)
     rows = (*tables.LOG, *tables.PROJECTIONS)
     backend.clear(connection, [tables.table_of(row).name for row in rows])
     _write_meta(connection, ledger_id)
-    connection.execute_many(statements.INSERT_META, list(notes.items()))
+    connection.execute_many(compiled.INSERT_META, list(notes.items()))
 
 
 def _write_meta(connection: Connection, ledger_id: str) -> None:
     meta = [("format", str(FORMAT_VERSION)), ("ledger_id", ledger_id)]
-    connection.execute_many(statements.INSERT_META, meta)
+    connection.execute_many(compiled.INSERT_META, meta)
 
 
 def stored_version(connection: Connection) -> int:
-    rows = connection.execute("SELECT value FROM meta WHERE name = 'format'")
+    rows = connection.execute(compiled.META_VALUE, ["format"])
     if not rows or not str(rows[0][0]).isdecimal() or int(rows[0][0]) < 1:
         raise StoreDamaged("The store is damaged: it states no format.", "Run `ledger doctor`.")
     version = int(rows[0][0])
@@ -71,4 +69,4 @@ def migrate(backend: Backend, timeout: float) -> None:
                     f"Upgrading the store from format {version} failed: {error}",
                     "Nothing was changed, and the earlier release still reads it.",
                 ) from error
-        connection.execute("UPDATE meta SET value = ? WHERE name = 'format'", [str(FORMAT_VERSION)])
+        connection.execute(compiled.SET_FORMAT, [str(FORMAT_VERSION)])

@@ -4,12 +4,8 @@ import os
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ledger.files import open_private
-
-if TYPE_CHECKING:
-    from ledger.store.reader import Reader
 
 HEAD_FILE = "head"
 SERVER_HEAD_PREFIX = "head-"
@@ -22,16 +18,6 @@ class Head:
     ledger_id: str
     position: int
     hash: str
-
-    def is_lost_from(self, reader: "Reader") -> bool:
-        """Not if a restore replaced it, or if it was another ledger's and held nothing."""
-        if reader.log.holds(self):
-            return False
-        sql = "SELECT value FROM meta WHERE name = ?"
-        noted = reader.connection.execute(sql, [REPLACED + self.ledger_id])
-        if noted and str(noted[0][0]).isdecimal() and self.position <= int(noted[0][0]):
-            return False
-        return self.position > 1 or self.ledger_id == reader.log.ledger_id
 
 
 def write_head(folder: Path, head: Head, name: str = HEAD_FILE) -> None:

@@ -7,6 +7,8 @@ from ledger.model.redaction import encodable
 TAG = "tag:"
 PATH = "path:"
 RETIRES = "retires:"
+EVERYONE = "*"
+"""The group that never claims. Its rows are the open findings, and a new group starts from them."""
 
 # PostgreSQL refuses index keys over 2,704 bytes.
 _LONGEST_KEY = 500

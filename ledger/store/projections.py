@@ -9,7 +9,7 @@ from ledger.model.evolve import evolve
 from ledger.model.ids import split_key
 from ledger.model.kinds import KINDS, severity_rank
 from ledger.model.records import Record
-from ledger.store import deliveries, statements
+from ledger.store import compiled, deliveries
 from ledger.store.backend import Connection
 from ledger.store.keys import alias_keys, link_keys
 from ledger.store.reader import Reader, Stream
@@ -59,13 +59,13 @@ class Projector:
     def flush(self) -> list[Change]:
         changes = list(self._changes.values())
         self._write(
-            statements.UPSERT_RECORD,
+            compiled.UPSERT_RECORD,
             [record_row(record, self._changed_at[record.uid]) for _, record in changes],
         )
         self._write_keys(changes)
         self._queue.flush()
         self._write(
-            statements.UPSERT_STREAM,
+            compiled.UPSERT_STREAM,
             [
                 (uid, noun, stream.version, orjson.dumps(stream.state).decode())
                 for uid, (noun, stream) in self._streams.items()
@@ -83,10 +83,10 @@ class Projector:
             linked, links = link_keys(before), link_keys(after)
             old_links += [(*key, after.uid) for key in linked - links]
             new_links += [(*key, after.uid) for key in links - linked]
-        self._write(statements.DELETE_ALIAS, old_aliases)
-        self._write(statements.INSERT_ALIAS, new_aliases)
-        self._write(statements.DELETE_LINK, old_links)
-        self._write(statements.INSERT_LINK, new_links)
+        self._write(compiled.DELETE_ALIAS, old_aliases)
+        self._write(compiled.INSERT_ALIAS, new_aliases)
+        self._write(compiled.DELETE_LINK, old_links)
+        self._write(compiled.INSERT_LINK, new_links)
 
     def _write(self, sql: str, rows: list[tuple[Any, ...]]) -> None:
         if rows:

@@ -10,17 +10,18 @@ from ledger.model.evolve import record_from_json
 from ledger.model.ids import NUMBERED_BY_FILE
 from ledger.model.kinds import severity_rank
 from ledger.model.records import SUPERSEDED_BY, Link, Record
-from ledger.store import keys
+from ledger.store import compiled, keys
 from ledger.store.backend import Connection
 from ledger.store.log import Log
+from ledger.store.sql import Sql
 
 Order = Literal["oldest", "newest", "severity", "changed"]
 
 _ORDERS = {
-    "oldest": "position",
-    "newest": "created_at DESC, position DESC",
-    "severity": "severity_rank, position",
-    "changed": "changed DESC",
+    "oldest": compiled.BY_OLDEST,
+    "newest": compiled.BY_NEWEST,
+    "severity": compiled.BY_SEVERITY,
+    "changed": compiled.BY_CHANGED,
 }
 _VALUES_PER_QUERY = 500
 _NO_LIMIT = 2**62
@@ -39,27 +40,19 @@ class Where(NamedTuple):
     source_uid: str | None = None
 
     def sql(self) -> tuple[str, list[Any]]:
-        conditions, parameters = ["1 = 1"], list[Any]()
-        for column, values in (("kind", self.kinds), ("status", self.statuses)):
-            if values:
-                conditions.append(f"{column} IN ({marks(values)})")
-                parameters.extend(values)
-        rank = severity_rank(self.severity) if self.severity else None
-        for column, value in (("severity_rank", rank), ("source", self.source_uid)):
-            if value is not None:
-                conditions.append(f"{column} = ?")
-                parameters.append(value)
-        linked = "uid IN (SELECT record FROM links WHERE type = ?{})"
-        for link_type, labels in (
-            (keys.TAG, [self.tag] if self.tag else []),
-            (keys.PATH, self.paths),
+        conditions: list[str] = [compiled.RETIRES_A_NAME if self.retiring else compiled.IS_ANY]
+        parameters: list[Any] = []
+        for condition, values in (
+            (compiled.IS_OF_KINDS, self.kinds),
+            (compiled.IS_IN_STATUSES, self.statuses),
+            (compiled.IS_OF_SEVERITIES, [severity_rank(self.severity)] if self.severity else []),
+            (compiled.IS_OF_SOURCES, [] if self.source_uid is None else [self.source_uid]),
+            (compiled.HAS_TAGS, [keys.label_key(self.tag)] if self.tag else []),
+            (compiled.HAS_PATHS, [keys.label_key(path) for path in self.paths]),
         ):
-            if labels:
-                conditions.append(linked.format(f" AND target IN ({marks(labels)})"))
-                parameters.extend([link_type, *map(keys.label_key, labels)])
-        if self.retiring:
-            conditions.append(linked.format(""))
-            parameters.append(keys.RETIRES)
+            if values:
+                conditions.append(condition.among(values))
+                parameters.extend(values)
         return " AND ".join(conditions), parameters
 
 
@@ -69,10 +62,6 @@ class Stream(NamedTuple):
     uid: str
     version: int
     state: dict[str, Any]
-
-
-def marks(values: Collection[object]) -> str:
-    return ", ".join("?" * len(values))
 
 
 def _record(state: str) -> Record:
@@ -100,45 +89,61 @@ class Reader:
 
     def stored(self, uids: Iterable[str]) -> dict[str, Record]:
         """As in the table, where other records are known only by uid."""
-        rows = self.rows_in("SELECT uid, state FROM records WHERE uid IN ({})", uids)
+        rows = self.rows_in(compiled.RECORDS_WITH_UIDS, uids)
         return {uid: _record(state) for uid, state in rows}
 
     def records(
         self, where: Where, order: Order = "oldest", limit: int | None = None, offset: int = 0
     ) -> list[Record]:
         condition, parameters = where.sql()
-        sql = f"SELECT state FROM records WHERE {condition} ORDER BY {_ORDERS[order]}"
+        sql = compiled.RECORDS_WHERE.format(condition, _ORDERS[order])
         parameters += [_NO_LIMIT if limit is None else limit, offset]
-        return self._records(f"{sql} LIMIT ? OFFSET ?", parameters)
+        return self._records(sql, parameters)
 
     def count(self, where: Where) -> int:
         condition, parameters = where.sql()
-        sql = f"SELECT count(*) FROM records WHERE {condition}"
+        sql = compiled.COUNT_WHERE.format(condition)
         return int(self.connection.execute(sql, parameters)[0][0])
 
     def counts(self) -> dict[tuple[str, str], int]:
         """By kind and status."""
-        sql = "SELECT kind, status, count(*) FROM records GROUP BY kind, status"
-        return {(kind, status): count for kind, status, count in self.connection.execute(sql)}
+        rows = self.connection.execute(compiled.COUNTS)
+        return {(kind, status): count for kind, status, count in rows}
 
     def changed_between(
         self, after: int, up_to: int, limit: int, *, newest_first: bool = False
     ) -> list[tuple[int, Record]]:
         """Records whose last event is in that range, each with that event's position."""
-        rows = self.connection.execute(
-            "SELECT changed, state FROM records WHERE changed > ? AND changed <= ? "
-            f"ORDER BY changed {'DESC' if newest_first else ''} LIMIT ?",
-            [after, up_to, limit],
-        )
+        sql = compiled.CHANGED_NEWEST_FIRST if newest_first else compiled.CHANGED_OLDEST_FIRST
+        rows = self.connection.execute(sql, [after, up_to, limit])
         return [(changed, _record(state)) for changed, state in rows]
 
     def count_changed_after(self, position: int) -> int:
-        sql = "SELECT count(*) FROM records WHERE changed > ?"
-        return int(self.connection.execute(sql, [position])[0][0])
+        return int(self.connection.execute(compiled.COUNT_CHANGED, [position])[0][0])
+
+    def uids_changed_after(self, position: int) -> set[str]:
+        return {uid for (uid,) in self.connection.execute(compiled.UIDS_CHANGED, [position])}
+
+    def source_uids(self) -> set[str]:
+        """Of every source that has records."""
+        return {uid for (uid,) in self.connection.execute(compiled.SOURCES)}
+
+    def has_records_of(self, source_uid: str) -> bool:
+        return bool(self.connection.execute(compiled.ANY_OF_SOURCE, [source_uid]))
+
+    def records_of(self, source_uid: str, after: int = 0, limit: int = 2000) -> list[Record]:
+        """Those whose position is past `after`, oldest first, as stored."""
+        rows = self.connection.execute(compiled.RECORDS_OF_SOURCE, [source_uid, after, limit])
+        return [_record(state) for (state,) in rows]
+
+    def positions_of(self, id_keys: Iterable[str], uids: Iterable[str]) -> list[tuple[str, int]]:
+        """Each of these names, with the position of each record that goes by it."""
+        by_key = self.rows_in(compiled.POSITIONS_BY_KEY, id_keys)
+        return [*by_key, *self.rows_in(compiled.POSITIONS_BY_UID, uids)]
 
     def with_keys(self, id_keys: Iterable[str]) -> dict[str, list[Record]]:
         """The records that go by each id key, oldest first."""
-        rows = list(self.rows_in("SELECT alias, record FROM aliases WHERE alias IN ({})", id_keys))
+        rows = list(self.rows_in(compiled.ALIASES_WITH_KEYS, id_keys))
         records = self.get_many(uid for _, uid in rows)
         found: dict[str, list[Record]] = {}
         for key, uid in rows:
@@ -147,37 +152,32 @@ class Reader:
         return {key: sorted(each, key=lambda one: one.position) for key, each in found.items()}
 
     def knows_prefix(self, prefix: str) -> bool:
-        sql = "SELECT 1 FROM aliases WHERE prefix = ? LIMIT 1"
-        return bool(self.connection.execute(sql, [prefix]))
+        return bool(self.connection.execute(compiled.ANY_WITH_PREFIX, [prefix]))
 
     def highest_number(self, prefix: str) -> tuple[int, bool]:
         """The highest that an id with this prefix has, and whether a file gave it."""
-        rows = self.connection.execute(
-            "SELECT number, uid, source FROM aliases JOIN records ON uid = record WHERE prefix = ? "
-            "AND number = (SELECT max(number) FROM aliases WHERE prefix = ?)",
-            [prefix, prefix],
-        )
+        rows = self.connection.execute(compiled.HIGHEST_NUMBERS, [prefix, prefix])
         from_files = self.stored(uid for _, uid, source in rows if source).values()
         return rows[0][0] if rows else 0, any(NUMBERED_BY_FILE in r.origin for r in from_files)
 
     def pointing_at(self, targets: Iterable[str], types: Sequence[str] = ()) -> set[str]:
         """Uids of the records that link to one of these uids or id keys."""
-        rows = self.rows_in("SELECT record, type FROM links WHERE target IN ({})", targets)
+        rows = self.rows_in(compiled.LINKS_TO, targets)
         labels = (keys.TAG, keys.PATH, keys.RETIRES)
         return {uid for uid, link in rows if (link in types if types else link not in labels)}
 
     def stream(self, uid: str) -> Stream | None:
-        return next(iter(self._streams("uid", uid)), None)
+        return next(iter(self._streams(compiled.STREAM_WITH_UID, uid)), None)
 
     def streams(self, noun: str) -> list[Stream]:
-        return self._streams("noun", noun)
+        return self._streams(compiled.STREAMS_OF_NOUN, noun)
 
-    def rows_in(self, sql: str, values: Iterable[str]) -> Iterator[tuple[Any, ...]]:
-        """Runs `sql`, whose `{}` stands for any number of values."""
+    def rows_in(self, sql: Sql, values: Iterable[str]) -> Iterator[tuple[Any, ...]]:
+        """Runs a query that has `among`, for any number of values."""
         distinct = list(dict.fromkeys(values))
         for start in range(0, len(distinct), _VALUES_PER_QUERY):
             batch = distinct[start : start + _VALUES_PER_QUERY]
-            yield from self.connection.execute(sql.format(marks(batch)), batch)
+            yield from self.connection.execute(sql.among(batch), batch)
 
     def name_references(self, records: Collection[Record]) -> None:
         """Fill in the present ids of the records that these know by uid."""
@@ -204,7 +204,6 @@ class Reader:
         self.name_references(records)
         return records
 
-    def _streams(self, column: str, value: str) -> list[Stream]:
-        sql = f"SELECT uid, version, state FROM streams WHERE {column} = ? ORDER BY uid"
+    def _streams(self, sql: str, value: str) -> list[Stream]:
         rows = self.connection.execute(sql, [value])
         return [Stream(uid, version, orjson.loads(state)) for uid, version, state in rows]

@@ -7,7 +7,7 @@ from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel
 
 _Counter = BigInteger().with_variant(Integer, "sqlite")
-_CLUSTERED = {"sqlite_with_rowid": False}
+CLUSTERED = {"sqlite_with_rowid": False}
 
 
 def text(**options: Any) -> Any:
@@ -72,7 +72,7 @@ class RecordRow(TableRow, table=True):
 
 class AliasRow(TableRow, table=True):
     __tablename__ = "aliases"
-    __table_args__ = (Index("aliases_by_number", "prefix", "number"), _CLUSTERED)
+    __table_args__ = (Index("aliases_by_number", "prefix", "number"), CLUSTERED)
 
     alias: str = text(primary_key=True)
     record: str = text(primary_key=True)
@@ -84,7 +84,7 @@ class LinkRow(TableRow, table=True):
     """What a record points at: another record's uid or id key, or a tag, path or retired name."""
 
     __tablename__ = "links"
-    __table_args__ = (Index("links_by_type", "type"), _CLUSTERED)
+    __table_args__ = (Index("links_by_type", "type"), CLUSTERED)
 
     target: str = text(primary_key=True)
     type: str = text(primary_key=True)
@@ -114,7 +114,7 @@ class DeliveryRow(TableRow, table=True):
     __tablename__ = "deliveries"
     __table_args__ = (
         Index("deliveries_in_order", "group_name", "state", "severity_rank", "position", "due_at"),
-        _CLUSTERED,
+        CLUSTERED,
     )
 
     finding: str = text(primary_key=True)
@@ -134,7 +134,7 @@ class FingerprintRow(TableRow, table=True):
     """How a finding is known when it is reported again, and which scans have it."""
 
     __tablename__ = "fingerprints"
-    __table_args__ = (_CLUSTERED,)
+    __table_args__ = (CLUSTERED,)
 
     fingerprint: str = text(primary_key=True)
     record: str = text(primary_key=True)

@@ -13,11 +13,12 @@ from ledger.model.evolve import plain, split
 from ledger.model.ids import ID_PREFIXES, NUMBERED_BY_FILE, has_own_prefix, new_uid, slug, split_key
 from ledger.model.records import Record
 from ledger.model.redaction import storable
-from ledger.store import statements, supersession
+from ledger.store import compiled, supersession
 from ledger.store.backend import Connection
 from ledger.store.head import Head
 from ledger.store.keys import alias_keys, reference_key
 from ledger.store.limits import check_size, check_sizes
+from ledger.store.log import insert_stored
 from ledger.store.projections import BATCH, Projector
 from ledger.store.reader import Reader
 
@@ -184,6 +185,14 @@ class Transaction:
         self.head = Head(self.head.ledger_id, event.position, event.hash)
         return event
 
+    def delete_bodies(self, record: Record) -> int:
+        """Those up to this version, which a later event must have erased. Returns how many."""
+        self._flush()
+        own = [record.uid, record.version]
+        count = self.connection.execute(compiled.COUNT_OWN_BODIES, own)[0][0]
+        self.connection.execute(compiled.DELETE_OWN_BODIES, own)
+        return int(count)
+
     def settle(self) -> None:
         """Append the supersessions that follow from the changes so far. A commit does this too."""
         self._flush()
@@ -195,8 +204,7 @@ class Transaction:
     def _flush(self) -> None:
         if not self._events:
             return
-        self.connection.execute_many(statements.INSERT_EVENT, self._events)
-        self.connection.execute_many(statements.INSERT_BODY, self._bodies)
+        insert_stored(self.connection, self._events, self._bodies)
         self._events, self._bodies = [], []
         unheard_of, self._unheard_of = self._unheard_of, set()
         changes = [

@@ -9,6 +9,7 @@ import orjson
 
 from ledger.errors import StoreDamaged
 from ledger.model.events import GENESIS_HASH, body_digest, chain_hash
+from ledger.store import compiled
 from ledger.store.head import Head
 from ledger.store.reader import Reader
 
@@ -17,11 +18,6 @@ if TYPE_CHECKING:
 
 _PAGE = 1000
 _MOST_NAMED = 1000
-_STORED = (
-    "SELECT e.position, e.id, e.record, e.version, e.type, e.header, e.digest, e.hash, b.salt, "
-    "b.body FROM events e LEFT JOIN bodies b ON b.position = e.position AND b.position > ? "
-    "WHERE e.position > ? ORDER BY e.position LIMIT ?"
-)
 
 
 @dataclass(slots=True)
@@ -95,13 +91,13 @@ def _stored_events(reader: Reader) -> Iterator[tuple[Any, ...]]:
     after, size = -(2**63), _PAGE
     while True:
         try:
-            rows = execute(_STORED, [after, after, size])
+            rows = execute(compiled.STORED_ROWS, [after, after, size])
             size = min(size * 2, _PAGE)
         except StoreDamaged:
             if size > 1:
                 size //= 2
                 continue
-            rows = execute("SELECT min(position) FROM events WHERE position > ?", [after])
+            rows = execute(compiled.NEXT_POSITION, [after])
         if not rows or rows[0][0] is None:
             return
         if rows[-1][0] <= after:
@@ -111,8 +107,7 @@ def _stored_events(reader: Reader) -> Iterator[tuple[Any, ...]]:
 
 
 def _was_erased(reader: Reader, record: str, position: int) -> bool:
-    sql = "SELECT 1 FROM events WHERE record = ? AND position > ? AND type LIKE ? LIMIT 1"
-    return bool(reader.connection.execute(sql, [record, position, "%.erased"]))
+    return bool(reader.connection.execute(compiled.WAS_ERASED, [record, position]))
 
 
 def _columns_in(header: str) -> tuple[Any, ...] | None:
@@ -125,8 +120,8 @@ def _columns_in(header: str) -> tuple[Any, ...] | None:
 
 def _end_problems(reader: Reader, head: Head, recorded: Head | None) -> Iterator[str]:
     """A log that was cut short, or swapped for another, is still a valid chain."""
-    last_body = reader.connection.execute("SELECT max(position) FROM bodies")[0][0] or 0
-    lost = recorded.position if recorded and recorded.is_lost_from(reader) else None
+    last_body = reader.connection.execute(compiled.LAST_BODY)[0][0] or 0
+    lost = recorded.position if recorded and reader.log.has_lost(recorded) else None
     if lost or last_body > head.position or not head.position:
         yield (
             f"the log is truncated or replaced: event {lost or max(last_body, 1)} was committed, "

@@ -19,9 +19,6 @@ if TYPE_CHECKING:
 
 DAMAGED_PREFIX, SALVAGED_PREFIX = "damaged-", "salvaged-"
 _UNFINISHED = "erasing-"
-_OWN_BODIES = (
-    "FROM bodies WHERE position IN (SELECT position FROM events WHERE record = ? AND version <= ?)"
-)
 
 
 def delete_text(transaction: "Transaction", record: Record) -> int:
@@ -29,10 +26,7 @@ def delete_text(transaction: "Transaction", record: Record) -> int:
     # Stated, since a replay cannot tell what the id was once the bodies are gone.
     kept_id = record.id if is_opaque(record.id) else record.uid
     transaction.change(record, {}, verb=Verb.ERASED, data={"id": kept_id})
-    execute = transaction.reader.connection.execute
-    count = execute(f"SELECT count(*) {_OWN_BODIES}", [record.uid, record.version])[0][0]
-    execute(f"DELETE {_OWN_BODIES}", [record.uid, record.version])
-    return int(count)
+    return transaction.delete_bodies(record)
 
 
 def note_begun(store: Store, record: Record) -> None:

@@ -5,15 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import orjson
-
 from ledger.errors import InvalidInput, StoreError, StoreUnavailable
 from ledger.model.events import Actor
 from ledger.model.kinds import KINDS
 from ledger.model.records import Record
 from ledger.progress import Progress
-from ledger.store import Store, projections, statements
+from ledger.store import Store, projections
 from ledger.store.backend import Connection
+from ledger.store.log import insert_stored
 from ledger.store.reader import Reader, Where
 from ledger.store.transaction import Transaction
 from ledger.upkeep.archive import Archive
@@ -125,8 +124,7 @@ def _insert(connection: Connection, batch: list[tuple[Stored, dict[str, Any]]]) 
     ]
     bodies = [(each.position, each.salt, each.body) for each, _ in batch if each.body is not None]
     try:
-        connection.execute_many(statements.INSERT_EVENT, events)
-        connection.execute_many(statements.INSERT_BODY, bodies)
+        insert_stored(connection, events, bodies)
     except StoreUnavailable:
         raise
     except StoreError as error:
@@ -151,8 +149,7 @@ def _comes_back(reader: Reader, record: Record) -> bool:
     has_file = record.source is not None and record.source.path != "-"
     if record.missing_from_source or not (has_file or is_commit):
         return False
-    headers = reader.connection.execute("SELECT header FROM events WHERE record = ?", [record.uid])
-    return all(orjson.loads(header)["actor"]["role"] == "file" for (header,) in headers)
+    return reader.log.roles_of(record.uid) <= {"file"}
 
 
 def _remove_unused(folder: Path) -> None:

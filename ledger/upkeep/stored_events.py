@@ -13,14 +13,10 @@ from ledger.model.catalogue import Verb
 from ledger.model.events import EVENT_SCHEMA, GENESIS_HASH, body_digest, chain_hash
 from ledger.model.records import Record
 from ledger.store.backend import Connection
+from ledger.store.log import Log
 
 LEDGER_ID = re.compile(r"[0-9a-f]{32}")
 _PAGE = 200
-_ROWS = (
-    "SELECT e.position, e.header, e.digest, e.hash, b.salt, b.body FROM events e "
-    "LEFT JOIN bodies b ON b.position = e.position AND b.position > ? "
-    "WHERE e.position > ? ORDER BY e.position LIMIT ?"
-)
 _HEADER = {
     **dict.fromkeys(("position", "version", "schema"), int),
     **dict.fromkeys(("id", "type", "record", "occurred_at", "recorded_at"), str),
@@ -63,7 +59,7 @@ class Stored(NamedTuple):
 
 
 def stored_after(connection: Connection, position: int) -> Iterator[Stored]:
-    while rows := connection.execute(_ROWS, [position, position, _PAGE]):
+    while rows := Log(connection).stored_after(position, _PAGE):
         yield from map(Stored._make, rows)
         if len(rows) < _PAGE or rows[-1][0] <= position:
             return

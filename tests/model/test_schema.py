@@ -4,8 +4,8 @@ import jsonschema
 import orjson
 
 from ledger.model.kinds import KINDS
+from scripts.compile_queries import MODULE, compiled_module
 from scripts.write_schema import FOLDER, generated
-from scripts.write_statements import MODULE, statements_module
 
 
 def test_the_schema_folder_is_what_the_code_generates():
@@ -14,10 +14,10 @@ def test_the_schema_folder_is_what_the_code_generates():
     assert on_disk == generated(), "run: python scripts/write_schema.py"
 
 
-def test_the_writes_are_what_the_tables_compile_to():
+def test_the_compiled_queries_are_up_to_date():
     on_disk = MODULE.read_text(encoding="utf-8")
 
-    assert on_disk == statements_module(), "run: python scripts/write_statements.py"
+    assert on_disk == compiled_module(), "run: python scripts/compile_queries.py"
 
 
 def test_real_output_fits_the_schemas(ledger):

@@ -1,6 +1,5 @@
 """One vector a record, kept among the index's files so that whatever removes those removes it."""
 
-import os
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -9,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from ledger.files import open_private
 from ledger.model.records import Record
 from ledger.progress import Progress
 from ledger.search.passages import searched_kind, searched_text
@@ -17,15 +15,10 @@ from ledger.search.query import Scope
 from ledger.search.semantic import NoModel
 from ledger.search.semantic.embedder import Embedder
 from ledger.store.reader import Reader
+from ledger.store.vector_file import Embedding, VectorFile
 
 _PAGE = 32
 _NEAREST = 40
-_TABLE = (
-    "CREATE TABLE IF NOT EXISTS vectors (position INTEGER PRIMARY KEY, changed INTEGER UNIQUE, "
-    "kind TEXT, created_at TEXT, vector BLOB)"
-)
-
-_Row = tuple[int, int, str, str, bytes]
 
 
 class Vectors:
@@ -38,7 +31,7 @@ class Vectors:
     def advance(self, reader: Reader, deadline: float, progress: Progress) -> int:
         """Embed what has changed, oldest first. Returns how many records are left."""
         with self._database() as database:
-            if database.execute("SELECT max(changed) FROM vectors").fetchone()[0] is None:
+            if database.is_empty():
                 self._forget()
             self._load(database)
             head = reader.log.head().position
@@ -47,8 +40,7 @@ class Vectors:
                 if time.monotonic() > deadline:
                     return total - done
                 rows = [self._row(changed, record) for changed, record in page]
-                with database:
-                    database.executemany("REPLACE INTO vectors VALUES (?, ?, ?, ?, ?)", rows)
+                database.put(rows)
                 self._load(database)
                 done += len(page)
                 progress("Embedding", done, max(done, total))
@@ -71,16 +63,15 @@ class Vectors:
         self._labels: list[tuple[int, str, str]] = []
         self._matrix = np.zeros((_PAGE, self._embedder.width), np.float32)
 
-    def _row(self, changed: int, record: Record) -> _Row:
+    def _row(self, changed: int, record: Record) -> Embedding:
         vector = np.zeros(self._embedder.width, np.float32)
         if not (record.erased or record.is_gate_draft):
             vector = self._embedder.vector(f"{record.title}\n{searched_text(record)}")
         packed = vector.astype("<f2").tobytes()
         return record.position, changed, searched_kind(record), record.created_at, packed
 
-    def _load(self, database: sqlite3.Connection) -> None:
-        sql = "SELECT * FROM vectors WHERE changed > ? ORDER BY changed"
-        for position, changed, kind, created_at, vector in database.execute(sql, [self._cursor]):
+    def _load(self, database: VectorFile) -> None:
+        for position, changed, kind, created_at, vector in database.changed_after(self._cursor):
             place = self._places.setdefault(position, len(self._labels))
             if place == len(self._matrix):
                 self._matrix = np.concatenate([self._matrix, np.zeros_like(self._matrix)])
@@ -89,12 +80,9 @@ class Vectors:
             self._cursor = changed
 
     @contextmanager
-    def _database(self) -> Iterator[sqlite3.Connection]:
+    def _database(self) -> Iterator[VectorFile]:
         try:
-            os.close(open_private(self._path, os.O_RDONLY))
-            with closing(sqlite3.connect(self._path)) as database:
-                database.execute("PRAGMA synchronous=OFF")
-                database.execute(_TABLE)
+            with closing(VectorFile(self._path)) as database:
                 yield database
         except (OSError, ValueError, sqlite3.Error) as error:
             self._forget()
