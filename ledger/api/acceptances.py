@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from ledger.errors import InvalidInput, StoreUnavailable, VersionConflict
 from ledger.gate import Judgement, Terms, no_reason
 from ledger.gate.moments import DEFAULT_SECONDS, moment_of
+from ledger.model.catalogue import Verb
 from ledger.model.events import Actor
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def _review(parts: Parts, decision: Record, deadline: float) -> list[str]:
     patience = min(parts.store.lock_timeout, max(moment.remaining, 0.1))
     with parts.store.transaction(actor, patience) as transaction:
         data = {"verdict": judgement.verdict.stored()}
-        transaction.change(decision, {}, verb="ratified", data=data)
+        transaction.change(decision, {}, verb=Verb.RATIFIED, data=data)
     return [
         f"{decision.id} was accepted in {decision.source}: {notice.message}"
         for notice in judgement.remember().notices

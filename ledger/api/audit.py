@@ -10,14 +10,17 @@ from ledger.api.parts import Parts
 from ledger.api.results import Audit, DecisionPoint, RaisedNotice, ShownRecord
 from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.gate import sessions
+from ledger.model.catalogue import Verb
 from ledger.model.events import Event
 from ledger.model.evolve import evolve
 from ledger.model.kinds import STATUSES
 from ledger.model.records import Record
 
 _JUDGED = (
-    *(f"plan.{verb}" for verb in (*STATUSES["plan"], "held")),
-    *("decision.ratified", "decision.held"),
+    *(Verb(status).of("plan") for status in STATUSES["plan"]),
+    Verb.HELD.of("plan"),
+    Verb.RATIFIED.of("decision"),
+    Verb.HELD.of("decision"),
 )
 _ALL = 2**62
 

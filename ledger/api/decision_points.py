@@ -125,11 +125,13 @@ def accept(
 
     def append(verdict: Verdict) -> None:
         data = {"verdict": verdict.stored()}
+        from ledger.model.catalogue import Verb
+
         with parts.store.transaction(actor) as transaction:
             if verdict.action == "hold":
-                transaction.change(decision, {}, verb="held", data=data)
+                transaction.change(decision, {}, verb=Verb.HELD, data=data)
                 return
-            transaction.change(decision, changes, verb="ratified", at=at, data=data)
+            transaction.change(decision, changes, verb=Verb.RATIFIED, at=at, data=data)
             for attributes in obligations:
                 # A retry must not oblige twice.
                 owed = lookup.open_followups(transaction.reader, decision)
@@ -169,10 +171,12 @@ def _append_plan(parts: Parts, moment: Moment, verdict: Verdict) -> None:
     if moment.agent:
         actor = replace(actor, role="agent", name=storable(moment.agent))
     patience = min(_LOCK_SECONDS, parts.store.lock_timeout, max(moment.remaining, 0.1))
+    from ledger.model.catalogue import Verb
+
     with parts.store.transaction(actor, patience) as transaction:
         earlier = transaction.reader.get(uid)
         if earlier and not earlier.erased:
-            transaction.change(earlier, {}, verb="presented", data=data)
+            transaction.change(earlier, {}, verb=Verb.PRESENTED, data=data)
             return
         attributes = Draft("plan", text=moment.text).attributes() | {"origin": {"gate": True}}
         transaction.create(attributes, uid=None if earlier else uid, data=data)

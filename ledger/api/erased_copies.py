@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     pass
 
 _CLEARED_UP_TO = "erasures-seen"
-_ERASED_SINCE = "SELECT record FROM events WHERE position > ? AND type LIKE ?"
 _RECHECKED_EVENTS = 500
 
 
@@ -48,11 +47,11 @@ def follow_team(parts: Parts) -> list[str]:
     try:
         head, seen = reader.log.head(), read_head(folder, _CLEARED_UP_TO)
         after = seen.position if seen and reader.log.holds(seen) else 0
-        erased = reader.connection.execute(_ERASED_SINCE, [after, "%.erased"])
+        erased = reader.log.erased_after(after)
         if erased:
             from ledger.upkeep.erasure import discard_index
 
-            clear_files(parts, {uid for (uid,) in erased})
+            clear_files(parts, set(erased))
             discard_index(parts.store)
         if erased or head.position - after > _RECHECKED_EVENTS:
             write_head(folder, head, _CLEARED_UP_TO)

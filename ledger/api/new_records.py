@@ -16,6 +16,7 @@ from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.gate import no_reason
 from ledger.gate.memory import Names, names
 from ledger.model import times
+from ledger.model.catalogue import Verb
 from ledger.model.drafts import Draft
 from ledger.model.events import Actor
 from ledger.model.framing import without_ledger_output
@@ -162,9 +163,9 @@ def _add_through_gate(parts: Parts, entry: InboxEntry, has_happened: bool) -> Wr
         elif verdict.action == "hold":
             proposed = {**attributes, "status": "proposed", "status_at": None}
             held = entry._replace(attributes=proposed)
-            written.append(_append(parts, held, verb="held", data=data))
+            written.append(_append(parts, held, verb=Verb.HELD, data=data))
         else:
-            written.append(_append(parts, entry, verb="ratified", data=data))
+            written.append(_append(parts, entry, verb=Verb.RATIFIED, data=data))
 
     undecided = attributes["status"] in _UNDECIDED and not has_happened
     may_hold = reasons_against(entry.actor) if undecided else no_reason
@@ -178,13 +179,13 @@ def _append_plan(parts: Parts, entry: InboxEntry, data: dict[str, Any]) -> Writt
     attributes = entry.attributes
     checked = parts.store.reader.get(plan_uid(parts, attributes["text"]))
     if checked is None or checked.erased or not checked.is_gate_draft:
-        return _append(parts, entry, verb=attributes["status"], data=data)
+        return _append(parts, entry, verb=Verb(attributes["status"]), data=data)
     changes = {name: value for name, value in attributes.items() if value and name != "kind"}
     with parts.store.transaction(entry.actor) as transaction:
         transaction.change(
             checked,
             {**changes, "origin": {}},
-            verb=attributes["status"],
+            verb=Verb(attributes["status"]),
             event_id=entry.key,
             data=data,
         )

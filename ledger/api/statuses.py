@@ -12,6 +12,7 @@ from ledger.api.results import Written
 from ledger.errors import InvalidInput, MirroredRecord, VersionConflict
 from ledger.gate import no_reason
 from ledger.model import kinds, times
+from ledger.model.catalogue import Verb
 from ledger.model.events import Actor
 from ledger.model.records import SUPERSEDED_BY, Link, Record
 from ledger.model.verdicts import Verdict
@@ -71,7 +72,7 @@ def _set_through_gate(
             transaction.change(
                 record,
                 {} if held else changes,
-                verb="held" if held else changes["status"],
+                verb=Verb.HELD if held else Verb(changes["status"]),
                 at=at,
                 data={"verdict": verdict.stored()},
             )
@@ -90,7 +91,7 @@ def set_muted(parts: Parts, id: str, code: str | None, muted: bool) -> Written:
             raise InvalidInput(f"All of {record.id} is muted.", "Unmute it without a code.")
         else:
             codes = [each for each in record.muted if code and each != code]
-        transaction.change(record, {"muted": codes}, verb="muted" if muted else "unmuted")
+        transaction.change(record, {"muted": codes}, verb=Verb.MUTED if muted else Verb.UNMUTED)
     return written_record(
         parts, record.uid, stored="recorded" if transaction.appended else "unchanged"
     )
