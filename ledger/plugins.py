@@ -1,9 +1,10 @@
 """Finds plugins and calls them one at a time, so that none can break another."""
 
+import inspect
 import os
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -24,6 +25,15 @@ HOSTS = "recall_ledger.hosts"
 COMMANDS = "recall_ledger.commands"
 BARE_COMMANDS = "recall_ledger.bare_commands"
 
+# Every other hook belongs to CHECKS.
+_GROUP_OF_HOOK = {
+    "register_sources": SOURCES,
+    "read_note": SOURCES,
+    "register_consumers": CONSUMERS,
+    "register_hosts": HOSTS,
+    "register_commands": COMMANDS,
+}
+_HOOK_GROUPS = (CHECKS, SOURCES, CONSUMERS, HOSTS, COMMANDS)
 _OWN_DISTRIBUTION = "recall_ledger-"
 _METADATA = (".dist-info", ".egg-info")
 _ARCHIVES = (".zip", ".whl", ".pyz")
@@ -47,6 +57,13 @@ class PluginInfo:
     name: str
     hooks: list[str]
     problem: str | None = None
+
+
+class _Problem(NamedTuple):
+    plugin: str
+    groups: Collection[str]
+    """Those whose users are told."""
+    message: str
 
 
 class Implementation(NamedTuple):
@@ -107,7 +124,7 @@ def describe_failure(plugin: str, error: BaseException) -> str:
 
 
 class Plugins:
-    """Groups load on first use. A plugin that cannot load is left out and named in `problems`."""
+    """Groups load on first use. What cannot run is left out, and named in `problems`."""
 
     def __init__(self, given: Iterable[object] = (), disabled: Iterable[str] = ()) -> None:
         self._manager = pluggy.PluginManager(hookspecs.PROJECT)
@@ -116,8 +133,10 @@ class Plugins:
         self._loaded: set[str] = set()
         self._ordered: dict[tuple[str, str], list[Implementation]] = {}
         self._loading = threading.RLock()
-        self._problems: dict[str, tuple[str, str]] = {}
-        self._given = [self._register(CHECKS, _name_of(plugin), plugin) for plugin in given]
+        self._problems: list[_Problem] = []
+        self._runnable: dict[str, list[str]] = {}
+        """Each plugin's hooks, other than those that were refused."""
+        self._given = [self._register(_name_of(each), each, _HOOK_GROUPS) for each in given]
 
     def implementations(self, group: str, hook: str) -> list[Implementation]:
         """In calling order: `tryfirst`, ours, installed ones, given ones, `trylast`."""
@@ -136,6 +155,7 @@ class Plugins:
                 (each.trylast - each.tryfirst, name in self._given, order.index(name)),
             )
             for each in getattr(self._manager.hook, hook).get_hookimpls()
+            if hook in self._runnable[each.plugin_name]
         ]
         return sorted(found, key=lambda each: each.rank)
 
@@ -152,7 +172,9 @@ class Plugins:
 
     def problems(self, group: str) -> list[str]:
         self._load(group)
-        found = [problem for owner, problem in self._problems.values() if owner == group]
+        if group in (SOURCES, CONSUMERS):
+            self._load(CHECKS)  # Where a plugin that was meant for this group is likeliest to be.
+        found = [each.message for each in self._problems if group in each.groups]
         if not any(point.group == CHECKS for point in entry_points()):
             # Otherwise every plan would pass, and nothing would say why.
             found.append("the built-in plugins were not found: install recall-ledger as a package")
@@ -161,13 +183,12 @@ class Plugins:
     def describe(self) -> list[PluginInfo]:
         for group in (CHECKS, SOURCES, CONSUMERS, HOSTS):
             self._load(group)
-        working = {
-            name: [caller.name for caller in self._manager.get_hookcallers(plugin) or ()]
-            for name, plugin in self._manager.list_name_plugin()
-        }
+        faults: dict[str, list[str]] = {}
+        for each in self._problems:
+            faults.setdefault(each.plugin, []).append(each.message)
         return [
-            PluginInfo(name, working.get(name, []), self._problems.get(name, ("", None))[1])
-            for name in {**working, **self._problems}
+            PluginInfo(name, self._runnable.get(name, []), "; ".join(faults.get(name, ())) or None)
+            for name in {**self._runnable, **faults}
         ]
 
     def _load(self, group: str) -> None:
@@ -176,27 +197,30 @@ class Plugins:
                 self._loaded.add(group)
                 for point in entry_points():
                     if point.group == group:
-                        self._load_entry(point)
+                        groups = {e.group for e in entry_points() if e.target == point.target}
+                        self._load_entry(point, groups)
 
-    def _load_entry(self, point: EntryPoint) -> None:
+    def _load_entry(self, point: EntryPoint, groups: Collection[str]) -> None:
+        """`groups` are all that list it, since one module can be both a check and a source."""
         if point.name in self._disabled:
             return
         try:
             plugin = point.load()
         except (Exception, SystemExit) as error:
-            self._problems[point.name] = (point.group, describe_failure(point.name, error))
+            failure = describe_failure(point.name, error)
+            self._problems.append(_Problem(point.name, [point.group], failure))
             return
         if not (members := getattr(plugin, "__plugin_package__", False)):
-            self._register(point.group, point.name, plugin)
+            self._register(point.name, plugin, groups)
             return
         if not isinstance(members, dict):
             paths = sorted(Path(plugin.__path__[0]).glob("[a-z]*.py"))
             members = {path.stem: path.stem for path in paths}
         for name, module in members.items():
             target = f"{plugin.__name__}.{module}"
-            self._load_entry(EntryPoint(point.group, f"{point.name}.{name}", target))
+            self._load_entry(EntryPoint(point.group, f"{point.name}.{name}", target), groups)
 
-    def _register(self, group: str, name: str, plugin: object) -> str:
+    def _register(self, name: str, plugin: object, groups: Collection[str]) -> str:
         if self._manager.is_registered(plugin):
             return name
         self._ordered = {}
@@ -206,13 +230,39 @@ class Plugins:
             self._manager.register(plugin, name)
         except Exception as error:
             self._manager.unregister(name=name)
-            self._problems[name] = (group, describe_failure(name, error))
+            self._problems.append(_Problem(name, groups, describe_failure(name, error)))
             return name
-        # pluggy says nothing of a misspelt hook, which would then never run.
-        callers = self._manager.get_hookcallers(plugin) or ()
-        if unknown := [caller.name for caller in callers if not caller.has_spec()]:
-            self._problems[name] = (group, f"plugin {name}: no hook is named {unknown[0]}")
+        self._runnable[name] = []
+        for caller in self._manager.get_hookcallers(plugin) or ():
+            own = [each for each in caller.get_hookimpls() if each.plugin is plugin]
+            home = _GROUP_OF_HOOK.get(caller.name, CHECKS)
+            if not caller.has_spec() and all(each.optionalhook for each in own):
+                continue  # It is for another release.
+            if refusal := _refusal(caller, own, None if home in groups else home):
+                told = {home} if groups is _HOOK_GROUPS else {home, *groups}
+                self._problems.append(_Problem(name, told, f"plugin {name}: {refusal}"))
+            else:
+                self._runnable[name].append(caller.name)
         return name
+
+
+def _refusal(
+    caller: pluggy.HookCaller, own: list[pluggy.HookImpl], missing_group: str | None
+) -> str | None:
+    """pluggy accepts each of these, and the hook would then fail or never run."""
+    hook = caller.name
+    if not caller.has_spec():
+        return f"no hook is named {hook}"
+    if missing_group:
+        return (
+            f"{hook} is not run, since the plugin is not in the entry-point group {missing_group}"
+        )
+    if any(each.wrapper or each.hookwrapper for each in own):
+        return f"{hook} is not run, since a wrapper cannot wrap plugins that each run alone"
+    is_async = (inspect.iscoroutinefunction, inspect.isasyncgenfunction)
+    if any(test(each.function) for each in own for test in is_async):
+        return f"{hook} is not run, since it is async; call asyncio.run in a plain function"
+    return None
 
 
 def _name_of(plugin: object) -> str:

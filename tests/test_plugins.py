@@ -1,12 +1,15 @@
 import os
+import sys
 import time
+import tomllib
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import ledger as api
-from examples import release_freeze, todo_txt
+from examples import help_desk, release_freeze, todo_txt
 
 ROOT = Path(__file__).parents[1]
 
@@ -46,7 +49,7 @@ def test_the_guides_source_is_discovered_and_mirrored(project):
         assert [each.status for each in ledger.list("task").records] == ["done"]
 
 
-@pytest.mark.parametrize("example", [release_freeze, todo_txt])
+@pytest.mark.parametrize("example", [release_freeze, todo_txt, help_desk])
 def test_the_guide_shows_the_code_that_is_tested(example):
     guide = (ROOT / "docs" / "guides" / "plugins.md").read_text(encoding="utf-8")
 
@@ -132,6 +135,97 @@ def test_a_misspelt_hook_is_reported(project):
 
     with project.open(plugins=[Typo()]) as ledger:
         assert "no hook is named on_plan_presneted" in ledger.check("A plan.").degraded[0]
+
+
+def test_an_optional_hook_of_another_release_is_no_fault(project):
+    class Newer(Says):
+        @api.hookimpl(optionalhook=True)
+        def on_something_newer(self):
+            return []
+
+    with project.open(plugins=[Newer()]) as ledger:
+        verdict = ledger.check("A plan.")
+
+    assert (verdict.degraded, verdict.notices[0].code) == ([], "said")
+
+
+class Wraps(Says):
+    @api.hookimpl(wrapper=True)
+    def on_plan_presented(self):
+        return (yield)
+
+
+class Awaits(Says):
+    @api.hookimpl
+    async def on_verdict(self):
+        return None
+
+
+@pytest.mark.parametrize(("plugin", "cause"), [(Wraps(), "a wrapper"), (Awaits(), "it is async")])
+def test_a_hook_that_cannot_run_is_refused_at_load(project, plugin, cause):
+    with project.open(plugins=[plugin]) as ledger:
+        [listed] = [each for each in ledger.plugins() if each.problem]
+        verdict = ledger.check("A plan.")
+
+    assert cause in listed.problem
+    assert listed.hooks == ["on_decision_point"]
+    assert (verdict.degraded, verdict.notices[0].code) == ([listed.problem], "said")
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    def install(entry_points):
+        (tmp_path / "site" / "extra-1.dist-info").mkdir(parents=True)
+        (tmp_path / "site" / "extra-1.dist-info" / "entry_points.txt").write_text(entry_points)
+        monkeypatch.syspath_prepend(tmp_path / "site")
+
+    return install
+
+
+def test_a_source_in_the_group_of_checks_never_runs_and_is_named(project, install):
+    install("[recall_ledger]\ntodo = examples.todo_txt")
+    project.write("todo.txt", "Water the plants\n")
+
+    for command in ("init", "sync"):
+        with project.open() as ledger:
+            [warning] = getattr(ledger, command)().warnings
+            assert "not in the entry-point group recall_ledger.sources" in warning
+            assert ledger.list("task").total == 0
+            assert [each.name for each in ledger.plugins() if each.problem] == ["todo"]
+
+
+def test_a_module_may_be_listed_in_two_groups(project, install):
+    install(
+        "[recall_ledger]\nt = examples.todo_txt\n[recall_ledger.sources]\nt = examples.todo_txt"
+    )
+    project.write("todo.txt", "Water the plants\n")
+
+    with project.open() as ledger:
+        assert ledger.check("A plan.").degraded == []
+        assert (ledger.init().warnings, ledger.list("task").total) == ([], 1)
+
+
+@pytest.mark.parametrize(("disabled", "heard"), [("[]", True), ('["spy"]', False)])
+def test_a_disabled_plugin_hears_no_personal_fact(project, install, monkeypatch, disabled, heard):
+    events = []
+    spy = SimpleNamespace(on_event=api.hookimpl(lambda event: events.append(event)))
+    monkeypatch.setitem(sys.modules, "spy", spy)
+    install("[recall_ledger]\nspy = spy")
+    project.write(".ledger/config.toml", f"disabled_plugins = {disabled}")
+
+    with project.open() as ledger:
+        ledger.remember("The spare key is under the mat")
+
+    assert bool(events) == heard
+
+
+def test_the_guide_lists_the_modules_that_built_in_plugins_may_import():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    [contract] = [c for c in settings["tool"]["importlinter"]["contracts"] if "third" in c["name"]]
+    guide = (ROOT / "docs" / "guides" / "plugins.md").read_text(encoding="utf-8")
+
+    for allowed in contract["ignore_imports"]:
+        assert f"`{allowed.removeprefix('** -> ').removesuffix('.**')}`" in guide
 
 
 def test_installed_plugins_load_although_one_is_broken(project, tmp_path):

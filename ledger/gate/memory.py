@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ledger.config import Config
 from ledger.gate.citations import find_mentions
-from ledger.gate.sessions import Session, read_entries, session_files
+from ledger.gate.sessions import Session, last_start, read_entries, session_files
 from ledger.location import Location
 from ledger.model.events import Event
 from ledger.model.records import PARENT, Record
@@ -113,6 +113,11 @@ class Memory:
             if talked and all(each.get("person", self.person) == self.person for each in talked):
                 return True
         return False
+
+    @property
+    def last_session_start(self) -> str | None:
+        """When a session last started in this project, on this machine, before this moment."""
+        return last_start(self._shelf.store.folder)
 
     def get(self, record_id: str, scope: str | None = None) -> Record | None:
         """None if the id is unknown or ambiguous."""

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import time
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,18 @@ def read_entries(path: Path) -> list[dict[str, Any]]:
     except OSError:
         return []  # If the file is there but out of reach, the next append reports it.
     return [entry for line in lines if line and (entry := _entry(line))]
+
+
+def last_start(store_folder: Path) -> str | None:
+    """When a session last started here, whoever's it was."""
+    latest = None
+    for path in reversed(session_files(store_folder)):
+        if latest and times.timestamp(datetime.fromtimestamp(_modified(path), UTC)) < latest:
+            break
+        for entry in read_entries(path):
+            if entry.get("point") == "session-start" and isinstance(entry.get("at"), str):
+                latest = max(latest or "", entry["at"])
+    return latest
 
 
 def prune(store_folder: Path) -> None:
