@@ -5,10 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from ledger.errors import InvalidInput, LedgerError, UnreadableSource
 from ledger.hookspecs import hookimpl
-from ledger.model.drafts import Draft
-from ledger.model.events import Actor, Event
-from ledger.model.records import Hit, Link, Record
-from ledger.model.verdicts import Citation, Degraded, Mention, Moment, Notice, Section, Verdict
 
 if TYPE_CHECKING:
     from ledger.api import Ledger
@@ -16,8 +12,12 @@ if TYPE_CHECKING:
     from ledger.gate.memory import Memory
     from ledger.intent import guard_intent
     from ledger.model.consumers import Consumer, Delivery, DeliveryFailed
+    from ledger.model.drafts import Draft
+    from ledger.model.events import Actor, Event
     from ledger.model.hosts import Call, Host, Launch
+    from ledger.model.records import Hit, Link, Record
     from ledger.model.sources import Scan, SourceFile, SourceFormat, SourceWarning
+    from ledger.model.verdicts import Citation, Degraded, Mention, Moment, Notice, Section, Verdict
 
 __version__ = "0.1.0"
 __all__ = [
@@ -56,6 +56,13 @@ __all__ = [
 
 # Loaded on first use, so that a hook in a project with no ledger ends before paying for them.
 _LAZY = {
+    "Draft": "ledger.model.drafts",
+    **dict.fromkeys(("Actor", "Event"), "ledger.model.events"),
+    **dict.fromkeys(("Hit", "Link", "Record"), "ledger.model.records"),
+    **dict.fromkeys(
+        ("Citation", "Degraded", "Mention", "Moment", "Notice", "Section", "Verdict"),
+        "ledger.model.verdicts",
+    ),
     "Ledger": "ledger.api",
     "Written": "ledger.api.results",
     "guard_intent": "ledger.intent",
@@ -71,4 +78,9 @@ _LAZY = {
 def __getattr__(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module 'ledger' has no attribute {name!r}")
-    return getattr(import_module(_LAZY[name]), name)
+    found = globals()[name] = getattr(import_module(_LAZY[name]), name)
+    return found
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_LAZY})

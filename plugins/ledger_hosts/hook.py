@@ -1,6 +1,5 @@
 """`ledger hook HOST`: whatever happens, it ends in time with exit code 0 and valid output."""
 
-import gc
 import os
 import sys
 import threading
@@ -21,7 +20,6 @@ _LARGEST_INPUT = 32_000_000
 
 
 def main(arguments: list[str]) -> int:
-    gc.set_threshold(200_000)  # Imports make many objects and no garbage.
     exchange = Exchange(arguments)
     # Text before the JSON would void a hold, so whatever a plugin prints goes to stderr.
     try:
@@ -46,7 +44,6 @@ def main(arguments: list[str]) -> int:
     sending.acquire()
     timer.cancel()
     _send(output, exchange.output())
-    gc.freeze()  # Spares the host the wait for a last collection.
     return 0
 
 
