@@ -3,6 +3,8 @@
 import re
 from typing import Literal
 
+from ledger.text.sentences import sentences
+
 Intent = Literal["capability", "personal", "project", "ask"]
 
 _LONGEST = 2000
@@ -162,7 +164,7 @@ def guard_intent(text: str) -> Intent:
     """
     if not is_recall_request(text):
         return "capability"
-    said = " ".join(_sentences(text))
+    said = " ".join(_spelt_out(text))
     personal, project = (re.search(each, said) is not None for each in (_PERSONAL, _PROJECT))
     if personal == project:
         return "personal" if not project and re.search(r"\bmy\b", said) else "ask"
@@ -171,11 +173,12 @@ def guard_intent(text: str) -> Intent:
 
 def is_recall_request(text: str) -> bool:
     """Whether it asks for something remembered, as opposed to how remembering works."""
-    sentences = _sentences(text)
-    return any(map(_asks_to_recall, sentences)) or (len(sentences) == 1 and _is_topic(*sentences))
+    said = _spelt_out(text)
+    return any(map(_asks_to_recall, said)) or (len(said) == 1 and _is_topic(*said))
 
 
-def _sentences(utterance: str) -> list[str]:
+def _spelt_out(utterance: str) -> list[str]:
+    """Its sentences in lower case, without contractions or courtesies."""
     text = utterance[:_LONGEST].casefold().replace("’", "'").replace("n't", " not")
     text = re.sub(r"^\W*\w+(?: \w+)?[,:] (?=wh|how|can|do|is|are)", "", text)
     text = text.replace("ca not", "can not").replace("wo not", "will not")
@@ -184,7 +187,7 @@ def _sentences(utterance: str) -> list[str]:
     # Whose it is makes no difference here: "Ana's birthday" is as particular as "my birthday".
     text = re.sub(r"\b(?!let|people|someone|anyone)\w+'s\b", "my", text)
     text = text.replace("'s", "")
-    split = (re.findall(r"\w+", each) for each in re.split(r"[.?!;\n]+(?:\s|$)", text))
+    split = (re.findall(r"\w+", each) for each in sentences(text.replace(";", "."), typed=True))
     spelt = (" ".join(_SPELT_OUT.get(word, word) for word in words) for words in split)
     return [bare for each in spelt if (bare := re.sub(_COURTESY, "", each))]
 

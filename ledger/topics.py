@@ -8,6 +8,17 @@ from ledger.model.records import Record
 from ledger.search.closeness import inherent_weight, says_little
 from ledger.search.terms import CODE, terms, terms_by_chunk
 
+__all__ = [
+    "about",
+    "ideas",
+    "inherent_weight",
+    "repeated_words",
+    "says_little",
+    "telling_words",
+    "terms_of",
+    "weighted_terms",
+]
+
 # Asking for a word on the left also finds those on the right, but not the other way round.
 _KINDS = {
     "birthday bday birthdate dob birth born": "",

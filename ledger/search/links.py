@@ -11,9 +11,6 @@ from ledger.search.query import Scope
 from ledger.search.scorer import Scorer
 from ledger.store.reader import Reader
 
-_BY_KEY = "SELECT alias, position FROM aliases JOIN records ON uid = record WHERE alias IN ({})"
-_BY_UID = "SELECT uid, position FROM records WHERE uid IN ({})"
-
 _LENDERS = 20
 _LENT = 0.7
 _SPREAD = 0.3
@@ -47,7 +44,7 @@ def _cited_by(reader: Reader, passages: list[Passage]) -> dict[str, set[int]]:
     names = {name for passage in passages for name in passage.cites.split()}
     uids = set(filter(is_uid, names))
     meant: dict[str, set[int]] = defaultdict(set)
-    for name, position in (*reader.rows_in(_BY_KEY, names - uids), *reader.rows_in(_BY_UID, uids)):
+    for name, position in reader.positions_of(names - uids, uids):
         meant[name].add(position)
     only = {name: min(positions) for name, positions in meant.items() if len(positions) == 1}
     found = {

@@ -1,6 +1,5 @@
 """A record as it is searched: one passage, or several if it is long."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from operator import attrgetter
@@ -11,6 +10,7 @@ from ledger.model.records import Record
 from ledger.search.memo import Memo
 from ledger.search.terms import terms
 from ledger.store.lookup import links_of
+from ledger.text.id_shapes import id_spellings
 
 DRAFT = "draft"
 """Stands for the kind of a plan that was only ever checked."""
@@ -22,8 +22,6 @@ CURATED = frozenset({"decision", "incident", "lesson", "finding", "followup", "f
 _TITLE_WEIGHT = 3
 _OPENING_CHARACTERS = 200
 _LONGEST_TITLE = 500
-_SPACED_ID = re.compile(r"[A-Z](?<!\w.)[A-Z]{1,5} ?\d{1,9}(?:\.\d{1,9})*\b|\{[\d.]{1,20}\}")
-_HYPHENATED_ID = re.compile(r"\b[A-Za-z]\w{0,30}(?:-\w{1,20}){1,3}(?:\.\d{1,9})*")
 _GAPS = ("\n\n", "\n", ". ", "。", " ")
 _TAG_WEIGHTS = {"noise": 0.0, "commit": 0.6}
 
@@ -138,10 +136,7 @@ def _label_terms(record: Record) -> list[str]:
 
 def cited_keys(text: str) -> list[str]:
     """The keys of the words that look like a tracker's ids."""
-    spellings = _SPACED_ID.findall(text)
-    if "-" in text:
-        spellings += _HYPHENATED_ID.findall(" ".join(c for c in text.split() if "-" in c))
-    return [key for spelling in spellings if (key := _tracker_keys[spelling])]
+    return [key for spelling in id_spellings(text) if (key := _tracker_keys[spelling])]
 
 
 def _tracker_key(spelling: str) -> str:

@@ -9,6 +9,7 @@ from itertools import chain, pairwise
 from ledger.model.ids import id_key
 from ledger.search.memo import Memo
 from ledger.text.common_words import STOP_WORDS
+from ledger.text.id_shapes import NUMBERED_NAME
 
 CODE = "#"
 """Starts a term that is a file name, two steps of a path, or an identifier."""
@@ -22,7 +23,7 @@ _LETTER = "\\w\u0900-\u0963\u0966-\u0dff"
 _ASCII_NAME = re.compile(r"\w+(?:(?:[-.]|/\.?)\w+)*/?")
 _HUMPS = re.compile(r"(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _JOINTS = re.compile(r"[-_]+")
-_NUMBERED = re.compile(r"[A-Za-z]{2,8}-?\d+(?:\.\d+)*")
+_NUMBERED = re.compile(NUMBERED_NAME)
 _SITE = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev)")
 _FILE_NAME = re.compile(r"[\w.-]*\w\w\.[A-Za-z][A-Za-z0-9]{0,5}")
 

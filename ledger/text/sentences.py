@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 Span = tuple[int, int]
 
-_SENTENCE_END = re.compile(
-    r"(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<=[.!?])[*_]*\s+(?=[^a-z\s]|\S+[./_-]\w)"
-)
+_SENTENCE_END = r"(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<=[.!?])[*_]*\s+(?=[^a-z\s]|\S+[./_-]\w)"
 # In a chat, a sentence may open in lower case, and a line may end without a stop.
-_TYPED_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<=[.!?])[*_]*\s+|\n\s*|(?<=[。！？])")
-_CLAUSE_END = re.compile(r";\s|\s[—\u2013]\s|,? but\s|, (?:and|so|though)\s")
+_TYPED_END = r"(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<=[.!?])[*_]*\s+|\n\s*|(?<=[。！？])"
+_CLAUSE_END = r";\s|\s[—\u2013]\s|,? but\s|, (?:and|so|though)\s"
+_PHRASE_END = r"[;\n|]|[,.!?](?=\s|$)| (?:and|but|while|plus|with) | [—–-] "
+_REQUEST_END = r"(?<=[.!?;])\s+|\n|,? (?:and )?(?:then|now|but|also) |,? and (?=\w+ the )"
 
 
 def sentences(text: str, *, typed: bool = False) -> list[str]:
@@ -36,9 +36,19 @@ def clause_spans(text: str, start: int = 0, end: int | None = None) -> Iterator[
     return _between(_CLAUSE_END, text, start, end)
 
 
-def _between(cuts: re.Pattern[str], text: str, start: int, end: int | None) -> Iterator[Span]:
+def phrase_spans(text: str) -> Iterator[Span]:
+    """Finer than clauses: each item of a list, and each cell of a row, is one."""
+    return _between(_PHRASE_END, text, 0, None)
+
+
+def request_spans(text: str) -> Iterator[Span]:
+    """Each thing that a prompt asks for, as in "fix the typo, then debug the export"."""
+    return _between(_REQUEST_END, text, 0, None)
+
+
+def _between(cuts: str, text: str, start: int, end: int | None) -> Iterator[Span]:
     end = len(text) if end is None else end
-    for cut in cuts.finditer(text, start, end):
+    for cut in re.compile(cuts).finditer(text, start, end):
         if text[start : cut.start()].strip():
             yield start, cut.start()
         start = cut.end()

@@ -18,6 +18,7 @@ CANCELLED = (
     r"|discarded|moot)"
 )
 FINISHED = rf"(?:{DONE}|{CANCELLED})"
+REPAIRED = r"(?:fixed|resolved|remediated|addressed|patched)"
 DONE_SIGNS = "✅✔✓☑"
 
 # A status field can use words that would mean something else in a sentence. Where two start at

@@ -19,7 +19,7 @@ from ledger_hosts.replies import Reply
 from ledger_hosts.settings import HostSettings
 
 if TYPE_CHECKING:
-    from ledger_hosts.capture.keeper import Keeper
+    from ledger_hosts.capture.recorder import Recorder
     from ledger_hosts.capture.rulings import Ruling
 
 _CHECK_SECONDS = 6.0
@@ -66,7 +66,7 @@ class _Responder:
     def start(self) -> None:
         self._forget_if_compacted()
         try:
-            self._keeper.salvage(time.monotonic() + self._seconds)
+            self._recorder.salvage(time.monotonic() + self._seconds)
         except (LedgerError, OSError) as error:
             self._reply.messages.append(f"earlier sessions are still unread: {error}")
         guide = guidance.for_agent(self._settings)
@@ -85,7 +85,7 @@ class _Responder:
         if self._call.in_plan_mode:
             self._inform(self._check(_ends_of(words), "plan-draft"))
         if ruling:
-            self._keeper.keep_ruling(ruling)
+            self._recorder.keep_ruling(ruling)
 
     def draft(self) -> None:
         """The agent can still revise, so this is when the closest decisions are of use."""
@@ -97,7 +97,7 @@ class _Responder:
 
     def approval(self) -> None:
         call = self._call
-        kept = self._keeper.keep_plan(call.text, call.by_owner)
+        kept = self._recorder.keep_plan(call.text, call.by_owner)
         if kept and kept.stored != "queued":
             verdict = kept.verdict
         else:
@@ -112,7 +112,7 @@ class _Responder:
         if statement := "\n\n".join(each.statement for each in rulings):
             self._warn(self._inform(self._check(statement, "ratify", can_hold=False)))
         for ruling in rulings:
-            self._keeper.keep_ruling(ruling)
+            self._recorder.keep_ruling(ruling)
 
     def edit(self) -> None:
         from ledger.plan_files import plan_files_among, plan_patterns
@@ -159,18 +159,18 @@ class _Responder:
             said = partial(transcripts.conversation, call.transcript, self._host.entries)
             verdict = self._check(call.text, "answer", conversation=said)
             self._gate(verdict, with_citations=not plan)
-        self._keeper.keep_report(is_plan=plan == call.text)
-        self._keeper.read_on(self._deadline - 1)
+        self._recorder.keep_report(is_plan=plan == call.text)
+        self._recorder.read_on(self._deadline - 1)
 
     report = answer
 
     def compaction(self) -> None:
         self._forget_if_compacted()
-        self._keeper.keep_summary(self._call.text)
-        self._keeper.read_on(self._deadline - 1)
+        self._recorder.keep_summary(self._call.text)
+        self._recorder.read_on(self._deadline - 1)
 
     def end(self) -> None:
-        self._keeper.read_on(self._deadline - 1)
+        self._recorder.read_on(self._deadline - 1)
         self._warn(self._check("", "session-end"))
 
     def _last_prompts(self) -> str:
@@ -185,10 +185,10 @@ class _Responder:
         return ruling_in(self._call.text, stance, entries)
 
     @cached_property
-    def _keeper(self) -> "Keeper":
-        from ledger_hosts.capture.keeper import Keeper
+    def _recorder(self) -> "Recorder":
+        from ledger_hosts.capture.recorder import Recorder
 
-        return Keeper(
+        return Recorder(
             self._ledger,
             self._host,
             self._call,

@@ -73,6 +73,44 @@ def test_what_is_true_or_not_attributed_to_memory_is_left_alone(ledger, answer):
     assert ledger.check(answer, "answer").action == "pass"
 
 
+@pytest.mark.parametrize(
+    ("unrelated", "claim", "specific"),
+    [
+        ("Contact 410 has a birthday on day 19", "checkout held 410 requests", "410 requests"),
+        ("The login page served 410 requests", "checkout held 410 requests", "410 requests"),
+        ("My commute takes 45 minutes", "the outage lasted 45 minutes", "45 minutes"),
+        ("Ana was born on 3 May", "checkout launched on 3 May", "3 May"),
+        ("Priya likes green tea", "Priya owns billing", "Priya"),
+    ],
+)
+@pytest.mark.parametrize("is_personal", [True, False])
+def test_a_specific_from_an_unrelated_record_is_no_support(
+    ledger, unrelated, claim, specific, is_personal
+):
+    note = "Checkout held 340 requests a second. The outage lasted 47 minutes."
+    ledger.add("journal", text=note, at="2026-01-09")
+    ledger.add("journal", text="Checkout launched on 9 June. Ivo owns billing.", at="2026-01-09")
+    ledger.remember(unrelated) if is_personal else ledger.add("journal", text=unrelated)
+
+    verdict = ledger.check(f"Your notes say {claim}.", "answer")
+
+    assert verdict.action == "hold"
+    assert [each.message.split('"')[1] for each in verdict.notices] == [specific]
+    assert ledger.check(f"Your notes say: {unrelated}.", "answer").action == "pass"
+
+
+def test_a_number_far_off_in_a_long_record_is_no_support(ledger):
+    filler = "Then some unremarkable work went on for a good while. " * 12
+    ledger.add("journal", "Monday", text=f"The importer has 12 workers. {filler} Ran 31 suites.")
+    assert ledger.check("Your notes say the importer has 31 workers.", "answer").action == "hold"
+
+
+def test_a_figure_that_may_only_be_reworded_warns_and_does_not_hold(ledger):
+    ledger.add("journal", text="The cron job takes 45 minutes.")
+    ledger.add("journal", text="The backup goes to tape.")
+    assert ledger.check("Your notes say the backup takes 45 minutes.", "answer").action == "warn"
+
+
 def test_this_conversation_and_personal_facts_support_a_claim(ledger):
     ledger.remember("Ana's birthday is 3 May")
     answer = "You said the hall has 80 seats. I recall that Ana's birthday is May 3rd."

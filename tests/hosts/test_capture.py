@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from ledger_hosts import occasions
-from ledger_hosts.capture import keeper
+from ledger_hosts.capture import recorder
 from tests.hosts.chat import FINDING, SOUND, Chat, add_tasks
 
 PROPOSAL = "I looked at the load. I recommend we keep sessions in Redis, for an hour. Agreed?"
@@ -312,7 +312,7 @@ def test_a_salvage_that_runs_out_of_time_says_so_and_goes_on_next_time(
     chat.write_down("assistant", "\n".join(f"FINDING[low]: m{n} leaks." for n in range(12)))
     with monkeypatch.context() as slow:
         ticks = itertools.count(time.monotonic(), 0.6)
-        slow.setattr(keeper, "time", SimpleNamespace(monotonic=ticks.__next__, time=time.time))
+        slow.setattr(recorder, "time", SimpleNamespace(monotonic=ticks.__next__, time=time.time))
         slow.setattr(occasions, "time", SimpleNamespace(monotonic=lambda: next(ticks)))
         started = next_session(chat, home).start()
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ledger import Mention
+from ledger.text.common_words import DENIAL
 from ledger_checks.claims.frames import CUES, FRAMES, HINTS, REPORTS
 from ledger_checks.claims.speech import is_asserted, own_words, spoken
 from ledger_checks.wording.sentences import Sentence
@@ -14,7 +15,7 @@ _WRITES = re.compile(
     r"(?:saved|added|put|wrote|written|recorded|updated|removed|stored|logged)"
     r"|will|i'll|can|should|please|save|store|put)\b[^,;:]*$"
 )
-_DENIES = re.compile(r"\W*(?:no|not|nothing|none|neither|never)\b|n't")
+_DENIES = re.compile(rf"\W*{DENIAL}\b|n't")
 _GOES_ON = re.compile(
     rf"\W*(?:(?:it|they|these|those|the same \w+) {REPORTS}"
     r"|(?:there(?:'s| is| are)|you(?:'re| \w+)?) also\b)"

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from ledger import Hit, Moment, Notice
 from ledger.model.framing import quoted
-from ledger_checks.claims.speech import is_asserted, spoken
+from ledger_checks.claims.cues import speaks_of_the_past
+from ledger_checks.claims.speech import is_asserted, roughly_spoken, spoken
 
 if TYPE_CHECKING:
     from ledger import Memory
@@ -63,14 +64,6 @@ _ANY_TIME = (
     rf"|\b(?P<yours>you{_HAVE} (?:told me|telling me|said|mentioned"
     r"|asked(?=.* (?:previously|before\W*$))))\b"
 )
-# Most answers have none of these, and are spared the cost of compiling the rest.
-_CUES = re.compile(
-    r"\b(?:back|again|last|yesterday|ago|other day|long time|recall|remember|earlier|previous\w*"
-    r"|prior"
-    r"|past|recent|before|left|stopped|\w+day|discuss\w+|agreed|talked|spoke|covered"
-    r"|conversation|chat"
-    r"|said|told|telling|mentioned)\b"
-)
 _FRAME_WORDS = (
     "discussed talked spoke agreed mentioned session conversation chat welcome earlier pick "
     "continue resume carry"
@@ -81,9 +74,12 @@ _ADVICE = "Drop that or, if it comes from saved project memory, say so and who r
 
 
 def false_continuity(moment: Moment, memory: Memory) -> Iterator[Notice]:
+    rough = filter(speaks_of_the_past, roughly_spoken(moment.text))
+    if not any(re.search(_OTHER_SESSION, said) or re.search(_ANY_TIME, said) for said in rough):
+        return
     past = _Past(moment, memory)
     for sentence, said in spoken(moment.text):
-        if not _CUES.search(said):
+        if not speaks_of_the_past(said):
             continue
         for pattern, fault in (
             (_OTHER_SESSION, past.against_another_session),

@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ledger import Moment, Record
-from ledger_checks.claims.specifics import Figure, figures_in, topic_of
+from ledger_checks.claims.specifics import Figure, figures_in, telling, topic_of
 
 if TYPE_CHECKING:
     from ledger import Memory
 
 _RECORDS_READ = 12
+# In a long record, only what stands this close to a figure says what it is for.
+_NEAR = 200
+
+
+class Fault(NamedTuple):
+    specific: str
+    known: str
+    """What memory has in its place."""
+    is_sure: bool = True
 
 
 class Witness:
@@ -22,6 +31,7 @@ class Witness:
         self.record = record
         self.is_personal = is_personal
         self.title = topic_of(record.title) if record else frozenset()
+        self._near: dict[int, frozenset[str]] = {}
 
     @classmethod
     def of(cls, record: Record, is_personal: bool = False) -> Witness:
@@ -30,6 +40,25 @@ class Witness:
             *(*record.retires, record.id, *record.aliases, record.actor.name, record.source),
         )
         return cls("\n".join(str(each) for each in parts if each), record, is_personal)
+
+    @property
+    def name(self) -> str:
+        if self.record is None:
+            return "the user"
+        return "a personal fact" if self.is_personal else self.record.id
+
+    def near(self, position: int) -> frozenset[str]:
+        if len(self.text) <= 2 * _NEAR:
+            return self.topic
+        if position not in self._near:
+            around = self.text[max(position - _NEAR, 0) : position + _NEAR]
+            self._near[position] = self.title | topic_of(around)
+        return self._near[position]
+
+    def is_on(self, subject: frozenset[str]) -> bool:
+        """It has half of the words that tell the subject, and not merely everyday ones."""
+        words = telling(subject)
+        return bool(words) and 2 * len(words & self.topic) >= len(words)
 
     @cached_property
     def topic(self) -> frozenset[str]:
@@ -62,4 +91,4 @@ class Evidence:
                 if hit.uid not in self._known:
                     self._known[hit.uid] = Witness.of(hit, store is not self._memory)
                 found.append(self._known[hit.uid])
-        return [*found, *self._at_hand]
+        return list(dict.fromkeys([*found, *self._at_hand]))

@@ -2,6 +2,8 @@
 
 import re
 
+from ledger_checks.claims.speech import roughly_spoken
+
 _KEPT = (
     r"(?:saved|stored|recorded|recalled|project(?:'s)?|workspace|team(?:'s)?|personal|long.term"
     r"|earlier|previous|told|last i |past|prior|last|latest|recent|own|session|decision|incident"
@@ -148,7 +150,7 @@ HINTS = "|".join(
         rf"(?:(?:is|are) (?:\w+ly )?(?:clear|explicit|specific)|\w+ed|{_ANY_VERB})",
     )
 )
-# Most answers have none of these, and are spared the cost of compiling the frames.
+# Most sentences have none of these, and are spared the cost of compiling the frames.
 CUES = re.compile(
     r"memor|\bnote[sd]?\b|record|ledger|recall|recol|remem|iirc|journal|hand-?off|saved|stored"
     r"|discussed|agreed|session|conversation|chat|on file|decision log|workspace|last time|earlier"
@@ -158,3 +160,9 @@ CUES = re.compile(
     rf"|\b{_WE_OR_YOU} {_AGREED}|we last|last i |been over|your (?:\w+ )?(?:figure|number|estimate)"
     r"|had \w+ down"
 )
+
+
+def may_attribute(text: str) -> bool:
+    """Whether it is worth parsing the text to see if it does."""
+    cued = filter(CUES.search, roughly_spoken(text))
+    return any(re.search(FRAMES, said) or re.search(HINTS, said) for said in cued)

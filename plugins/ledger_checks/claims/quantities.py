@@ -4,20 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH = (
-    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
-    r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b"
-)
-_DAY, _YEAR = r"[0-3]?\d(?:st|nd|rd|th)?\b", r"(?:19|20)\d\d\b"
-_DATE = re.compile(
-    rf"\b(?:{_YEAR}-[01]\d(?:-[0-3]\d)?(?!\d)|\d\d?/\d\d?/{_YEAR}"
-    rf"|{_DAY} (?:of )?(?i:{_MONTH})(?:,? {_YEAR})?"
-    rf"|{_MONTH}\.? (?:the )?{_DAY}(?:,? {_YEAR})?|{_MONTH},? {_YEAR}"
-    r"|(?:(?<=in )|(?<=spring )|(?<=summer )|(?<=autumn )|(?<=fall )|(?<=winter )|(?<=early )"
-    r"|(?<=late )|(?<=Q[1-4] )|(?<=by )|(?<=since )|(?<=until )|(?<=last )|(?<=for )|(?<=of ))"
-    rf"(?:{_MONTH}|{_YEAR}(?! [a-z]+s\b)))"
-)
+from ledger.text.dates import periods
+
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen"
@@ -60,8 +48,10 @@ class Quantity:
 
 
 def quantities_in(text: str) -> list[Quantity]:
-    dates = [Quantity(*each.span(), _day(each[0]), "date") for each in _DATE.finditer(text)]
-    rest = _DATE.sub(lambda date: " " * len(date[0]), text)
+    dates = [Quantity(each.start, each.end, each[:3], "date") for each in periods(text)]
+    rest = text
+    for each in dates:
+        rest = f"{rest[: each.start]}{' ' * (each.end - each.start)}{rest[each.end :]}"
     return sorted([*dates, *_numbers(rest)], key=lambda each: each.start)
 
 
@@ -73,19 +63,7 @@ def is_within(claimed: Day, known: Day) -> bool:
 
 
 def day_of(stamp: str) -> Day:
-    return _day(stamp[:10])
-
-
-def _day(text: str) -> Day:
-    numbers = [int(each) for each in re.findall(r"\d+", text)]
-    year = next((each for each in numbers if each > 99), None)
-    rest = [each for each in numbers if each <= 99]
-    if name := re.search(f"(?i){_MONTH}", text):
-        month = [each[:3] for each in _MONTHS.split()].index(name[0][:3].lower()) + 1
-        return year, month, rest[0] if rest else None
-    if "/" in text and rest[0] > 12:
-        rest.reverse()
-    return year, rest[0] if rest else None, rest[1] if rest[1:] else None
+    return int(stamp[:4]), int(stamp[5:7]), int(stamp[8:10])
 
 
 def _numbers(text: str) -> Iterator[Quantity]:

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from ledger.text.common_words import DENIAL
+from ledger.text.sentences import sentences
 from ledger_checks.wording.sentences import Sentence, prose_of
 
-_QUOTED = re.compile(r"`[^`\n]*`|\"[^\"\n]*\"|“[^”\n]*”|(?<!\w)'[^'\n]{4,80}'(?!\w)")
+_QUOTED = r"`[^`\n]*`|\"[^\"\n]*\"|“[^”\n]*”|(?<!\w)'[^'\n]{4,80}'(?!\w)"
 # What follows is supposed, denied, asked or talked about, and not asserted.
-_UNASSERTED = re.compile(
-    r"\b(?:if|unless|whether|when(?:ever)?|once|until|nothing|none|neither|nor|never|no|not|cannot"
+_UNASSERTED = (
+    rf"(?:\b(?:if|unless|whether|when(?:ever)?|once|until|{DENIAL}"
     r"|suppose|pretend|claim(?:s|ing)?|say(?:ing)?|phrases?"
-    r"|(?:make sure|ensure|assert|verify|check|so) that)\b"
-    r"[^,;:—–]*$|n't\b[^,;:—–]*$"
+    r"|(?:make sure|ensure|assert|verify|check|so) that)|n't)\b[^,;:—–]*$"
 )
 
 
@@ -23,10 +24,16 @@ def spoken(text: str) -> Iterator[tuple[Sentence, str]]:
             yield sentence, own_words(sentence.text)
 
 
+def roughly_spoken(text: str) -> list[str]:
+    """As `spoken`, but with code and quoted blocks left in, so it needs no Markdown parser."""
+    lines = sentences(text.replace("|", "\n"), typed=True)
+    return [own_words(each) for each in lines]
+
+
 def own_words(text: str) -> str:
-    bare = _QUOTED.sub(lambda quote: "·" * len(quote[0]), text.replace("’", "'"))
+    bare = re.sub(_QUOTED, lambda quote: "·" * len(quote[0]), text.replace("’", "'"))
     return bare.replace("İ", "I").lower().replace("*", " ")
 
 
 def is_asserted(said: str, position: int) -> bool:
-    return _UNASSERTED.search(said[max(0, position - 60) : position]) is None
+    return re.search(_UNASSERTED, said[max(0, position - 60) : position]) is None

@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ledger import Moment
-from ledger.stack import technologies_in
+from ledger.text.common_words import ACKNOWLEDGING
+from ledger.text.sentences import request_spans
 
 _READ_AT_EACH_END = 4000
 _MOST_PATHS = 12
@@ -83,7 +84,6 @@ _COPULAS = frozenset({"is", "are", "was", "were", "looks", "worked", "works", "w
 _ALL_IS_WELL = frozenset({"fine", "good", "great", "nice", "lovely", "works", "worked", "well"})
 _OPENS_A_STATEMENT = "the a an i we it it's that that's this they my our who what when where"
 _OPENS_CHAT = "i i'm we it it's that that's this they you sorry who what what's when where which"
-_NOT_OF_SUBSTANCE = "ok okay yes no sure go ahead on it that this do please and the good sounds"
 _NOT_BEFORE_A_VERB = "the a an that this our my your last yesterday's for good nice great"
 _FILE = (
     r"(?<![\w/.\\:-])(?:(?:[A-Za-z]:)?[/\\])?(?:[\w.-]++[/\\])*+"
@@ -121,6 +121,8 @@ def _in_prompt(prompt: str, open_files: tuple[str, ...]) -> Trigger | None:
     if not words:
         return None
     paths = (*open_files, *_files_in(text))
+    if ACKNOWLEDGING.issuperset(words):
+        return Trigger("file", "", open_files) if open_files else None
     bare = {word.partition("'")[0] for word in words}
     if bare.intersection(_LOOKING_BACK_WORDS.split()) and re.search(_LOOKING_BACK, lowered):
         return Trigger("looking back", text, paths)
@@ -128,6 +130,8 @@ def _in_prompt(prompt: str, open_files: tuple[str, ...]) -> Trigger | None:
         return Trigger("error", text, paths)
     if _names_work(words) or _is_a_request(words) or _is_a_report(words):
         return Trigger("work", text, paths)
+    from ledger.stack import technologies_in
+
     if technologies_in(text):
         return Trigger("stack", text, paths)
     return Trigger("file", "", paths) if paths else None
@@ -137,10 +141,10 @@ def _without_trifles(text: str) -> str:
     """Without its greetings and trivial edits, clause by clause."""
     if text.count("\n") > 3:
         return text
-    clauses = re.split(
-        r"((?<=[.!?;])\s+|\n|,? (?:and )?(?:then|now|but|also) |,? and (?=\w+ the ))", text
-    )
-    return "".join(each for each in clauses if not _is_trifle(each.lower()))
+    for start, end in reversed([*request_spans(text)]):
+        if _is_trifle(text[start:end].lower()):
+            text = text[:start] + text[end:]
+    return text
 
 
 def _is_trifle(clause: str) -> bool:
@@ -166,7 +170,7 @@ def _is_trifle(clause: str) -> bool:
 
 def _is_a_request(words: list[str]) -> bool:
     """Whatever its verb: an order, a wish, or a question of how to go about something."""
-    told = [word for word in words if word not in _NOT_OF_SUBSTANCE.split()]
+    told = [word for word in words if word not in ACKNOWLEDGING]
     # "It is dropping rows" reports something that is going on, and wants it looked into.
     if any(
         (one in _COPULAS or one.endswith(("'re", "'s", "'m")))

@@ -5,32 +5,32 @@ from collections.abc import Sequence
 
 from ledger_hosts.transcripts import Entry
 
-_ANNOUNCED = re.compile(
+_ANNOUNCED = (
+    r"(?im)"
     r"^[\W_]{0,8}(?:(?:session|closing|final|here(?:['’]s| is) (?:the|a|my)) )?hand[- ]?(?:off"
     r"|over)"
-    r"(?: (?:notes?|summary|for .{0,60}?|to .{0,60}?))?[*_ ]*(?:$|[:—–(]|- )",
-    re.IGNORECASE | re.MULTILINE,
+    r"(?: (?:notes?|summary|for .{0,60}?|to .{0,60}?))?[*_ ]*(?:$|[:—–(]|- )"
 )
-_LEAVES_WORK = re.compile(
+_LEAVES_WORK = (
+    r"(?im)"
     r"\b(?:next (?:steps?|session|time|up)|left (?:to do|off)|still (?:to do|open|needs?|fail)"
     r"|remaining|what(?:['’]s| is) left|not (?:yet )?(?:done|finished)|pick (?:this |it )?up"
     r"|in progress|blocked (?:on|by)|stopping here|wrapping up|tomorrow)|^\W{0,8}(?:next"
-    r"|to-?do)\W{0,4}:",
-    re.IGNORECASE | re.MULTILINE,
+    r"|to-?do)\W{0,4}:"
 )
-_REPORTS_WORK = re.compile(
+_REPORTS_WORK = (
+    r"(?im)"
     r"(?:^[\W\d]{0,8}|\b(?:I|we)(?:['’]ve| have)? (?:also )?|[.;] |\band )(?:added|built|changed"
     r"|completed|created|finished|fixed|implemented|merged|migrated|moved|refactored|removed"
     r"|renamed"
-    r"|replaced|rewrote|shipped|switched|updated|wrote)\b",
-    re.IGNORECASE | re.MULTILINE,
+    r"|replaced|rewrote|shipped|switched|updated|wrote)\b"
 )
 _SHORTEST, _SHORTEST_REPORT = 40, 160
 _TURNS_TRIED = 3
 
 
 def is_announced(text: str) -> bool:
-    return len(text) >= _SHORTEST and _ANNOUNCED.search(text) is not None
+    return len(text) >= _SHORTEST and re.search(_ANNOUNCED, text) is not None
 
 
 def closing_message(entries: Sequence[Entry]) -> str:
@@ -46,6 +46,6 @@ def closing_message(entries: Sequence[Entry]) -> str:
 
 
 def _hands_on(text: str) -> bool:
-    if is_announced(text) or (len(text) >= _SHORTEST and _LEAVES_WORK.search(text)):
+    if is_announced(text) or (len(text) >= _SHORTEST and re.search(_LEAVES_WORK, text)):
         return True
-    return len(text) >= _SHORTEST_REPORT and _REPORTS_WORK.search(text) is not None
+    return len(text) >= _SHORTEST_REPORT and re.search(_REPORTS_WORK, text) is not None

@@ -19,7 +19,7 @@ _WEAKNESS = (
 )
 
 
-class Reading(Enum):
+class Strictness(Enum):
     """How much of a text to take as owed. An agent's "I still need to" is usually done next."""
 
     MARKED = "a remark on the way: only what is marked, and findings"
@@ -27,11 +27,13 @@ class Reading(Enum):
     GUESSED = "a sub-agent's report or a hand-off: also candidates"
 
 
-def reported_in(text: str, reading: Reading) -> list[Draft]:
+def reported_in(text: str, strictness: Strictness) -> list[Draft]:
     text = without_ledger_output(printable(text.replace("\r\n", "\n")))
     found = _marked(text) if re.search(_MARKER, text) else []
-    if reading is not Reading.MARKED:
-        found += _owed(text, ("open", "candidate") if reading is Reading.GUESSED else ("open",))
+    if strictness is not Strictness.MARKED:
+        found += _owed(
+            text, ("open", "candidate") if strictness is Strictness.GUESSED else ("open",)
+        )
     if re.search(_SEVERITY, text) or re.search(_WEAKNESS, text):
         from ledger_hosts.capture.reviews import findings_in
 

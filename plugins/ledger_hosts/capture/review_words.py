@@ -3,8 +3,10 @@
 import re
 from typing import Any
 
+from ledger.text.common_words import DENIAL
 from ledger.text.markdown import plain
 from ledger.text.markers import severity_in
+from ledger.text.status_words import DONE_SIGNS, REPAIRED
 
 
 def _pattern(text: str) -> re.Pattern[str]:
@@ -41,8 +43,8 @@ _GROUP = _pattern(
     r"(?: ?\([^()]{1,40}\))?\W*"
 )
 _SETTLED_GROUP = _pattern(
-    r"\W*(?:(?:already|previously|issues|findings|what (?:I|was)) )*(?:fixed|resolved|remediated"
-    r"|addressed|dismissed|false positives?|ruled out|non-issues|not (?:an issue|vulnerable)"
+    rf"\W*(?:(?:already|previously|issues|findings|what (?:I|was)) )*(?:{REPAIRED}"
+    r"|dismissed|false positives?|ruled out|non-issues|not (?:an issue|vulnerable)"
     r"|fixes(?: applied| made)?)(?: (?:issues|findings|in this \w+))?(?: ?\(\d+\))?\W*"
 )
 _UNRATED_GROUP = _pattern(
@@ -54,7 +56,7 @@ _URGENCY_GROUP = _pattern(
 )
 _ANY_FINDINGS = _pattern(rf"\W*{_NUMBER}(?:(?:key|review|audit) )?(?:findings|issues found)\W*")
 _REPAIRS = _pattern(
-    r"(?:.*\. )?(?:(?:I|we)(?:['’]ve| have)? )?(?:now )?(?:fixed|resolved|addressed|patched)"
+    rf"(?:.*\. )?(?:(?:I|we)(?:['’]ve| have)? )?(?:now )?{REPAIRED}"
     r"(?!.*\b(?:but|not|remain\w*|left|still|open|found)\b)[^.;]*:"
 )
 _SCALE = _pattern(
@@ -108,19 +110,18 @@ _ALLEGES = _pattern(
     r" (?:can |could |to )?(?:\w+ly )?(?:read|access|delete"
     r"|forge|steal|execute|bypass|impersonate|modify|overwrite|download)\b(?! only)))"
 )
-_DENIES = _pattern(r"\b(?:no|not|never|none|without|when)\b|n['’]t\b")
+_DENIES = _pattern(rf"\b(?:{DENIAL}|without|when)\b|n['’]t\b")
 _DISCLAIMS = _pattern(
-    r"\b(?:fixed|fix(?:es)?|patched|resolved|prevents?|avoids?|protects?|no longer|otherwise"
+    rf"\b(?:{REPAIRED}|fix(?:es)?|prevents?|avoids?|protects?|no longer|otherwise"
     r"|if|whether|unless|would|was|were|let me|check(?:ing)? for|for example)\b|\?\W*$"
 )
 SETTLED = _pattern(
-    r"^\W*(?:fixed|resolved|no (?:\w+ ){0,3}(?:issues|findings|vulnerabilities|problems))\b|[✅✔✓]"
-    r"|^~~"
-    r"|(?:[(\[—–-] ?|\b(?:now|already) )(?:fixed|resolved|false positive"
+    rf"^\W*(?:{REPAIRED}|no (?:\w+ ){{0,3}}(?:issues|findings|vulnerabilities|problems))\b"
+    rf"|[{DONE_SIGNS}]|^~~|(?:[(\[—–-] ?|\b(?:now|already) )(?:{REPAIRED}|false positive"
     r"|not exploitable)\b[^.]{0,30}\W*$"
 )
 STATUS_SETTLED = _pattern(
-    r"^\W{0,8}(?:status|verdict)\W{1,8}(?:fixed|resolved|false positive|dismissed)"
+    rf"^\W{{0,8}}(?:status|verdict)\W{{1,8}}(?:{REPAIRED}|false positive|dismissed)"
 )
 # A count, a heading, or a finding that the ledger has already and the agent is reading back.
 NO_TITLE = _pattern(

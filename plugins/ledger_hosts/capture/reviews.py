@@ -21,7 +21,7 @@ _LONGEST_LINE, _OPENING = 1000, 400
 
 
 @dataclass(slots=True)
-class _Entry:
+class _Item:
     """A heading, a bold line or a list item, with the lines that belong to it."""
 
     title: str
@@ -72,7 +72,7 @@ def _summarises(row: Draft, detailed: Draft) -> bool:
     return row.severity == detailed.severity and (is_alike or row.fields == detailed.fields != {})
 
 
-def _finding(entry: _Entry, is_review: bool) -> Draft | None:
+def _finding(entry: _Item, is_review: bool) -> Draft | None:
     text = "\n".join(entry.lines).strip()
     title = entry.title or _described(entry.lines)
     if not entry.is_finding or entry.is_settled or says_nothing(title) or _is_marked(text):
@@ -118,11 +118,11 @@ def _described(lines: list[str]) -> str:
 class _Segmenter:
     def __init__(self, document: Outline) -> None:
         self._document = document
-        self._entries = [_Entry("", 0)]
+        self._entries = [_Item("", 0)]
         self._groups: list[tuple[int, str]] = []
         """The enclosing headings that give a severity, or say `settled`, each with its level."""
 
-    def entries(self) -> list[_Entry]:
+    def entries(self) -> list[_Item]:
         document = self._document
         headings = {each.line: each for each in document.headings}
         tabled = {n for table in document.tables for n in range(table.line, table.end)}
@@ -167,15 +167,15 @@ class _Segmenter:
             self._title(text, _BOLD_LEVEL)
         elif current.level == _ITEM_LEVEL and not current.lines[-1].strip():
             self._groups = [each for each in self._groups if each[0] < _BOLD_LEVEL]
-            self._entries.append(_Entry(text, _ITEM_LEVEL))
+            self._entries.append(_Item(text, _ITEM_LEVEL))
         elif not current.is_finding and not (current.lines and current.lines[-1].strip()):
             if current.level in (0, _ITEM_LEVEL):
-                self._entries.append(_Entry(text, _ITEM_LEVEL))
+                self._entries.append(_Item(text, _ITEM_LEVEL))
         else:
             self._rate(rating)
 
     @staticmethod
-    def _is_complete(entry: _Entry) -> bool:
+    def _is_complete(entry: _Item) -> bool:
         """A heading's own "Issue:" line describes it, while a second one starts the next."""
         labels = (labelled(_BULLET.sub("", line, 1)) for line in entry.lines)
         names = ("title", "finding", "issue", "vulnerability")
@@ -187,7 +187,7 @@ class _Segmenter:
             return
         if group := words.group_of(title):
             self._groups.append((level, group))
-            self._entries.append(_Entry("", level, indent=None))
+            self._entries.append(_Item("", level, indent=None))
         else:
             self._open(title, level)
 
@@ -195,7 +195,7 @@ class _Segmenter:
         severity, title, is_declared = words.tagged(text)
         groups = [group for _, group in self._groups]
         inherited = severity_in(groups[-1]) if groups else None
-        entry = _Entry(title, level, severity or inherited, is_declared)
+        entry = _Item(title, level, severity or inherited, is_declared)
         # "Findings" also heads what an agent has merely found out.
         is_weakness = groups[-1:] == ["any"] and words.WEAKNESS.search(text) is not None
         entry.is_settled = "settled" in groups
@@ -211,7 +211,7 @@ class _Segmenter:
             entry.is_only_risky = bool(rating.groupdict().get("risk"))
 
 
-def _rows(table: Table, document: Outline) -> Iterator[_Entry]:
+def _rows(table: Table, document: Outline) -> Iterator[_Item]:
     names = [plain(name) for name in table.header]
     rated = next((n for n, name in enumerate(names) if words.RATING_COLUMN.fullmatch(name)), None)
     titled = [
@@ -230,7 +230,7 @@ def _rows(table: Table, document: Outline) -> Iterator[_Entry]:
         text = "\n".join(lines)
         if titles and (lists_faults or words.location_in(text) or words.WEAKNESS.search(text)):
             severity = severity_in(row.cells[rated])
-            yield _Entry(
+            yield _Item(
                 titles[0], 0, severity, is_rated=is_rated, is_in_scale=is_scale, lines=lines
             )
 

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 
 from ledger.model.framing import quoted, without_ledger_output
 from ledger.model.redaction import redact
+from ledger.text.common_words import STOP_WORDS
+from ledger.text.sentences import sentence_spans
 from ledger_hosts.capture.stances import Stance, gives_opinion
 from ledger_hosts.capture.titles import gist_of, title_of
 from ledger_hosts.plans import is_plan_shaped
 from ledger_hosts.transcripts import Entry
 
-_PROPOSES = re.compile(
+_PROPOSES = (
+    r"(?i)"
     r"\b(?:(?:best|better|simplest|right) (?:approach|option|way|design|fit|choice) (?:is|would be)"
     r"|we ought to|(?:I['’]m |^)going with|(?:two|three|four) options\b|options are:"
     r"|^(?=(?:use|switch|keep|drop|move|go with|store|replace) .*\?$)"
@@ -22,27 +25,26 @@ _PROPOSES = re.compile(
     r"|(?:we|I) (?:should|could)(?! be\b)|(?:shall|should) (?:I|we)|(?:how|what) about|let['’]s"
     r"|option [a-d1-4]\b"
     r"|(?:want|like) me to|do you (?:want|prefer)(?! me)|would you (?:like|prefer)(?! me)|OK (?:to"
-    r"|if))",
-    re.IGNORECASE,
+    r"|if))"
 )
-_INTENDS = re.compile(r"\b(?:I|we)(?:['’]ll| will|['’](?:m|re) going to| plan to) ", re.IGNORECASE)
-_OFFERS = re.compile(r"\b(?:I|we) can ", re.IGNORECASE)
-_HAS_CHOSEN = re.compile(
-    r"\b(?:I|we)(?:['’]ve| have)? (?:switched|chosen?|used|added|moved|picked|went with|replaced) ",
-    re.IGNORECASE,
+_INTENDS = r"(?i)\b(?:I|we)(?:['’]ll| will|['’](?:m|re) going to| plan to) "
+_OFFERS = r"(?i)\b(?:I|we) can "
+_HAS_CHOSEN = (
+    r"(?i)"
+    r"\b(?:I|we)(?:['’]ve| have)? (?:switched|chosen?|used|added|moved|picked|went with|replaced) "
 )
-_LAYS_DOWN = re.compile(
-    r"\b(?:we (?:use|keep|don['’]t|do not|never|always|only)|instead)\b"
-    r"|(?:^|[.,] )(?:never|always)",
-    re.IGNORECASE,
+_LAYS_DOWN = (
+    r"(?i)\b(?:we (?:use|keep|don['’]t|do not|never|always|only)|instead)\b"
+    r"|(?:^|[.,] )(?:never|always)"
 )
-_ASKS_CONSENT = re.compile(
+_ASKS_CONSENT = (
+    r"(?i)"
     r"\b(?:agreed?|approve|ok(?:ay)?|sounds? (?:good|right)|work for you|thoughts|objections?"
-    r"|go ahead|proceed)\b[^.?!]{0,30}\?",
-    re.IGNORECASE,
+    r"|go ahead|proceed)\b[^.?!]{0,30}\?"
 )
 # Leave to carry on is no decision about the project.
-_CHORE = re.compile(
+_CHORE = (
+    r"(?i)"
     r"\W*(?:(?:to|that|we|I|you|now|also|just|go ahead and|next)\W+)*(?:$|commit|push|continu"
     r"|proceed"
     r"|go (?:on|ahead)|keep going|carry on|show|explain|look|check|read\b|retry|dig|investigat"
@@ -51,22 +53,14 @@ _CHORE = re.compile(
     r"|add|write|update|create)(?: (?:on|with|the|a|some|full|all|unit))*"
     r"(?:\W*$| (?:it|that|this|so|th[eo]se|them|now|again|here|changes?|fix(?:es)?|tests?|suite"
     r"|build"
-    r"|changelog|readme|docstrings?|linter|docs|comments?|pr|pull|commit|implement\w+)\b))",
-    re.IGNORECASE,
+    r"|changelog|readme|docstrings?|linter|docs|comments?|pr|pull|commit|implement\w+)\b))"
 )
-_FILLER = frozenset(
-    (
-        *("the", "a", "let's", "use", "please", "we", "it", "to", "and", "for", "i", "is", "are"),
-        *("in", "of", "on", "with", "that", "this", "you", "not", "make", "too", "but", "so", "be"),
-    )
+_ASKS_BACK = r"(?i)^\W*(?:why|what|how|when|where|which|who)\b|\b(?:can|could) you\b"
+_DECLARED = (
+    r"(?i)\W*(?:(?:decision|decided|approved|rejected|ratified)\s*[:—–-]"
+    r"|I (?:approve|reject)|(?:I|we)(?:['’]ve| have)? decided)"
 )
-_ASKS_BACK = re.compile(r"(?i)^\W*(?:why|what|how|when|where|which|who)\b|\b(?:can|could) you\b")
-_DECLARED = re.compile(
-    r"\W*(?:(?:decision|decided|approved|rejected|ratified)\s*[:—–-]"
-    r"|I (?:approve|reject)|(?:I|we)(?:['’]ve| have)? decided)",
-    re.IGNORECASE,
-)
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
+_CHOOSING = frozenset({"let's", "use", "please", "make"})
 _BUTTON = "Implement the plan."
 _LONGEST_RULING, _LONGEST_PROPOSAL = 4000, 1500
 _WORDS_OF_SUBSTANCE, _ASKED_WITHIN = 5, 200
@@ -98,7 +92,7 @@ def ruling_in(words: str, stance: Stance, entries: Sequence[Entry]) -> Ruling | 
     is_contested = has_substance and stance != "approved"
     proposal = _proposal(said, bool(plan), words if is_contested else "")
     if not proposal:
-        is_declared = has_substance and _DECLARED.match(words)
+        is_declared = has_substance and re.match(_DECLARED, words)
         return Ruling(title_of(words), words, words, words) if is_declared else None
     return _ruling(words, stance, *proposal, plan)
 
@@ -122,8 +116,8 @@ def _ruling(words: str, stance: Stance, gist: str, passage: str, plan: str) -> R
 
 def ruling_on(question: str, answer: str) -> Ruling | None:
     """From a host's dialog of questions."""
-    asked = _PROPOSES.search(question)
-    is_chore = _CHORE.match(question[asked.end() :] if asked else question)
+    asked = re.search(_PROPOSES, question)
+    is_chore = re.match(_CHORE, question[asked.end() :] if asked else question)
     if not answer.strip() or (is_chore and len(answer.split()) < _WORDS_OF_SUBSTANCE):
         return None
     text = f"The agent asked:\n{_block(question)}\n\nThe owner answered:\n{_block(answer)}"
@@ -134,9 +128,11 @@ def _picks_up(words: str, said: str) -> bool:
     """Whether the owner names something that was said, to judge it or because they were asked."""
     ending = said[-_LONGEST_PROPOSAL:]
     theirs, asked = (set(re.findall(r"[\w']+", each.lower())) for each in (words, ending))
-    named = (theirs - _FILLER or theirs) & asked
+    named = (theirs - STOP_WORDS - _CHOOSING or theirs) & asked
     is_reply = "?" in ending[-_ASKED_WITHIN:] or gives_opinion(words)
-    return is_reply and bool(named) and not (_CHORE.match(words) or _ASKS_BACK.search(words))
+    return (
+        is_reply and bool(named) and not (re.match(_CHORE, words) or re.search(_ASKS_BACK, words))
+    )
 
 
 def _last_turn(entries: Sequence[Entry], words: str) -> tuple[str, str]:
@@ -153,15 +149,17 @@ def _last_turn(entries: Sequence[Entry], words: str) -> tuple[str, str]:
 
 def _proposal(said: str, is_plan: bool, objection: str) -> tuple[str, str] | None:
     """Its gist and its passage. A bare statement of intent counts only if it is contested."""
-    sentences = [each for each in _SENTENCE_END.split(said[-20 * _LONGEST_PROPOSAL :]) if each]
     if is_plan:
         return gist_of(said), _excerpt(said, 0)
     cues = [_PROPOSES, *([_INTENDS] if objection else [])]
-    cues += [_INTENDS, _OFFERS] if _ASKS_CONSENT.search(said) else []
-    cues += [_HAS_CHOSEN] if _LAYS_DOWN.search(objection) else []
+    cues += [_INTENDS, _OFFERS] if re.search(_ASKS_CONSENT, said) else []
+    cues += [_HAS_CHOSEN] if re.search(_LAYS_DOWN, objection) else []
+    spans = [*sentence_spans(said, max(len(said) - 20 * _LONGEST_PROPOSAL, 0), typed=True)]
     for cue in cues:
-        for sentence in sentences:
-            if (found := cue.search(sentence)) and not _CHORE.match(sentence[found.end() :]):
+        for sentence in (said[start:end] for start, end in spans):
+            if (found := re.search(cue, sentence)) and not re.match(
+                _CHORE, sentence[found.end() :]
+            ):
                 return sentence.strip("#*- "), _excerpt(said, said.rfind(sentence))
     return None
 

@@ -3,6 +3,8 @@
 import re
 from typing import Literal
 
+from ledger.text.sentences import sentences
+
 Stance = Literal["approved", "rejected", "corrected", "answered"]
 """`answered` is only a guess: it counts if it picks up what the agent has just asked."""
 
@@ -57,7 +59,7 @@ _OPENING, _WORDS_OF_A_CHOICE = 240, 3
 def stance_of(prompt: str) -> Stance | None:
     opening = prompt[:_OPENING].lower().replace("’", "'")
     words = re.findall(r"[\w']+", opening)
-    first, *others = re.split(r"(?<=[.!?])\s", opening.strip())
+    first, *others = sentences(opening.replace("\n", " "), typed=True) or [""]
     if first.endswith("?"):
         return "answered" if others and gives_opinion(prompt) else None
     said = " ".join(words) + " "

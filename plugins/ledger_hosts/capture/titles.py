@@ -6,7 +6,7 @@ from ledger.model.framing import one_line
 from ledger.model.redaction import redact
 
 _LENGTH, _SEARCHED = 160, 5000
-_MARKS = re.compile(r"^(?:[\s#>*_-]|\d{1,2}[.)] )+|[\s*_]+$")
+_MARKS = r"^(?:[\s#>*_-]|\d{1,2}[.)] )+|[\s*_]+$"
 
 
 def title_of(text: str) -> str:
@@ -16,6 +16,6 @@ def title_of(text: str) -> str:
 
 def gist_of(text: str) -> str:
     """The first line that says something, which "# Plan" and "Here is my plan:" do not."""
-    lines = [_MARKS.sub("", line) for line in redact(text[:_SEARCHED]).split("\n")]
+    lines = [re.sub(_MARKS, "", line) for line in redact(text[:_SEARCHED]).split("\n")]
     telling = (line for line in lines if len(line.split()) > 2 and not line.endswith(":"))
     return title_of(next(telling, next(filter(None, lines), "")))

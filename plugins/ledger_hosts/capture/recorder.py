@@ -15,7 +15,7 @@ from ledger_hosts import transcripts
 from ledger_hosts.capture import handoffs
 from ledger_hosts.capture.bookmarks import Bookmark, Bookmarks, modified
 from ledger_hosts.capture.privacy import PersonalFacts
-from ledger_hosts.capture.reports import Reading, reported_in
+from ledger_hosts.capture.reports import Strictness, reported_in
 from ledger_hosts.capture.titles import gist_of
 from ledger_hosts.registry import host_named
 from ledger_hosts.replies import Reply
@@ -51,7 +51,7 @@ class _Voice:
         return replace(self, actor=Actor("owner", session=self.actor.session))
 
 
-class Keeper:
+class Recorder:
     def __init__(
         self,
         ledger: Ledger,
@@ -89,9 +89,11 @@ class Keeper:
             self._keep_handoff(text, self._agent)
         elif is_plan:
             # Its checklist is the work itself, not something left over.
-            self._keep_reported(text.replace("[ ] ", ""), Reading.STATED, self._agent)
+            self._keep_reported(text.replace("[ ] ", ""), Strictness.STATED, self._agent)
         else:
-            self._keep_reported(text, Reading.STATED if is_answer else Reading.GUESSED, self._agent)
+            self._keep_reported(
+                text, Strictness.STATED if is_answer else Strictness.GUESSED, self._agent
+            )
 
     def keep_summary(self, text: str, voice: _Voice | None = None) -> None:
         found = re.search(r"(?s)<summary>(.*?)(?:</summary>|\Z)", text)
@@ -173,7 +175,7 @@ class Keeper:
 
     def _keep_entry(self, kind: transcripts.Kind, text: str, voice: _Voice) -> None:
         if kind == "agent":
-            self._keep_reported(text, Reading.MARKED, voice)
+            self._keep_reported(text, Strictness.MARKED, voice)
         elif kind == "summary":
             self.keep_summary(text, voice)
         elif kind == "approved":
@@ -190,9 +192,9 @@ class Keeper:
         draft = Draft("plan", gist_of(text), text, status="approved", tags=tags)
         return self._keep(draft, approver)
 
-    def _keep_reported(self, text: str, reading: Reading, voice: _Voice) -> None:
+    def _keep_reported(self, text: str, strictness: Strictness, voice: _Voice) -> None:
         try:
-            drafts = reported_in(text, reading) if self._is_on and text else []
+            drafts = reported_in(text, strictness) if self._is_on and text else []
         except UnreadableSource as error:
             self._reply.messages.append(f"a message was not searched for findings: {error}")
             return
@@ -204,7 +206,7 @@ class Keeper:
 
     def _keep_handoff(self, text: str, voice: _Voice) -> None:
         self._keep_journal("Hand-off", text, "hand-off", voice)
-        self._keep_reported(text, Reading.GUESSED, voice)
+        self._keep_reported(text, Strictness.GUESSED, voice)
 
     def _keep_journal(self, label: str, text: str, tag: str, voice: _Voice) -> None:
         text = without_ledger_output(text).strip()
