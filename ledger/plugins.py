@@ -6,17 +6,15 @@ import sys
 import threading
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from types import ModuleType
+from typing import Any, NamedTuple
 
 import pluggy
 
 from ledger import hookspecs
-
-if TYPE_CHECKING:
-    from importlib.resources.abc import Traversable
 
 CHECKS = "recall_ledger"
 SOURCES = "recall_ledger.sources"
@@ -36,6 +34,7 @@ _GROUP_OF_HOOK = {
 _HOOK_GROUPS = (CHECKS, SOURCES, CONSUMERS, HOSTS, COMMANDS)
 _OWN_DISTRIBUTION = "recall_ledger-"
 _METADATA = (".dist-info", ".egg-info")
+_FILE = "entry_points.txt"
 _ARCHIVES = (".zip", ".whl", ".pyz")
 
 
@@ -83,35 +82,44 @@ def entry_points() -> tuple[EntryPoint, ...]:
 
 @cache
 def _entry_points_on(search_path: tuple[str, ...]) -> tuple[EntryPoint, ...]:
-    distributions: dict[str, Traversable] = {}
+    texts: dict[str, str] = {}
     for place in search_path:
-        for distribution in _distributions_in(place):
-            name = distribution.name.rpartition(".")[0].partition("-")[0] + "-"
-            distributions.setdefault(name.lower(), distribution)
-    names = sorted(distributions, key=lambda name: (name != _OWN_DISTRIBUTION, name))
-    return tuple(point for name in names for point in _declared_in(distributions[name]))
+        for folder, text in _entry_point_files(place):
+            texts.setdefault(folder.rpartition(".")[0].partition("-")[0].lower() + "-", text)
+    ours = [name for name, text in texts.items() if CHECKS in text]
+    ours.sort(key=lambda name: (name != _OWN_DISTRIBUTION, name))
+    return tuple(point for name in ours for point in _declared_in(texts[name]))
 
 
-def _distributions_in(place: str) -> "list[Traversable]":
-    """None where Python could import nothing either: in what is missing or unreadable."""
+def _entry_point_files(place: str) -> list[tuple[str, str]]:
+    """Each distribution's folder and text. None where Python could import nothing either."""
     try:
         if place.endswith(_ARCHIVES) and Path(place).is_file():
             import zipfile
 
             inside = zipfile.Path(place).iterdir() if zipfile.is_zipfile(place) else ()
-            return [each for each in inside if each.name.endswith(_METADATA)]
-        return [Path(each.path) for each in os.scandir(place) if each.name.endswith(_METADATA)]
+            files = {each.name: each / _FILE for each in inside if each.name.endswith(_METADATA)}
+            return [
+                (name, file.read_text("utf-8", "replace") if file.exists() else "")
+                for name, file in files.items()
+            ]
+        folders = [name for name in os.listdir(place) if name.endswith(_METADATA)]  # noqa: PTH208
     except (OSError, ValueError):
         return []
+    return [(name, _text_of(f"{place}/{name}/{_FILE}")) for name in folders]
 
 
-def _declared_in(distribution: "Traversable") -> Iterator[EntryPoint]:
+def _text_of(path: str) -> str:
     try:
-        text = (distribution / "entry_points.txt").read_bytes().decode(errors="replace")
-    except (OSError, KeyError):
-        return
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - a third of pathlib's time
+            return file.read().decode(errors="replace")
+    except OSError:
+        return ""
+
+
+def _declared_in(text: str) -> Iterator[EntryPoint]:
     group = ""
-    for line in map(str.strip, text.splitlines() if CHECKS in text else ()):
+    for line in map(str.strip, text.splitlines()):
         if line.startswith("["):
             group = line.strip("[]")
         elif group.startswith(CHECKS) and "=" in line and not line.startswith(("#", ";")):
@@ -123,12 +131,20 @@ def describe_failure(plugin: str, error: BaseException) -> str:
     return f"plugin {plugin} failed: {type(error).__name__}: {error}"
 
 
+class _Manager(pluggy.PluginManager):
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> pluggy.HookimplOpts | None:
+        """pluggy's careful look at every name of every module would be a tenth of a hook."""
+        if isinstance(plugin, ModuleType) and name in vars(plugin):
+            found = vars(plugin)[name]
+            if not (callable(found) and hasattr(found, f"{self.project_name}_impl")):
+                return None
+        return super().parse_hookimpl_opts(plugin, name)
+
+
 class Plugins:
     """Groups load on first use. What cannot run is left out, and named in `problems`."""
 
     def __init__(self, given: Iterable[object] = (), disabled: Iterable[str] = ()) -> None:
-        self._manager = pluggy.PluginManager(hookspecs.PROJECT)
-        self._manager.add_hookspecs(hookspecs)
         self._disabled = set(disabled)
         self._loaded: set[str] = set()
         self._ordered: dict[tuple[str, str], list[Implementation]] = {}
@@ -137,6 +153,12 @@ class Plugins:
         self._runnable: dict[str, list[str]] = {}
         """Each plugin's hooks, other than those that were refused."""
         self._given = [self._register(_name_of(each), each, _HOOK_GROUPS) for each in given]
+
+    @cached_property
+    def _manager(self) -> _Manager:
+        manager = _Manager(hookspecs.PROJECT)
+        manager.add_hookspecs(hookspecs)
+        return manager
 
     def implementations(self, group: str, hook: str) -> list[Implementation]:
         """In calling order: `tryfirst`, ours, installed ones, given ones, `trylast`."""
