@@ -43,14 +43,13 @@ def sampled_plans(source: Path, repo: str, pattern: str, count: int) -> list[Pla
         sizes = [(len(_git(source, "show", f"{commit}:{path}")), path) for path in paths[:10]]
         if parents and sizes and max(sizes)[0] >= _SHORTEST_PLAN:
             plans.append(Plan(repo, int(at), max(sizes)[1], commit, parents[0]))
-    count = min(count, len(plans))
-    return [plans[(2 * index + 1) * len(plans) // (2 * count)] for index in range(count)]
+    return _spread(plans, count)
 
 
-def replay(
+def days_of(
     source: Path, plans: Sequence[Plan], home: Path, keep: Path | None
-) -> Iterator[tuple[Plan, Verdict]]:
-    """One work tree is walked forward in time, and each plan has a session of its own."""
+) -> Iterator[tuple[Plan, Path]]:
+    """Each plan with its checkout and ledger. One work tree is walked forward in time."""
     tree = _borrowing_from(source, home)
     for plan in sorted(plans):
         day = keep / plan.repo.replace("/", "+") / plan.parent[:12] if keep else tree
@@ -58,13 +57,19 @@ def replay(
             _advance(tree, plan.parent)
             if keep:
                 _copy(tree, day)
-        text = _git(source, "show", f"{plan.commit}:{plan.path}")
-        with Ledger.open(day) as ledger:
-            session = os.urandom(8).hex()
-            verdict = ledger.check(
-                text, "plan", session, paths=[plan.path], seconds=_PATIENCE_SECONDS
-            )
-        yield plan, verdict
+        yield plan, day
+
+
+def _check(day: Path, plan: Plan, source: Path) -> Verdict:
+    """In a session of its own."""
+    text, session = _git(source, "show", f"{plan.commit}:{plan.path}"), os.urandom(8).hex()
+    with Ledger.open(day) as ledger:
+        return ledger.check(text, "plan", session, paths=[plan.path], seconds=_PATIENCE_SECONDS)
+
+
+def _spread(plans: Sequence[Plan], count: int) -> list[Plan]:
+    count = min(count, len(plans))
+    return [plans[(2 * index + 1) * len(plans) // (2 * count)] for index in range(count)]
 
 
 def _git(where: Path, *arguments: str) -> str:
@@ -123,6 +128,7 @@ def _row(name: str, verdicts: list[Verdict]) -> list[object]:
         f"{1 - actions['pass'] / count:.0%}",
         f"{codes.total() / count:.2f}",
         f"{median(len(each.context) for each in verdicts):,.0f}",
+        sum(bool(each.degraded) for each in verdicts),
         ", ".join(f"{code} {times}" for code, times in codes.most_common()),
     ]
 
@@ -134,6 +140,7 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--plans", type=Path, help=f"a file of JSON lines with {', '.join(Plan._fields)}")
     add("--sample", action="append", default=[], metavar="OWNER/NAME:GLOB", help="repeatable")
     add("--count", type=int, default=12, help="plans to take for each --sample")
+    add("--foreign", type=int, default=0, help="other projects' plans to try on each last day")
     add("--keep", type=Path, help="keep each day's checkout and ledger here, for the next run")
     add("--out", type=Path, help="write every verdict here, to be read")
     given = parser.parse_args(argv)
@@ -154,17 +161,35 @@ def main(argv: Sequence[str] | None = None) -> None:
     for repo, _, pattern in (each.partition(":") for each in given.sample):
         plans[repo] += sampled_plans(source_of(repo), repo, pattern, given.count)
     verdicts: dict[str, list[Verdict]] = defaultdict(list)
+    recalls: list[bool] = []
     with scratch() as home, Path(given.out or os.devnull).open("wb", buffering=0) as out:
-        for repo, its_plans in plans.items():
-            for plan, verdict in replay(source_of(repo), its_plans, home, given.keep):
-                verdicts[repo].append(verdict)
-                out.write(orjson.dumps({**plan._asdict(), "verdict": verdict}) + b"\n")
+
+        def check(day: Path, plan: Plan, against: str) -> Verdict:
+            verdict = _check(day, plan, source_of(plan.repo))
+            row = {**plan._asdict(), "against": against, "verdict": verdict}
+            out.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
+            return verdict
+
+        for repo, own in plans.items():
+            # Projects of one owner share their subjects, so they are not foreign to each other.
+            others = [
+                plan
+                for name, each in plans.items()
+                if name.partition("/")[0] != repo.partition("/")[0]
+                for plan in each
+            ]
+            for plan, day in days_of(source_of(repo), own, home, given.keep):
+                verdicts[repo].append(check(day, plan, repo))
+                for other in _spread(others, given.foreign) if plan == max(own) else ():
+                    recalls.append(bool(check(day, other, repo).recalled))
     verdicts["All"] = [verdict for each in verdicts.values() for verdict in each]
     header = ["Repository", "Plans", "Held", "Warned", "Either", "Notices a plan"]
     print_table(
-        [*header, "Median context", "Notices"],
+        [*header, "Median context", "Degraded", "Notices"],
         (_row(name, each) for name, each in verdicts.items() if each),
     )
+    if recalls:
+        print(f"Other projects' plans that recall anything: {sum(recalls)} of {len(recalls)}")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 import pytest
 
 from ledger import Ledger
-from tests.checks.support import codes, commit_on, notices
+from tests.checks.support import codes, commit_on
 
 FILES = {
     "src/billing/tax.py": "def round_vat(): ...\n",
@@ -12,7 +12,8 @@ FILES = {
 
 
 @pytest.fixture
-def head(project):
+def head(project, ledger):
+    ledger.add("task", "Sweep the floor")
     return commit_on(project, "2026-01-10", FILES)
 
 
@@ -56,6 +57,11 @@ def test_a_path_that_is_not_in_the_tree_is_a_warning(ledger, head, plan, path):
         "Read ~/.config/tool.toml, /etc/tool/tool.conf and ../other/main.py.",
         "Open dist/bundle.js, reports/weekly.csv and settings.json.",
         "```\npython scripts/example.py\n```",
+        "The parser, src/rates/parser.py, turns each row into a rate.",
+        "The worker reads `mail/inbox.jsonl` every minute.",
+        "Add to `src/billing/rates.py`:\n\n```python\nRATE = 1\n```",
+        "Keep the messages in a file of their own (e.g., `src/billing/texts.py`).",
+        "## File changes\n\n| File | Change |\n|--|--|\n| `src/a.py` | NEW - the rate table |",
     ],
 )
 def test_what_exists_will_be_made_or_is_no_path_is_left_alone(ledger, head, plan):
@@ -83,6 +89,7 @@ def test_paths_are_checked_outside_git_too(tmp_path):
     (tmp_path / "src").mkdir()
     (tmp_path / "src" / "tax.py").write_text("")
     with Ledger.open(tmp_path) as ledger:
+        ledger.add("task", "Sweep the floor")
         [notice] = ledger.check("Edit tax.py and rates.py, as in commit 4be91a7.").notices
 
     assert notice.message == 'This text cites "rates.py": not in the working tree.'
@@ -118,12 +125,14 @@ def test_other_hexadecimal_words_are_no_commits(ledger, head):
     assert codes(ledger.check(plan)) == []
 
 
-def test_a_recalled_note_is_checked_too(ledger, head):
+def test_a_note_is_checked_only_if_the_plan_cites_it(ledger, head):
     text = "Glaze shrinkage is computed in src/glaze.py since commit 4be91a7."
     ledger.add("journal", "Glaze shrinkage", id="J-1", text=text)
 
-    verdict = ledger.check("Show the glaze shrinkage.")
+    recalled = ledger.check("Show the glaze shrinkage.")
+    verdict = ledger.check("Show the glaze shrinkage of J-1.")
 
+    assert (recalled.recalled[0].id, recalled.notices, recalled.remarks) == ("J-1", [], [])
     assert [(each.code, each.id) for each in verdict.notices] == [
         ("missing-path", "J-1"),
         ("unknown-commit", "J-1"),
@@ -153,13 +162,16 @@ def test_a_closed_tasks_note_is_history_and_its_file_may_have_changed(
     ledger.add("task", "Groundwork", id="T-1", status="done", at="2026-02-02")
     ledger.add("journal", note, id="J-1", parent="T-1", at="2026-02-01")
 
+    plan += " See J-1."
     unchanged = ledger.check(plan)
     change = commit_on(project, "2026-03-05", {path: "new"})
-    [notice] = notices(ledger.check(plan), "changed-path")
+    changed = ledger.check(plan)
+    [notice] = changed.remarks
 
     assert "history, not current truth: T-1 is done since 2026-02-02" in unchanged.context
-    assert codes(unchanged) == []
-    assert (notice.id, notice.hold) == ("J-1", False)
+    assert unchanged.remarks == []
+    assert (changed.action, notice.code, notice.id) == ("pass", "changed-path", "J-1")
+    assert notice.message.replace('"', "'") in changed.context.replace('"', "'")
     assert f"2026-03-05 in commit {change[:7]}" in notice.message
 
 
@@ -169,11 +181,11 @@ def test_an_edit_counts_before_it_is_committed_and_a_tasks_own_commit_does_not(
     text = "Rounds in src/billing/tax.py."
     ledger.add("task", "Rounding", id="T-1", text=text, status="done", at="2026-02-01T11:00:00Z")
     commit_on(project, "2026-02-01", {"src/billing/tax.py": "rounded"}, "T-1: round")
-    assert codes(ledger.check("Builds on T-1.")) == []
+    assert ledger.check("Builds on T-1.").remarks == []
 
     project.write("src/billing/tax.py", "edited")
 
-    assert "changed in the working tree" in ledger.check("Builds on T-1.").notices[0].message
+    assert "changed in the working tree" in ledger.check("Builds on T-1.").remarks[0].message
 
 
 @pytest.mark.parametrize(
@@ -202,6 +214,7 @@ def test_records_that_were_not_checked_for_drift_are_counted(ledger):
 
 
 def test_names_that_were_not_looked_up_are_counted(ledger):
+    ledger.add("task", "Fired the first cone in kiln/cone0.py", status="done")
     names = [f"kiln/cone{number}.py" for number in range(65)]
 
     many = ledger.check("Create " + ", ".join(names), seconds=600)

@@ -45,6 +45,16 @@ def test_shipped_work_is_recalled_through_the_code_it_names(
     assert recalled(ledger.check("Allow guests to add/remove/see `Everything`.", point)) == []
 
 
+def test_a_path_that_many_records_name_ties_none_of_them_to_a_plan(ledger):
+    for number, (title, _) in enumerate(TOPICS * 4):
+        ledger.add("task", f"{title} {number}", text="See core/schema.py.", status="done")
+    ledger.add("task", "Single source for zones", id="T-1", text="See core/zones.py.")
+
+    verdict = ledger.check("Greet visitors, with core/schema.py and core/zones.py.")
+
+    assert recalled(verdict) == ["T-1"]
+
+
 def test_a_task_is_recalled_through_the_commit_that_names_it(project, ledger):
     ledger.add("task", "Single source for zones", id="T-1", status="done")
     commit_on(project, "2026-03-01", {"shell/nav.ts": "export {}"}, "Gather the zones (T-1)")
@@ -169,10 +179,12 @@ def test_a_follow_up_that_ends_in_a_full_stop_does_not_get_a_second(ledger):
         ("Group the moorings, and bill each group of moorings once.", True),
     ],
 )
-def test_one_word_of_a_title_in_passing_does_not_hold(ledger, plan, is_held):
-    ledger.add("decision", "Invoice moorings per stay", id="DR-8", status="accepted")
+def test_one_word_of_a_title_in_passing_does_not_hold(project, plan, is_held):
+    project.write(".ledger/config.toml", "hold_unread = true")
+    with project.open() as ledger:
+        ledger.add("decision", "Invoice moorings per stay", id="DR-8", status="accepted")
 
-    verdict = ledger.check(plan)
+        verdict = ledger.check(plan)
 
     assert recalled(verdict) == ["DR-8"]
     assert bool(notices(verdict, "unread-record")) == is_held

@@ -342,6 +342,7 @@ def test_a_held_record_keeps_its_similarity_when_another_check_also_recalls_it(p
         def on_plan_presented(self, memory):
             return [api.Section("Early", [api.Hit.of(memory.records("decision")[0])], priority=1)]
 
+    project.write(".ledger/config.toml", "hold_unread = true")
     with project.open(plugins=[Early()]) as ledger:
         title = "Shard the invoice archive by tenant"
         ledger.add(

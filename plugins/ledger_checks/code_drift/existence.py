@@ -13,9 +13,9 @@ _MAKES = words(
 _MOVES = words("move rename extract split copy write save export output port convert log dump emit")
 _NEEDS = words(
     "edit modify update change extend patch fix refactor rewrite adjust tweak amend rename move "
-    "split reuse use call wrap import see read check follow mirror copy port"
+    "split reuse wrap see follow mirror copy port"
 )
-_PUTS_INTO = words("add wire register hook plug append insert integrate")
+_JOINS = words("wire hook plug append insert integrate")
 _MADE = r"(?:created|added|written|generated|introduced|produced|scaffolded)"
 _CALLED_NEW = re.compile(
     r"\b(?:new|fresh|empty|proposed|future|planned|called|named|such as|example|say|mkdir(?: p)?)"
@@ -29,6 +29,9 @@ _NEW_AFTER = re.compile(
 )
 _NEW_LABEL = re.compile(r"\b(?:new|creat\w+|add|added|outputs?|deliverables?|proposed)\b")
 _EDIT_LABEL = re.compile(r"\b(?:modif\w+|edit\w*|chang\w+|updat\w+|existing)\b")
+_TO_EDIT = re.compile(
+    r"(?:\w+ )?(?:files? )?(?:to )?(?:modif\w+|edit(?:ed)?|change|updated?|existing)(?: files?)?(?: :)?"
+)
 _GONE_BEFORE = re.compile(
     r"\b(?:no|not|without|missing|absent|deleted|removed|dropped|renamed|moved|former|formerly|"
     r"old|was|if|whether|unless)(?: (?:a|an|the|such|file|have|use|in|from|longer))*$"
@@ -82,19 +85,24 @@ def is_needed(reading: Reading) -> bool:
     if is_taken_to_exist(reading) or _ALREADY_IN.search(reading.clause_before):
         return True
     clause = reading.clause_before.split()
-    if governor := governor_of(clause):
-        if not governor.is_ahead or governor.denied:
-            return False
-        is_put_into = governor.verb in _PUTS_INTO and clause[-1] in ("to", "into")
-        is_source = clause[-1] == "from" and governor.verb in _MAKES
-        return governor.verb in _NEEDS or is_put_into or is_source
-    return _EDIT_LABEL.search(_label_of(reading, clause)) is not None
+    governor = governor_of(clause)
+    if governor is None:
+        return _TO_EDIT.fullmatch(_label_of(reading, clause)) is not None
+    verb, *between = clause[len(clause) - governor.distance - 1 :]
+    # "The worker reads X" describes what is being built, and gives no instruction.
+    if verb != governor.verb or not governor.is_ahead or governor.denied:
+        return False
+    if between[-1:] in (["to"], ["into"]):
+        # "Add to X:" and "add the types to X" are how plans write a new file.
+        return verb in _JOINS or (verb == "add" and between[0] in ("a", "an"))
+    return verb in _NEEDS or (between[-1:] == ["from"] and verb in _MAKES)
 
 
 def _label_of(reading: Reading, clause: list[str]) -> str:
     """The nearest field name, cell or heading that says whether a file is new or edited."""
-    cells = [cell for cell in map(plain, reading.sentence.block.row) if len(cell.split()) <= 3]
-    labels = [" ".join(clause), *cells, *reading.labels[:2]]
+    cells = [cell.partition(" —")[0] for cell in map(plain, reading.sentence.block.row)]
+    short = [cell for cell in cells if len(cell.split()) <= 3]
+    labels = [" ".join(clause), *short, *reading.labels[:2]]
     return next(
         (each for each in labels if _NEW_LABEL.search(each) or _EDIT_LABEL.search(each)), ""
     )

@@ -42,8 +42,9 @@ class _Citing:
             yield Notice(code, f"This text cites {listed}: {remark}.")
         else:
             message = f"{record.id}, of {day(record.created_at)}, cites {listed}: {remark}."
-            # Code moves on from every finished task, which is no news to the owner.
-            strength = Remark if code == "changed-path" else Notice
+            # Code moves on from every decision and finished task, which is no news to the owner.
+            is_history = code == "changed-path" or record.kind != "journal"
+            strength = Remark if is_history else Notice
             yield strength(code, message, record.id, uid=record.uid)
 
 

@@ -14,6 +14,7 @@ from ledger_checks.wording.clauses import Reading, read
 from ledger_checks.wording.sentences import Prose
 
 _MENTIONS_READ = 8
+_EXAMPLE = re.compile(r"\b(?:e\.g\.|like|such as)[\s,:`*]*$")
 
 
 def assumed_in(text: str, *, is_plan: bool = True) -> list[Reference]:
@@ -30,6 +31,9 @@ def assumed_in(text: str, *, is_plan: bool = True) -> list[Reference]:
     times_read = Counter[str]()
     for each in references:
         if prose.sentence_at(each.start).block.is_code:
+            # The plan's own listing may be what defines a symbol.
+            if is_plan and each.kind == "symbol":
+                excused.add(each.name)
             continue
         times_read[each.name] += 1
         if times_read[each.name] > _MENTIONS_READ:
@@ -49,6 +53,8 @@ def _is_relied_on(reference: Reference, reading: Reading | None, text: str, is_p
         return reading is not None and is_taken_to_exist(reading)
     if reference.kind == "commit" or not is_plan:
         return True
+    if _EXAMPLE.search(text, max(0, reference.start - 12), reference.start):
+        return False
     is_link = text.endswith(("](", "](./"), 0, reference.start)
     has_line = re.match(r"(?::L?|#L)\d", text[reference.end : reference.end + 3])
     return is_link or bool(has_line) or (reading is not None and is_needed(reading))

@@ -28,6 +28,12 @@ def tell(ledger, story):
 
 
 @pytest.fixture
+def project(project):
+    project.write(".ledger/config.toml", "hold_unread = true")
+    return project
+
+
+@pytest.fixture
 def small(ledger):
     for kind, title, text in OTHER_RECORDS:
         ledger.add(kind, title, text=text)
@@ -72,6 +78,28 @@ def test_a_plan_in_other_words_is_held_in_a_ledger_of_a_few_records(small, story
     assert not unread(small.check(story.nearby))
     for plan in UNRELATED:
         assert small.check(plan).context == "", plan
+
+
+@pytest.mark.parametrize("story", STORIES, ids=lambda story: story.id)
+def test_by_default_likeness_shows_the_decision_and_passes(project, small, story):
+    tell(small, story)
+    project.write(".ledger/config.toml", "")
+
+    with project.open() as ledger:
+        for plan in set(story.clashing) - OUT_OF_REACH:
+            verdict = ledger.check(plan)
+            assert (verdict.action, verdict.recalled[0].id) == ("pass", story.id), plan
+
+
+def test_a_draft_is_shown_the_decision_once_and_the_plan_names_it_again(small):
+    tell(small, STORIES[0])
+    plan, events = STORIES[0].clashing[0], small.log().total
+
+    first, second = (small.check(plan, "plan-draft", "s") for _ in range(2))
+
+    assert (first.action, first.recalled[0].id, second.context) == ("pass", "DR-11", "")
+    assert small.log().total == events
+    assert small.check(plan, "plan", "s").recalled[0].id == "DR-11"
 
 
 def test_the_same_plans_are_held_among_thousands_of_records(crowded):
