@@ -6,24 +6,33 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger.errors import StoreUnavailable
-from ledger.gate import sessions, sifting
+from ledger.gate import selection, sessions
 from ledger.gate.checks import run_checks
+from ledger.gate.context import Rendered, render
 from ledger.gate.memory import Memory, Shelf
+from ledger.gate.offline_citations import unconfirmed_mentions
 from ledger.gate.provenance import add_provenance
-from ledger.gate.render import Rendered, render
 from ledger.gate.sessions import Session
-from ledger.gate.unconfirmed import unconfirmed_mentions
 from ledger.model.records import Record
 from ledger.model.redaction import storable
 from ledger.model.verdicts import (
     HOLDING_POINTS,
+    ONCE_CODES,
     Contribution,
     Degraded,
+    Mention,
     Moment,
     Notice,
+    Remark,
     Verdict,
 )
 from ledger.plugins import CHECKS, Plugins
+
+_GATE_IS_OFF = Notice(
+    "untracked-id",
+    'The gate is off, so this plan was not checked against memory. `gate = "hold"` or `"warn"` in '
+    ".ledger/config.toml turns it on.",
+)
 
 
 def any_reason(notice: Notice) -> bool:
@@ -66,13 +75,18 @@ class Judgement:
         self._moment = moment
         self._terms = terms
         self.verdict = Verdict(moment.point)
-        if shelf.config.gate == "off":
+        self._is_off = shelf.config.gate == "off"
+        if self._is_off and moment.point != "plan":
             return
         self._degraded: list[str] = []
         self._session = Session(shelf.store.folder, moment.session, moment.agent)
         self._memory = Memory(shelf, moment, self._session, self._degraded)
         self._reader = shelf.store.reachable_reader(self._degraded)
-        self._run_checks(known)
+        self._mentions: list[Mention] = []
+        self._found = [_GATE_IS_OFF] if self._is_off else self._run_checks(known)
+        self._reasons = selection.sift_notices(self._found, moment, self._session, self._find)
+        holding = shelf.config.gate == "hold" and moment.point in HOLDING_POINTS
+        self._allow_holds(terms.may_hold if holding and self._reader else no_reason)
         self.verdict, self._rendered = self._verdict()
         if self.verdict.action == "hold" and not self._note_in_session(None):
             self.verdict, self._rendered = self._verdict()
@@ -85,12 +99,12 @@ class Judgement:
     def remember(self) -> Verdict:
         """The final verdict, once the session's file and the observers have it."""
         verdict = self.verdict
-        if self._shelf.config.gate == "off":
+        if self._is_off and not verdict.notices:
             return verdict
         is_worth_noting = verdict.context or self._opens_the_session()
         if is_worth_noting and not self._note_in_session(self._entry(verdict, self._rendered)):
             verdict = self._verdict()[0]
-        if self._plugins.implementations(CHECKS, "on_verdict"):
+        if not self._is_off and self._plugins.implementations(CHECKS, "on_verdict"):
             from copy import deepcopy
 
             # A copy, since an observer must not change what is already on the log.
@@ -100,19 +114,17 @@ class Judgement:
             )
         return verdict
 
-    def _run_checks(self, known: Sequence[Contribution]) -> None:
+    def _run_checks(self, known: Sequence[Contribution]) -> list[Contribution]:
         moment = self._moment
         if moment.point == "session-start":
             self._tidy()
         memory = self._memory
         mentions = memory.mentions if self._reader else unconfirmed_mentions(moment.text, memory)
-        self._mentions = sifting.sift_mentions(mentions)
+        self._mentions = selection.sift_mentions(mentions)
         checked = run_checks(self._plugins, moment, memory, interrupt=self._terms.interrupt)
-        self._found = [*known, *checked]
-        self._degraded += [each.message for each in self._found if isinstance(each, Degraded)]
-        self._reasons = sifting.sift_notices(self._found, moment, self._session, self._find)
-        holding = self._shelf.config.gate == "hold" and moment.point in HOLDING_POINTS
-        self._allow_holds(self._terms.may_hold if holding and self._reader else no_reason)
+        found = [*known, *checked]
+        self._degraded += [each.message for each in found if isinstance(each, Degraded)]
+        return found
 
     def _opens_the_session(self) -> bool:
         """A framework sends no `session-start`, so there the first prompt stands for it."""
@@ -150,17 +162,16 @@ class Judgement:
 
     def _verdict(self) -> tuple[Verdict, Rendered]:
         moment, session, config = self._moment, self._session, self._shelf.config
-        notices = sorted((each.notice for each in self._reasons), key=lambda each: not each.hold)
+        said = sorted((each.notice for each in self._reasons), key=lambda each: not each.hold)
+        notices = [each for each in said if not isinstance(each, Remark)]
         held_for = {notice.uid for notice in notices if notice.hold}
-        sections = sifting.sift_sections(self._found, moment, session, held_for)
+        sections = selection.sift_sections(self._found, moment, session, held_for)
         for section in sections:
             add_provenance(self._reader, section.hits, moment.session)
-        news = [each for each in self._mentions if sifting.is_news(each.record, moment, session)]
+        news = [each for each in self._mentions if selection.is_news(each.record, moment, session)]
         degraded = list(dict.fromkeys(map(storable, self._degraded)))
         usual = config.digest_budget if moment.point == "session-start" else config.context_budget
-        rendered = render(
-            notices, news, sections, degraded, min(usual, self._terms.budget or usual)
-        )
+        rendered = render(said, news, sections, degraded, min(usual, self._terms.budget or usual))
         verdict = Verdict(
             point=moment.point,
             action="hold" if held_for else "warn" if notices else "pass",
@@ -170,6 +181,7 @@ class Judgement:
             notices=notices,
             degraded=degraded,
             context=rendered.context,
+            remarks=[each.plain for each in said if isinstance(each, Remark)],
         )
         return verdict, rendered
 
@@ -192,6 +204,7 @@ class Judgement:
             "notices": verdict.stored()["notices"],
             "told": [each.key for each in self._reasons if each.notice in rendered.notices],
             "held": [each.key for each in self._reasons if each.notice.hold],
+            "once": [each.key for each in self._reasons if each.notice.code in ONCE_CODES],
             "omitted": verdict.omitted,
             **({"person": self._shelf.person()} if self._opens_the_session() else {}),
         }

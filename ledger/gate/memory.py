@@ -12,12 +12,13 @@ from ledger.gate.sessions import Session, last_start, read_entries, session_file
 from ledger.location import Location
 from ledger.model.events import Event
 from ledger.model.records import PARENT, Record
-from ledger.model.verdicts import Mention, Moment
+from ledger.model.verdicts import PLAN_POINTS, Mention, Moment
 from ledger.search import Recalled, Search
 from ledger.store import Store, lookup
 from ledger.store.reader import Order, Where
 
 Names = str | Collection[str]
+_DOCUMENTS = (".md", ".mdx", ".rst", ".adoc")
 
 
 class Shelf(NamedTuple):
@@ -83,9 +84,21 @@ class Memory:
             return []
         subject = self._moment.subject
         found = self.mentions_in(self._moment.text, subject.scope if subject else None)
+        found = [each for each in found if not (each.record and self.is_the_text(each.record))]
         if subject is None or self._moment.point != "ratify":
             return found
         return [each for each in found if each.citation.uid != subject.uid]
+
+    def is_the_text(self, record: Record) -> bool:
+        """It mirrors the very document that is being checked, and so is no memory of it."""
+        moment, source = self._moment, record.source
+        if moment is None or source is None or moment.point not in PLAN_POINTS:
+            return False
+        return source.path in moment.paths and source.path.endswith(_DOCUMENTS)
+
+    def knows_prefix(self, prefix: str) -> bool:
+        """Whether any record has an id with this prefix, which is in lower case."""
+        return self._shelf.store.reader.knows_prefix(prefix)
 
     def mentions_in(self, text: str, scope: str | None = None) -> list[Mention]:
         return find_mentions(self._shelf.store.reader, text, scope)

@@ -63,12 +63,15 @@ class Session:
         """Uid to the status that it was shown with."""
         self.told: set[str] = set()
         self.held: set[str] = set()
+        self.once: set[str] = set()
+        """Like `held`, it outlasts a compaction: the owner has read these too."""
         for entry in self.entries:
             if entry.get("forgot"):
                 self.shown, self.told = {}, set()
             self.shown.update((each["uid"], each["status"]) for each in entry.get("shown", ()))
             self.told.update(entry.get("told", ()))
             self.held.update(entry.get("held", ()))
+            self.once.update(entry.get("once", ()))
 
     def append(self, entry: dict[str, Any] | None) -> None:
         """Raises OSError where nothing can be written. `None` only finds that out."""
@@ -100,7 +103,7 @@ def _entry(line: bytes) -> dict[str, Any] | None:
     try:
         entry: dict[str, Any] = orjson.loads(line)
         names = [each[key] for each in entry.get("shown", ()) for key in ("uid", "status")]
-        names += (*entry.get("told", ()), *entry.get("held", ()))
+        names += (*entry.get("told", ()), *entry.get("held", ()), *entry.get("once", ()))
     except (ValueError, TypeError, KeyError, AttributeError):
         return None
     return entry if all(isinstance(name, str) for name in names) else None

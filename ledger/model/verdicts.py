@@ -114,6 +114,10 @@ class Remark(Notice):
 
     __slots__ = ()
 
+    @property
+    def plain(self) -> Notice:
+        return Notice(self.code, self.message, self.id, uid=self.uid)
+
 
 @dataclass(slots=True, frozen=True)
 class Section:
@@ -158,6 +162,7 @@ class Verdict:
     degraded: list[str] = field(default_factory=list)
     context: str = ""
     remarks: list[Notice] = field(default_factory=list)
+    """What only the agent is told. Each is in the context, and none bears on the action."""
 
     def stored(self) -> dict[str, Any]:
         """For the log: no text, so that no record hides in another's event."""

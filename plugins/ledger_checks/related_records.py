@@ -25,7 +25,8 @@ def on_decision_point(moment: Moment, memory: Memory) -> Iterator[Contribution]:
         return
     own = [moment.subject.uid] if moment.subject else []
     found = memory.related(moment.text, limit=_CONSIDERED, exclude=own)
-    hits = [hit for hit in found.hits if not hit.is_muted() and not _is_the_text(hit, moment)]
+    hits = [hit for hit in found.hits if not (hit.is_muted() or memory.is_the_text(hit))]
+    hits = [hit for hit in hits if not _is_quoted_whole(hit, moment)]
     holds = memory.config.hold_unread and moment.point in ("plan", "ratify")
     unread = _unread(hits, moment, memory) if holds else []
     for hit in unread:
@@ -111,7 +112,7 @@ def _cited(moment: Moment, memory: Memory) -> set[str]:
     return {record.uid for record in records if record}
 
 
-def _is_the_text(hit: Hit, moment: Moment) -> bool:
+def _is_quoted_whole(hit: Hit, moment: Moment) -> bool:
     """A decision file that is being written matches the record that mirrors it."""
     if len(hit.text) >= _QUOTED_CHARACTERS and hit.status in ("proposed", UNKNOWN):
         return hit.text.strip() in moment.text

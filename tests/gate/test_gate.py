@@ -6,6 +6,7 @@ import pytest
 import ledger as api
 from ledger.errors import StoreUnavailable, VersionConflict
 from ledger.model.framing import CLOSE, OPEN
+from ledger.model.verdicts import Remark
 
 STALE = "Add the trigger in an id-131 migration."
 
@@ -77,14 +78,40 @@ def test_a_muted_reason_is_silent_until_unmuted(closed):
     assert closed.check(STALE).action == "hold"
 
 
-@pytest.mark.parametrize(("mode", "action"), [("hold", "hold"), ("warn", "warn"), ("off", "pass")])
+@pytest.mark.parametrize(("mode", "action"), [("hold", "hold"), ("warn", "warn"), ("off", "warn")])
 def test_the_gate_setting_decides_what_a_fault_does(project, closed, mode, action):
     project.write(".ledger/config.toml", f'gate = "{mode}"')
 
     with project.open() as ledger:
         verdict = ledger.check(STALE)
-        assert (verdict.action, bool(verdict.context)) == (action, mode != "off")
+        assert (verdict.action, bool(verdict.citations)) == (action, mode != "off")
         assert ledger.list("plan").total == (mode != "off")
+
+
+def test_a_gate_that_is_off_says_so_at_a_sessions_first_plan(project, closed):
+    project.write(".ledger/config.toml", 'gate = "off"')
+
+    with project.open() as ledger:
+        first, second = (ledger.check(STALE, session="s1") for _ in range(2))
+
+        assert [each.code for each in first.notices] == ["untracked-id"]
+        assert "gate is off" in first.context
+        assert (second.action, second.context) == ("pass", "")
+        assert ledger.check(STALE, "answer", "s2").context == ""
+
+
+def test_a_remark_reaches_the_agent_and_leaves_the_verdict_pass(project, closed):
+    class Remarks:
+        @api.hookimpl
+        def on_plan_presented(self):
+            return [Remark("aside", "The paint is wet.", hold=True)]
+
+    with project.open(plugins=[Remarks()]) as ledger:
+        verdict = ledger.check("Repaint the landing page.")
+
+    assert (verdict.action, verdict.notices) == ("pass", [])
+    assert verdict.remarks == [api.Notice("aside", "The paint is wet.")]
+    assert "[aside] The paint is wet." in verdict.context
 
 
 def test_a_plan_is_logged_with_a_verdict_that_holds_no_text(closed):

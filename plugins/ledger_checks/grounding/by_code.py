@@ -87,6 +87,8 @@ def _naming(memory: Memory, name: str) -> Iterator[Hit]:
         passage = _passage(record, name)
         if passage is None or record.is_gate_draft or "noise" in record.tags:
             continue
+        if memory.is_the_text(record):
+            continue
         tasks = _tasks_behind(memory, record)
         yield from (Hit.of(task, why=f"{record.id} ties it to {name}") for task in tasks)
         if not record.fields.get("commit"):

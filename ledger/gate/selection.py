@@ -1,11 +1,11 @@
 """From all that the plugins said to what this agent should hear."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 from ledger.gate.sessions import Session
+from ledger.model.ids import id_key, split_key
 from ledger.model.records import Hit, Record
 from ledger.model.verdicts import (
     ONCE_CODES,
@@ -43,11 +43,10 @@ def sift_notices(
             if record.is_muted(notice.code):
                 continue
             notice = replace(notice, id=notice.id or record.id, uid=record.uid)
-        about = f"{record.uid} {record.status}" if record else _digest(notice.message)
-        key = f"{notice.code} {about}"
+        key = f"{notice.code} {_subject_of(notice, record)}"
         if moment.point in QUIET_POINTS and key in session.told:
             continue
-        if notice.code in ONCE_CODES and key in session.held:
+        if key in session.once:
             continue
         if key in session.held:
             notice = replace(notice, hold=False)
@@ -101,5 +100,11 @@ def sift_sections(
     return sifted
 
 
-def _digest(message: str) -> str:
-    return hashlib.sha256(message.encode(errors="replace")).hexdigest()[:16]
+def _subject_of(notice: Notice, record: Record | None) -> str:
+    if record:
+        return f"{record.uid} {record.status}"
+    if notice.code in ONCE_CODES and notice.id:
+        return split_key(id_key(notice.id))[0] or "#"
+    import hashlib
+
+    return hashlib.sha256(notice.message.encode(errors="replace")).hexdigest()[:16]

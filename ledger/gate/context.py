@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ledger.gate.sifting import READ_FIRST
+from ledger.gate.selection import READ_FIRST
 from ledger.model.framing import CLOSE, OPEN, one_line, quoted
 from ledger.model.records import Hit
 from ledger.model.standing import live_status
