@@ -4,18 +4,16 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Annotated, TypeVar
 
 import orjson
 import typer
 
 from ledger import Ledger
-from ledger.errors import InvalidInput, UnreadableSource
 from ledger.model.framing import printable
 from ledger.model.redaction import encodable
-from ledger.model.sources import SourceFile
 from ledger.progress import Progress, unwatched
+from ledger.text_files import read_text as read_text
 
 Result = TypeVar("Result")
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -27,7 +25,6 @@ SET_UP, DECIDE, RECORD, READ, FINDINGS, UPKEEP = PANELS
 
 # With --json, `sys.stdout` points at stderr, so that a plugin's `print` cannot spoil the object.
 _STDOUT = sys.stdout
-_LARGEST_INPUT = 16_000_000
 
 
 def examples(*commands: str) -> str:
@@ -82,23 +79,6 @@ def say(*parts: str) -> None:
 def warn(message: str, label: str = "warning") -> None:
     colour = "red" if label == "error" else "yellow"
     typer.echo(f"{styled(f'{label}:', colour, bold=True)} {plain(message)}", err=True)
-
-
-def read_text(name: str) -> str:
-    """A file in whatever encoding it was saved in, or standard input for `-`."""
-    try:
-        if name == "-":
-            data = sys.stdin.buffer.read(_LARGEST_INPUT + 1)
-        else:
-            with Path(name).open("rb") as stream:
-                data = stream.read(_LARGEST_INPUT + 1)
-        if len(data) > _LARGEST_INPUT:
-            raise UnreadableSource(f"It is over the limit of {_LARGEST_INPUT:,} bytes.")
-        return SourceFile.of(name, data).text
-    except OSError as error:
-        raise InvalidInput(f"Cannot read {name}: {error.strerror}.") from error
-    except UnreadableSource as error:
-        raise InvalidInput(f"Cannot read {name}. {error}") from error
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from ledger.gate import Terms, any_reason, forget_shown, no_reason
 from ledger.gate.memory import Memory, Names, names
 from ledger.gate.moments import DEFAULT_SECONDS
 from ledger.location import Location, locate
-from ledger.model.verdicts import Moment, Verdict
+from ledger.model.verdicts import PLAN_POINTS, Moment, Verdict
 from ledger.plugins import PluginInfo, Plugins
 from ledger.store import Store
 
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     import threading
     from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
+    from ledger.api.file_checks import Verdicts
     from ledger.api.results import Audit, Events, Listing, Rebuilt, Shown, Summary, Written
     from ledger.mirror.reports import Discovery, Sources, Trusted
     from ledger.model.events import Actor, Event
@@ -174,6 +175,34 @@ class Ledger:
         moment = Moment(point, text, session, agent, deadline, tuple(paths), None, said)
         terms = Terms(any_reason if can_hold else no_reason, budget, interrupt, delivered)
         return check(self._parts, moment, terms)
+
+    def check_files(
+        self,
+        files: Iterable[PathName] = (),
+        point: str = "plan",
+        session: str | None = None,
+        *,
+        changed: str | None = None,
+        agent: str | None = None,
+        paths: Sequence[str] = (),
+        interrupt: bool = False,
+    ) -> Verdicts:
+        """Check these files, and the plans and decisions that changed since commit `changed`."""
+        from ledger.api.file_checks import check_files
+
+        def check(text: str, path: str, can_hold: bool) -> Verdict:
+            about = [*paths, path] if point in PLAN_POINTS and path != "-" else paths
+            return self.check(
+                text,
+                point,
+                session,
+                agent=agent,
+                paths=about,
+                can_hold=can_hold,
+                interrupt=interrupt,
+            )
+
+        return check_files(self._parts, map(os.fspath, files), changed, check)
 
     def brief(self, task: str, *, session: str | None = None, agent: str | None = None) -> Verdict:
         """The grounding block for an agent that is given this task: an id, or the brief itself."""

@@ -94,6 +94,8 @@ def show_verdict(verdict: Verdict) -> None:
         code = styled(flat(notice.code), "red" if notice.hold else "yellow")
         line = _indented(f"{notice.code} {notice.message}", "    ").lstrip()
         say(f"  {code}{line.removeprefix(flat(notice.code))}")
+    for remark in verdict.remarks:
+        say(styled(_indented(f"{remark.code} {remark.message}", "  "), dim=True))
     uncited = {hit.uid: hit for hit in verdict.recalled}
     if verdict.citations:
         say(styled("\nCited", bold=True))

@@ -30,7 +30,8 @@ _NEW_AFTER = re.compile(
 _NEW_LABEL = re.compile(r"\b(?:new|creat\w+|add|added|outputs?|deliverables?|proposed)\b")
 _EDIT_LABEL = re.compile(r"\b(?:modif\w+|edit\w*|chang\w+|updat\w+|existing)\b")
 _TO_EDIT = re.compile(
-    r"(?:\w+ )?(?:files? )?(?:to )?(?:modif\w+|edit(?:ed)?|change|updated?|existing)(?: files?)?(?: :)?"
+    r"(?:\w+ )?(?:files? )?(?:to )?(?:modif\w+|edit(?:ed)?|change|updated?|existing)"
+    r"(?: files?)?(?: :)?"
 )
 _GONE_BEFORE = re.compile(
     r"\b(?:no|not|without|missing|absent|deleted|removed|dropped|renamed|moved|former|formerly|"
@@ -46,7 +47,9 @@ _IN_THE_TREE = re.compile(
     r"\b(?:existing|current|our|reuse|reusing|call|calls|calling|extend|modify|update|change|edit|"
     r"refactor|rename|patch|wrap|fix|already (?:have|has))(?: (?:the|to))?$"
 )
-_ALREADY_IN = re.compile(r"\b(?:already|existing|currently|lives?|exists?)(?: \w+){0,3} (?:in|at)$")
+_ALREADY_IN = re.compile(
+    r"\b(?:already|existing|currently|reuse|lives?|exists?)(?: \w+){0,3} (?:in|at)$"
+)
 _IS_THERE = re.compile(
     rf"(?:\w+ )?(?:(?:is|are) )?(?:already|exists|lives|(?:defined )?(?:in|from) {OTHER}|"
     r"in (?:the )?(?:tree|repo|codebase)|(?:is|are) defined)"

@@ -1,11 +1,11 @@
 """What git knows of the commits and files that a text cites."""
 
-import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from ledger import Record
+from ledger.blobs import blob_names
 from ledger.model.times import to_datetime
 from ledger_checks.code_drift.tree import Tree
 
@@ -86,16 +86,11 @@ class Changes:
         return "in the working tree" if self._is_edited(path) else None
 
     def _is_edited(self, path: str) -> bool:
-        """Compared here, since `git status` would run the repository's filters."""
         file = self._tree.location.root / path
         committed = (self._tree.git("rev-parse", f"HEAD:{path}") or "").strip()
         if not committed or file.is_symlink() or file.stat().st_size > _LARGEST_COMPARED:
             return False
-        algorithm, content = "sha1" if len(committed) == 40 else "sha256", file.read_bytes()
-        return all(
-            hashlib.new(algorithm, b"blob %d\0%b" % (len(each), each)).hexdigest() != committed
-            for each in (content, content.replace(b"\r\n", b"\n"))
-        )
+        return committed not in blob_names(file.read_bytes())
 
 
 def _commit(entry: str) -> Commit:
