@@ -21,7 +21,7 @@ from ledger_sources.prose.aspects import (
     lesson_fields,
     status_of_incident,
 )
-from ledger_sources.prose.notes import Note
+from ledger_sources.prose.note import Note
 from ledger_sources.prose.prose_file import ProseFile
 from ledger_sources.prose.scanner import scan_markers
 from ledger_sources.syntax.page_roles import refuse_scaffolding

@@ -10,8 +10,8 @@ from ledger.text.dates import FoundDate, find_date, writes_day_first
 from ledger.text.labels import labelled
 from ledger.text.markdown import Heading, outline, plain
 from ledger.text.markdown.spans import Span
-from ledger_sources.prose.notes import tidied
 from ledger_sources.prose.pasted_output import without_pasted_output
+from ledger_sources.prose.reports import tidied
 from ledger_sources.syntax.conflicts import refuse_conflicts
 from ledger_sources.syntax.doubtful_dates import date_doubts
 from ledger_sources.syntax.front_matter import split_front_matter

@@ -12,9 +12,9 @@ from ledger.text.markdown import Heading, Item, Outline, Paragraph, Table
 from ledger.text.markdown.spans import Span, within
 from ledger.text.markers import find_marker
 from ledger.text.status_words import DONE_SIGNS, bare_status, sign_status
-from ledger_sources.prose.notes import Note
+from ledger_sources.prose.note import Note
 from ledger_sources.prose.obligations import obligations
-from ledger_sources.prose.reported import marked, reported
+from ledger_sources.prose.reported_drafts import marked, reported
 from ledger_sources.prose.statements import Statement, statements
 
 _LINE = attrgetter("line")

@@ -30,6 +30,23 @@ def split_front_matter(text: str) -> FrontMatter:
 
     Raises `UnreadableSource` for a block that opens with settings and never closes.
     """
+    first = _first_block(text)
+    if first.body_line == 1 or not (block := _second_block(first.body)):
+        return first
+    second = _first_block(first.body)
+    if _yaml(block) is None:
+        return first
+    values = LooseRow({**first.values.raw, **second.values.raw})
+    return FrontMatter(values, second.body, first.body_line + second.body_line - 1)
+
+
+def _second_block(body: str) -> str | None:
+    """A tool that syncs notes may put a block of its own above the file's."""
+    match = re.match(r"(?s)\s*---[ \t]*\n([a-z][\w-]*:.*?)\n---[ \t]*(?:\n|\Z)", body)
+    return match[1] if match and "\n\n" not in match[1] else None
+
+
+def _first_block(text: str) -> FrontMatter:
     if not (opening := _OPENING.match(text)):
         return FrontMatter(body=text)
     fence = r"\+\+\+" if opening[1] == "+++" else r"(?:---+|\.\.\.)"
@@ -52,7 +69,8 @@ def peek_front_matter(head: str) -> LooseRow:
     """The top-level settings, roughly and without loading YAML: for `detect`. Never raises."""
     if not (opening := _OPENING.match(head)):
         return LooseRow({})
-    block = head[opening.end() :].partition(f"\n{opening[1]}")[0]
+    block, _, body = head[opening.end() :].partition(f"\n{opening[1]}")
+    block += "\n" + (_second_block(body) or "")
     return LooseRow(_line_by_line(block) if _starts_with_setting(block) else {})
 
 

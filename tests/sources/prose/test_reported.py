@@ -22,17 +22,17 @@ The kiln guide needs a review pass before release.
 PROMPT = "You are continuing the kiln work.\n\n## Next steps\n1. Fire the tiles\n2. Order bricks\n"
 
 
-def test_what_the_commands_print_is_not_remembered_again(project, ledger, capfd, monkeypatch):
+def test_what_the_commands_print_is_not_remembered_again(project, ledger, capsys, monkeypatch):
     ledger.import_(project.write("JOURNAL.md", JOURNAL))
     project.write("plan.md", "Release the kiln guide, as FUP-1 says.")
     commands = [("recall", "kiln guide"), ("check", "plan.md"), ("list",), ("show", "JNL-1")]
-    commands += [("log",), ("recall", "kiln guide", "--json")]
     monkeypatch.chdir(project.root)
     printed = []
-    for command in commands:
+    for command in (*commands, ("log",)):
         with suppress(SystemExit):
             run(list(command))
-        printed.append(capfd.readouterr().out)
+        printed.append(capsys.readouterr().out)
+    printed.append(project.run("recall", "kiln guide", "--json").stdout)
     printed += ["".join(f"> {line}\n" for line in printed[0].splitlines()), f"```\n{printed[1]}```"]
     assert all("guide" in each for each in printed)
     before = {each.uid: each.text for each in ledger.list().records}

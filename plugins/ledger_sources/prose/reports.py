@@ -5,11 +5,10 @@ Every source plugin imports this, so the patterns are compiled only once there i
 
 import re
 import unicodedata
-from dataclasses import dataclass
 
 from ledger.model.drafts import Draft
 from ledger.model.framing import printable
-from ledger.model.times import Time
+from ledger_sources.prose.note import Note
 
 _NOISE = re.compile(
     r"[\W\d_]*(?:(?-i:CHECKPOINT)\b|base directory for this skill\b|<command-(?:name|message)>"
@@ -17,19 +16,6 @@ _NOISE = re.compile(
     r"|(?:session |pre-?compact(?:ion)? )?checkpoint[\s#\d—·-]*(?:$|:|\(auto))",
     re.IGNORECASE,
 )
-
-
-@dataclass(slots=True, frozen=True)
-class Note:
-    """Where a text stands. `parent` is an id, `parent_key` the key of a draft in the same file."""
-
-    parent: str | None = None
-    parent_key: str | None = None
-    created_at: Time | None = None
-    line: int | None = None
-    """The line of its file on which the text starts, if the file keeps its lines."""
-    thread: str | None = None
-    """Set for a hand-off."""
 
 
 def drafts_in(text: str, note: Note) -> list[Draft]:

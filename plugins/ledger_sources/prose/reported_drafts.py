@@ -6,7 +6,7 @@ from ledger.model.drafts import Draft
 from ledger.text.headlines import fingerprint, headline
 from ledger.text.markdown import plain
 from ledger.text.markers import Marker, severity_in
-from ledger_sources.prose.notes import Note
+from ledger_sources.prose.note import Note
 
 _LOCATION = re.compile(r"(?<![\w/.:@-])((?:[\w.@-]+/)*[\w.-]+\.[A-Za-z]{1,8}):(\d{1,7})\b")
 
