@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cache
 
 from ledger.model.records import Record
-from ledger.search.closeness import inherent_weight, says_little
 from ledger.search.terms import CODE, terms, terms_by_chunk
+from ledger.search.weights import inherent_weight, says_little
 
 __all__ = [
     "about",

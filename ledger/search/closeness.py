@@ -15,14 +15,13 @@ from ledger.search.corpus import Corpus
 from ledger.search.matches import Match
 from ledger.search.passages import CURATED
 from ledger.search.query import Question
-from ledger.search.terms import CODE, stem, terms
-from ledger.text import common_words
+from ledger.search.terms import CODE, terms
+from ledger.search.weights import inherent_weight, known_weights
 from ledger.text.sentences import sentences
 
 WORTH_SHOWING = 0.2
 VERY_CLOSE = 0.5
 
-_EMPTY, _COMMON = 0.2, 0.55
 _STEP_CHARACTERS = 120
 _FEW_NAMES = 6
 _LEAST_RARITY = 0.4
@@ -32,22 +31,6 @@ _SHOWING = (0.095, 0.112)
 _CLOSE = (0.14, 0.32)
 # The more records and the more steps are compared, the better the best accident.
 _LUCK_OF_RECORDS, _LUCK_OF_STEPS = 0.035, 0.2
-
-
-@cache
-def _known_weights() -> dict[str, float]:
-    common = {stem(word): _COMMON for word in common_words.COMMON_WORDS.split()}
-    empty = {stem(word): _EMPTY for word in common_words.EMPTY_WORDS.split()}
-    return common | empty | {CODE + name: _EMPTY for name in common_words.COMMON_CODE.split()}
-
-
-def says_little(term: str) -> bool:
-    return inherent_weight(term) <= _EMPTY
-
-
-def inherent_weight(term: str) -> float:
-    """How much a term says, whatever the ledger holds."""
-    return _EMPTY if len(term) < 2 or term.isdigit() else _known_weights().get(term, 1.0)
 
 
 class _Text:
@@ -102,7 +85,7 @@ class Closeness:
     def of(self, match: Match) -> float:
         if not match.shared:
             return 0.0
-        known = _known_weights()
+        known = known_weights()
         counts = Counter(match.passage.weighted_terms().split())
         inherent = map(known.get, counts, repeat(1.0))
         length = math.hypot(*map(mul, inherent, map(_damped, counts.values())), 1)

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 
 from ledger.model.kinds import UNKNOWN
 from ledger.model.records import Hit, Record
-from ledger.search.closeness import inherent_weight
 from ledger.search.matches import Match
 from ledger.search.passages import DRAFT, Passage, pieces, searched_text
 from ledger.search.query import Question
 from ledger.search.terms import CODE, terms_by_chunk
+from ledger.search.weights import inherent_weight
 from ledger.store.reader import Reader
 
 _SHOWN_CHARACTERS = 320

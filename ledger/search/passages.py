@@ -23,7 +23,7 @@ _TITLE_WEIGHT = 3
 _OPENING_CHARACTERS = 200
 _LONGEST_TITLE = 500
 _GAPS = ("\n\n", "\n", ". ", "。", " ")
-_TAG_WEIGHTS = {"noise": 0.0, "commit": 0.6}
+_TAG_WEIGHTS = {"noise": 0.0, "commit": 0.6, "document": 0.6}
 
 
 @dataclass(slots=True)

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Collection, Mapping
 
-from ledger.search.closeness import WORTH_SHOWING, Closeness, inherent_weight, says_little
+from ledger.search.closeness import WORTH_SHOWING, Closeness
 from ledger.search.links import follow_links
 from ledger.search.matches import Match, Ranked, in_order, standing
 from ledger.search.neighbours import add_context
@@ -13,6 +13,7 @@ from ledger.search.recency import favour_named_dates, favour_recent
 from ledger.search.scorer import Scorer
 from ledger.search.slices import Front
 from ledger.search.terms import CODE
+from ledger.search.weights import inherent_weight, says_little
 from ledger.store.reader import Reader
 
 _CANDIDATES = 40

@@ -1,10 +1,9 @@
 """What is known of English before any ledger is read."""
 
-from ledger.text.lexicon import NEGATIONS, words
+from ledger.text.lexicon import NEGATIONS
 
 DENIAL = f"(?:{'|'.join(sorted(NEGATIONS - {'without', 'avoid'}))})"
 """A pattern for a word that denies a statement, as opposed to one that leaves a thing out."""
-ACKNOWLEDGING = words("ok okay yes no sure go ahead on it that this do please and the good sounds")
 
 STOP_WORDS = frozenset(
     """

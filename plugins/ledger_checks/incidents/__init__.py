@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ledger import Hit, Moment, Record, Section, hookimpl
 from ledger.model.framing import one_line
+from ledger.text.small_talk import is_small_talk
 
 if TYPE_CHECKING:
     from ledger import Memory
@@ -20,7 +21,7 @@ _VERY_CLOSE = 0.5
 
 @hookimpl
 def on_decision_point(moment: Moment, memory: Memory) -> list[Section] | None:
-    if moment.point not in ("tool-error", "prompt"):
+    if moment.point not in ("tool-error", "prompt") or is_small_talk(moment.text):
         return None
     incidents = memory.records("incident", order="newest")
     if not incidents:

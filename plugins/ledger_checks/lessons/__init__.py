@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ledger import Moment, Section, hookimpl
+from ledger.text.small_talk import is_small_talk
 
 if TYPE_CHECKING:
     from ledger import Memory
@@ -15,6 +16,8 @@ _POINTS = ("prompt", "tool-error", "file-edit", "plan", "dispatch")
 @hookimpl
 def on_decision_point(moment: Moment, memory: Memory) -> list[Section] | None:
     if moment.point not in _POINTS:
+        return None
+    if moment.point == "prompt" and not moment.paths and is_small_talk(moment.text):
         return None
     from ledger_checks.lessons.triggers import trigger_at
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ledger import Moment
-from ledger.text.common_words import ACKNOWLEDGING
 from ledger.text.sentences import request_spans
+from ledger.text.small_talk import ACKNOWLEDGING, COURTESY
 
 _READ_AT_EACH_END = 4000
 _MOST_PATHS = 12
@@ -75,10 +75,6 @@ _TRIVIAL_STEMS = (
     "copyright "
     "docstring import rename button link menu"
 )
-_COURTESY = (
-    "hi hello hey thanks thank thx cheers great nice good perfect awesome cool lovely congrats bye "
-    "goodbye morning lgtm well sounds looks"
-)
 _ASKS = frozenset({"can", "could", "please", "let's", "need", "needs", "want", "should", "how"})
 _COPULAS = frozenset({"is", "are", "was", "were", "looks", "worked", "works", "went"})
 _ALL_IS_WELL = frozenset({"fine", "good", "great", "nice", "lovely", "works", "worked", "well"})
@@ -121,8 +117,6 @@ def _in_prompt(prompt: str, open_files: tuple[str, ...]) -> Trigger | None:
     if not words:
         return None
     paths = (*open_files, *_files_in(text))
-    if ACKNOWLEDGING.issuperset(words):
-        return Trigger("file", "", open_files) if open_files else None
     bare = {word.partition("'")[0] for word in words}
     if bare.intersection(_LOOKING_BACK_WORDS.split()) and re.search(_LOOKING_BACK, lowered):
         return Trigger("looking back", text, paths)
@@ -153,7 +147,7 @@ def _is_trifle(clause: str) -> bool:
             "error|fail|crash|break", clause
         )
     words = clause.replace(",", " ").replace("!", " ").replace(".", " ").split()
-    if not words or words[0] not in _COURTESY.split():
+    if not words or words[0] not in COURTESY:
         return False
     # "Thanks for debugging it" is over. "Hi, debug it" is not.
     request = clause.partition(",")[2] or ("" if "for" in words[:5] else " ".join(words[1:]))

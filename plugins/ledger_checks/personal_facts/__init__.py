@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ledger import Moment, Section, hookimpl
+from ledger.text.small_talk import is_small_talk
 
 if TYPE_CHECKING:
     from ledger import Memory
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 
 @hookimpl
 def on_decision_point(moment: Moment, memory: Memory) -> Section | None:
-    if moment.point != "prompt" or not moment.text.strip():
+    if moment.point != "prompt" or is_small_talk(moment.text):
         return None
     own = memory.personal
     if own is None or not own.count("fact", "active"):

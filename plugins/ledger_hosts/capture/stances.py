@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from ledger.text.sentences import sentences
+from ledger.text.small_talk import is_small_talk
 
 Stance = Literal["approved", "rejected", "corrected", "answered"]
 """`answered` is only a guess: it counts if it picks up what the agent has just asked."""
@@ -59,9 +60,10 @@ _OPENING, _WORDS_OF_A_CHOICE = 240, 3
 def stance_of(prompt: str) -> Stance | None:
     opening = prompt[:_OPENING].lower().replace("’", "'")
     words = re.findall(r"[\w']+", opening)
-    first, *others = sentences(opening.replace("\n", " "), typed=True) or [""]
-    if first.endswith("?"):
-        return "answered" if others and gives_opinion(prompt) else None
+    if "?" in opening:
+        first, *others = sentences(opening.replace("\n", " "), typed=True)
+        if first.endswith("?"):
+            return "answered" if others and gives_opinion(prompt) else None
     said = " ".join(words) + " "
     if opening.startswith(("👍", "+1")) or said.strip() in _APPROVALS_ALONE:
         return "approved"
@@ -75,7 +77,8 @@ def stance_of(prompt: str) -> Stance | None:
         return "corrected"
     if not stance and (" instead " in said or (_opens(said, _CHOICES) and ", not " in opening)):
         return "corrected"
-    is_choice = 0 < len(words) <= _WORDS_OF_A_CHOICE or _opens(said, _CHOICES)
+    is_brief = 0 < len(words) <= _WORDS_OF_A_CHOICE and not is_small_talk(prompt)
+    is_choice = is_brief or _opens(said, _CHOICES)
     return stance or ("answered" if is_choice or gives_opinion(prompt) else None)
 
 
