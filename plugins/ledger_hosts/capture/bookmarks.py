@@ -11,7 +11,7 @@ import orjson
 from ledger import Call, Host
 from ledger.files import private_folder, write_atomically
 from ledger_hosts.loose_json import parse_object
-from ledger_hosts.registry import all_hosts
+from ledger_hosts.registry import find_host
 
 _TYPES = {"host": str, "path": str, "session": str, "offset": int, "is_main": bool, "state": str}
 
@@ -79,8 +79,7 @@ class Bookmarks:
         if any(type(given.get(name)) is not wanted for name, wanted in _TYPES.items()):
             return None
         mark = Bookmark(**{name: given[name] for name in _TYPES})
-        is_known = any(host.name == mark.host for host in all_hosts())
-        return mark if is_known and mark.offset >= 0 else None
+        return mark if find_host(mark.host) and mark.offset >= 0 else None
 
 
 def modified(path: Path) -> float:
