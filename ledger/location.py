@@ -1,7 +1,6 @@
 """Where a project's files, its store and the personal store are. Seldom runs `git`."""
 
 import os
-import sys
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
@@ -35,6 +34,11 @@ class Location:
         """The top of the main worktree."""
         common = self.common_git_dir
         return common.parent if common and common.name == ".git" else self.root
+
+    @property
+    def has_worktrees(self) -> bool:
+        """Whether the repository has other checkouts than the main one."""
+        return self.common_git_dir is not None and (self.common_git_dir / "worktrees").is_dir()
 
     @property
     def branch(self) -> str | None:
@@ -90,9 +94,6 @@ def unlink_repository(source: Path, project: Location) -> None:
 def personal_folder() -> Path:
     if override := os.environ.get("LEDGER_HOME"):
         return Path(override).expanduser().resolve()
-    if sys.platform == "linux" and "XDG_DATA_HOME" not in os.environ:
-        # What platformdirs would say, without the time that it takes a hook to load it.
-        return Path.home() / ".local" / "share" / "recall-ledger"
     from platformdirs import user_data_path
 
     return user_data_path("recall-ledger", appauthor=False)

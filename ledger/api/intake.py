@@ -39,14 +39,10 @@ def enter(
 def take_scan(
     mirror: "Mirror", transaction: "Transaction", scan: "Scan", source: SourceRef
 ) -> "ImportReport":
-    from ledger.mirror.places import Places
     from ledger.queue.direct_reports import report_scan
     from ledger.queue.reach import Worktree
 
-    location, is_shared = mirror.location, mirror.store.is_team
-    refs = Places(location, mirror.config, transaction.reader, is_shared=is_shared).refs
-    # Another machine's branch cannot be seen from here, so it is never taken for deleted.
-    worktree = Worktree(location.root, refs.side_branch, lambda b: is_shared or refs.exists(b))
+    worktree = Worktree(mirror.location.root, mirror.refs.side_branch, mirror.branch_exists)
     return report_scan(transaction, scan, source, worktree)
 
 

@@ -1,73 +1,130 @@
-"""Keeps the ledger true to the files that people keep. Cheap to import: hooks come through here."""
+"""Keeps the ledger true to the files and trackers that people keep.
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+`scan` finds what has changed, `diff` turns that into steps, and `sync` appends them.
+Hooks come through here, so `diff` and `sync` are loaded only once something has changed.
+"""
 
-from ledger.config import Config
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
 from ledger.errors import InvalidInput, StoreUnavailable
-from ledger.location import Location
-from ledger.mirror.cache import Cache, moved_lines
-from ledger.mirror.changes import Changes, changes_since
-from ledger.mirror.places import Places
-from ledger.mirror.worktrees import visit_recent
+from ledger.mirror.scan.cache import STANDARD_INPUT, moved_lines
+from ledger.mirror.scan.survey import Workspace
+from ledger.mirror.synced import FoundScan, Synced
 from ledger.model.records import Record, SourceRef
-from ledger.plugins import Plugins
-from ledger.store import Store
 
 if TYPE_CHECKING:
-    from ledger.model.sources import ImportReport, Scan
-    from ledger.store.transaction import Transaction
+    import threading
+
+    from ledger.config import Config
+    from ledger.git.refs import Refs
+    from ledger.location import Location
+    from ledger.mirror.reports import Discovery, Sources, Trusted
+    from ledger.model.sources import ImportReport
+    from ledger.plugins import Plugins
+    from ledger.progress import Progress
+    from ledger.store import Store
+
+__all__ = ["STANDARD_INPUT", "FoundScan", "Mirror", "Synced"]
 
 
-@dataclass
 class Mirror:
-    store: Store
-    location: Location
-    config: Config
-    plugins: Plugins
-    on_scan: "Callable[[Transaction, Scan, SourceRef], ImportReport]"
-    on_accepted: Callable[[list[str]], list[str]]
-    """Given the decisions that a file has newly accepted, after the commit. Returns warnings."""
-    is_visited: bool = False
-    """This is another worktree than the one that the command runs in."""
+    def __init__(self, store: Store, location: Location, config: Config, plugins: Plugins) -> None:
+        self.location = location
+        self._workspace = Workspace(store, location, config, plugins)
 
-    def catch_up(self, deadline: float) -> list[str]:
-        """Sync the sources that have changed. Returns what is still behind, or unreadable."""
+    def catch_up(self, deadline: float) -> Synced[ImportReport | None]:
+        """Sync the sources that have changed, as far as there is time."""
+        workspace = self._workspace
+        synced: Synced[ImportReport | None]
         try:
-            places, cache, changes = self.survey()
+            places, cache, changes = workspace.survey()
             if changes:
-                from ledger.mirror.session import Session
-                from ledger.mirror.syncing import Sync
+                from ledger.mirror.sync.context import SyncContext
+                from ledger.mirror.sync.whole_pass import Sync
 
-                behind = Sync(Session(self, places, cache, deadline=deadline)).catch_up(changes)
+                context = SyncContext(workspace, places, cache, deadline=deadline)
+                synced = Sync(context).catch_up(changes)
             else:
+                accepted = cache.take_deferred()
                 cache.save()
-                behind = [*places.problems, *cache.problems()]
+                synced = Synced(None, [*places.problems, *cache.problems()], accepted=accepted)
         except (InvalidInput, StoreUnavailable) as error:
-            return [f"the sources were not checked for changes: {error}"]
-        visits = (
-            visit_recent(self, len(cache.files), deadline) if cache.folders or cache.files else []
-        )
-        return [*behind, *(warning for each in visits for warning in each.warnings)]
+            return Synced(None, [f"the sources were not checked for changes: {error}"])
+        if (cache.folders or cache.files) and self.location.has_worktrees:
+            from ledger.mirror.worktrees import visit_recent
 
-    def survey(self) -> tuple[Places, Cache, Changes]:
-        """What is mirrored, what it was when last read, and what has changed since."""
-        reader = self.store.reader
-        places = Places(self.location, self.config, reader, is_shared=self.store.is_team)
-        cache = Cache.load(self.store.folder, self.location.root, reader.log)
-        if not cache.seen and self.location.root != self.location.main_root:
-            cache.start_from(Cache.load(self.store.folder, self.location.main_root, reader.log))
-        left = {} if self.is_visited else cache.seen.get("left", {})
-        for path in left.pop("unread_scans", ()):
-            cache.doubt(path)
-        changes = changes_since(cache, places)
-        changes.rescan |= bool(left)
-        return places, cache, changes
+            for visit in visit_recent(workspace, len(cache.files), deadline):
+                synced.behind += visit.warnings
+        return synced
+
+    def init(self, progress: Progress) -> Synced[Discovery]:
+        from ledger.mirror.commands import initialise
+
+        return initialise(self._workspace, progress)
+
+    def import_paths(
+        self, paths: Sequence[Path], stream: BinaryIO | None, progress: Progress
+    ) -> Synced[ImportReport]:
+        from ledger.mirror.commands import import_paths
+
+        return import_paths(self._workspace, paths, stream, progress)
+
+    def sync(self, progress: Progress, *, force: bool = False) -> Synced[ImportReport]:
+        from ledger.mirror.commands import synchronise
+
+        return synchronise(self._workspace, progress, force=force)
+
+    def watch(self, stop: threading.Event, *, poll: bool = False) -> Iterator[Synced[ImportReport]]:
+        """The first sync, and each later one that has something to report, until `stop` is set."""
+        from ledger.mirror.watcher import Watcher
+
+        return Watcher(self._workspace, stop).syncs(poll=poll)
+
+    def trust(self, progress: Progress) -> Synced[Trusted]:
+        from ledger.mirror.commands import approve_config
+
+        return approve_config(self._workspace, progress)
+
+    def forget(self, path: Path) -> Synced[ImportReport]:
+        from ledger.mirror.commands import forget
+
+        return forget(self._workspace, path)
+
+    def sources(self) -> Sources:
+        from ledger.mirror.commands import list_sources
+
+        return list_sources(self._workspace)
+
+    def scans_taken(self, scans: Iterable[FoundScan]) -> None:
+        """Call once they are committed."""
+        if paths := {each.source.path for each in scans}:
+            cache = self._workspace.cache()
+            cache.note_scans_taken(paths)
+            cache.save()
+
+    def defer(self, accepted: Sequence[str]) -> None:
+        """Accepted decisions that there was no time to judge. The next sync gives them again."""
+        if accepted:
+            cache = self._workspace.cache()
+            cache.defer(accepted)
+            cache.save()
+
+    @property
+    def refs(self) -> Refs:
+        """As they are now."""
+        return self._workspace.places().refs
+
+    def branch_exists(self, name: str) -> bool:
+        """Another machine's branch cannot be seen from here, so it is never taken for deleted."""
+        return self._workspace.store.is_team or self.refs.exists(name)
 
     def placed(self, record: Record) -> Record:
         """With the line that it is on now. The log has the line that it last changed on."""
         if record.source and record.source_uid:
-            lines = moved_lines(self.store.folder, self.location.root, record.source_uid)
+            lines = moved_lines(self._workspace.store.folder, self.location.root, record.source_uid)
             record.source = SourceRef(record.source.path, lines.get(record.uid, record.source.line))
         return record

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ledger.mirror.statements import Keys
+from ledger.mirror.diff.statements import Keys
 from ledger.model.records import Record
 from ledger.store.reader import Reader, Stream
 

@@ -4,16 +4,15 @@ import math
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ledger.config import load_config
 from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.location import Location, other_worktrees
+from ledger.mirror.scan.survey import Workspace
 
 if TYPE_CHECKING:
-    from ledger.mirror import Mirror
     from ledger.model.sources import ImportReport
 
 _MOST_WORKTREES = 8
@@ -22,22 +21,21 @@ _MOST_FILES = 1000
 _GIT_AT_WORK = {"index.lock", "rebase-merge", "rebase-apply", "BISECT_LOG"}
 
 
-def visit_recent(mirror: "Mirror", files: int, deadline: float = math.inf) -> list["ImportReport"]:
+def visit_recent(
+    workspace: Workspace, files: int, deadline: float = math.inf
+) -> list["ImportReport"]:
     """As many as a check can afford, given how many `files` each has."""
     most = min(max(_MOST_FILES // max(files, 1), 1), _MOST_WORKTREES)
-    return list(_visits(mirror, _at_rest(mirror.location)[:most], deadline))
+    return list(_visits(workspace, _at_rest(workspace.location)[:most], deadline))
 
 
-def visit_all(mirror: "Mirror") -> list["ImportReport"]:
-    return list(_visits(mirror, _at_rest(mirror.location), math.inf))
+def visit_all(workspace: Workspace) -> list["ImportReport"]:
+    return list(_visits(workspace, _at_rest(workspace.location), math.inf))
 
 
 def counting(report: "ImportReport", others: list["ImportReport"]) -> "ImportReport":
     for other in others:
-        report.events += other.events
-        report.added += other.added
-        report.changed += other.changed
-        report.warnings += other.warnings
+        report.absorb(other)
     return report
 
 
@@ -52,24 +50,28 @@ def _at_rest(location: Location) -> list[Location]:
     return [other for _, other in sorted(found, key=lambda each: -each[0])]
 
 
-def _visits(mirror: "Mirror", others: list[Location], deadline: float) -> Iterator["ImportReport"]:
+def _visits(
+    workspace: Workspace, others: list[Location], deadline: float
+) -> Iterator["ImportReport"]:
     for location in others:
         # What is wrong with its settings or its files is said to whoever works there.
         with suppress(InvalidInput, StoreUnavailable, OSError):
-            if report := _visit(mirror, location, deadline):
+            if report := _visit(workspace, location, deadline):
                 yield report
 
 
-def _visit(mirror: "Mirror", location: Location, deadline: float) -> "ImportReport | None":
+def _visit(workspace: Workspace, location: Location, deadline: float) -> "ImportReport | None":
     config = load_config(location.config_file)
-    if mirror.store.is_team and config.tables.get("sources") != mirror.config.tables.get("sources"):
+    if workspace.store.is_team and config.tables.get("sources") != workspace.config.tables.get(
+        "sources"
+    ):
         return None  # It may not know yet that a source is private.
-    visited = replace(mirror, location=location, config=config, is_visited=True)
+    visited = workspace._replace(location=location, config=config, is_visited=True)
     places, cache, changes = visited.survey()
     if not (changes.files or changes.rescan) or places.refs.default is None:
         cache.save()
         return None
-    from ledger.mirror.session import Session
-    from ledger.mirror.syncing import Sync
+    from ledger.mirror.sync.context import SyncContext
+    from ledger.mirror.sync.whole_pass import Sync
 
-    return Sync(Session(visited, places, cache, deadline=deadline)).visit(changes)
+    return Sync(SyncContext(visited, places, cache, deadline=deadline)).visit(changes)

@@ -153,6 +153,15 @@ class ImportReport:
     skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
+    def absorb(self, other: "ImportReport") -> None:
+        """Adds another report to this one."""
+        self.events += other.events
+        self.added += other.added
+        self.changed += other.changed
+        self.unchanged += other.unchanged
+        self.skipped += other.skipped
+        self.warnings += other.warnings
+
 
 def _wide_encoding(data: bytes) -> str | None:
     for mark, encoding in _MARKS:

@@ -198,7 +198,7 @@ def test_commits_become_entries_with_their_paths(project, ledger):
 
 
 def test_history_is_bounded(project, ledger, monkeypatch):
-    monkeypatch.setattr("ledger.mirror.history.MAX_COMMITS", 2)
+    monkeypatch.setattr("ledger.mirror.sync.commits.MAX_COMMITS", 2)
     for number in range(4):
         project.commit(f"Commit {number}")
     assert "only the newest 2 commits" in ledger.init().warnings[0]

@@ -43,7 +43,7 @@ def refuse(event, arguments):
 with Ledger.open() as ledger:
     sys.addaudithook(refuse)
     assert ledger.list().degraded == []
-heavy = {"sqlmodel", "pathspec", "ledger_sources", "ledger.mirror.syncing"} & set(sys.modules)
+heavy = {"sqlmodel", "pathspec", "ledger_sources", "ledger.mirror.diff"} & set(sys.modules)
 assert not heavy, heavy
 """
     subprocess.run([sys.executable, "-B", "-c", script], cwd=project.root, check=True)

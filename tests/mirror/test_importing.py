@@ -7,7 +7,7 @@ import pytest
 
 from ledger import Draft, InvalidInput, hookimpl
 from ledger.errors import MirroredRecord
-from ledger.mirror import reading
+from ledger.mirror.diff import parsed_file
 from tests.mirror.files import BEADS, adr, beads, entry, journal, notes, statuses
 from tests.support import LEDGER
 
@@ -169,7 +169,7 @@ def test_an_entry_written_twice_in_one_file_is_kept_twice(project, ledger):
 
 
 def test_a_file_of_many_batches_is_mirrored_like_any_other(project, ledger, monkeypatch):
-    monkeypatch.setattr(reading, "BATCH", 10)
+    monkeypatch.setattr(parsed_file, "BATCH", 10)
     twins = [{"kind": "fact", "title": "Twin"}]
     project.write_lines("big.jsonl", twins + tasks(35) + twins)
     assert ledger.import_("big.jsonl").added == 37
@@ -181,7 +181,7 @@ def test_a_file_of_many_batches_is_mirrored_like_any_other(project, ledger, monk
 
 
 def test_a_conflict_late_in_such_a_file_changes_nothing(project, ledger, monkeypatch):
-    monkeypatch.setattr(reading, "BATCH", 10)
+    monkeypatch.setattr(parsed_file, "BATCH", 10)
     path = project.write_lines("big.jsonl", tasks(30))
     ledger.import_("big.jsonl")
     project.write_lines("big.jsonl", tasks(30, "done"))
@@ -205,8 +205,8 @@ def test_a_killed_import_is_finished_by_the_next_sync(project, ledger):
     ledger.init()
     project.write_lines("big.jsonl", tasks(3000))
     script = (
-        "from ledger import Ledger; from ledger.mirror import reading; import time\n"
-        "reading.BATCH = 1000\n"
+        "from ledger import Ledger; from ledger.mirror.diff import parsed_file; import time\n"
+        "parsed_file.BATCH = 1000\n"
         "ledger = Ledger.open()\n"
         "ledger.progress = lambda task, done, total: done >= 1000 and time.sleep(600)\n"
         "ledger.import_('big.jsonl')"

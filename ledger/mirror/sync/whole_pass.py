@@ -9,13 +9,14 @@ from ledger.errors import StoreUnavailable
 from ledger.git import GitTimeout
 from ledger.mirror import registry
 from ledger.mirror.budget import OutOfTime
-from ledger.mirror.cache import Entry, stamp_at
-from ledger.mirror.changes import Changes, git_state
-from ledger.mirror.files import Files
-from ledger.mirror.history import read_history
-from ledger.mirror.reconciling import authority_over
-from ledger.mirror.session import Session
-from ledger.mirror.steps import vanishing
+from ledger.mirror.diff.steps import vanishing
+from ledger.mirror.scan.cache import CachedFile, stamp_at
+from ledger.mirror.scan.survey import Changes, git_state
+from ledger.mirror.sync.changed_files import ChangedFiles
+from ledger.mirror.sync.commits import read_history
+from ledger.mirror.sync.context import SyncContext
+from ledger.mirror.sync.one_file import authority_over
+from ledger.mirror.synced import Synced
 from ledger.model.sources import ImportReport
 
 _READ_AGAIN_UP_TO = 8_000_000
@@ -34,25 +35,28 @@ class Request:
 
 
 class Sync:
-    def __init__(self, session: Session, request: Request | None = None) -> None:
-        self.session = session
+    def __init__(self, context: SyncContext, request: Request | None = None) -> None:
+        self.context = context
         self._request = request or Request()
-        self._places, self._cache = session.places, session.cache
+        self._places, self._cache = context.places, context.cache
         self._changed: list[str] = []
         self._unchanged: list[str] = []
-        self.files = Files(session, self._request.named)
+        self.files = ChangedFiles(context, self._request.named)
 
-    def catch_up(self, changes: Changes) -> list[str]:
-        """Returns what is still behind."""
-        session = self.session
+    def catch_up(self, changes: Changes) -> Synced[ImportReport]:
+        """Running out of time, or a store that cannot be written, only leaves it behind."""
+        context = self.context
         try:
             self.run(changes)
-            session.mirror.store.problems += session.effects.notices
+            synced = context.result(context.report)
+            synced.notices = context.effects.notices
         except (StoreUnavailable, OutOfTime, GitTimeout) as error:
+            synced = Synced(ImportReport())
             paths = self._changed or changes.files or ["its sources"]
             self.files.behind |= dict.fromkeys(paths, str(error))
-        problems = (*self._places.problems, *self._cache.problems(), *session.formats.problems)
-        return [*_lagging(self.files.behind), *problems]
+        problems = (*self._places.problems, *self._cache.problems(), *context.formats.problems)
+        synced.behind = [*_lagging(self.files.behind), *problems]
+        return synced
 
     def visit(self, changes: Changes) -> ImportReport:
         """In another worktree. Its only warnings are of what there was no time for."""
@@ -61,48 +65,47 @@ class Sync:
         except (StoreUnavailable, OutOfTime, GitTimeout) as error:
             report = ImportReport()
             self.files.behind |= dict.fromkeys(self._changed or ["its sources"], str(error))
-        where = f"in the worktree {self.session.root}"
+        where = f"in the worktree {self.context.root}"
         report.warnings += [f"{where}, {each}" for each in _lagging(self.files.behind)]
         return report
 
     def run(self, changes: Changes) -> ImportReport:
-        session = self.session
+        context = self.context
         paths = self._list() if changes.rescan else list(self._cache.files)
         is_on_default = self._places.refs.side_branch is None and not self._request.only_named
         ended = self._places.ended_branches() if is_on_default else []
         again = self._survey(paths, {uid for each in ended for uid in registry.sources_of(each)})
-        with session.writing():
+        with context.writing():
             self.files.read(self._changed, again)
             self._mark_vanished()
             for branch in ended if not self.files.behind else ():
-                registry.note_ended(session.writer.transaction, branch)
+                registry.note_ended(context.writer.transaction, branch)
         self._remember(paths, has_followed_git=self._read_history())
-        return session.finish()
+        return context.finish()
 
     def _list(self) -> list[str]:
-        from ledger.mirror.discovery import list_sources, suffixes_of_interest
-        from ledger.mirror.renames import renamed
+        from ledger.mirror.scan.discovery import list_sources, renamed, suffixes_of_interest
 
-        session, places = self.session, self._places
+        context, places = self.context, self._places
         for path in (
-            renamed(self._cache, places, session.formats) if not self._request.only_named else ()
+            renamed(self._cache, places, context.formats) if not self._request.only_named else ()
         ):
             places.named.add(path)
             self.files.new_places.append(path)
-        listing = list_sources(places, session.formats, session.budget)
-        session.report.skipped += [each for each in listing.skipped if self._is_wanted(each.path)]
+        listing = list_sources(places, context.formats, context.budget)
+        context.report.skipped += [each for each in listing.skipped if self._is_wanted(each.path)]
         self._cache.folders = listing.folders
-        self._cache.suffixes = suffixes_of_interest(places, session.formats)
+        self._cache.suffixes = suffixes_of_interest(places, context.formats)
         return listing.files
 
     def _survey(self, paths: list[str], unlabelled: Collection[str]) -> set[str]:
         """Settles which files to read. Returns those to parse even if their content is the same."""
-        session, cache, neighbours = self.session, self._cache, self.session.neighbours
-        neighbours.present = {session.keys.source_uid(path): path for path in paths}
-        neighbours.absent = registry.source_uids(session.writer.reader) - neighbours.present.keys()
+        context, cache, neighbours = self.context, self._cache, self.context.neighbours
+        neighbours.present = {context.keys.source_uid(path): path for path in paths}
+        neighbours.absent = registry.source_uids(context.writer.reader) - neighbours.present.keys()
         cache.absent = sorted(neighbours.absent.intersection(cache.absent).difference(unlabelled))
         again = {path for uid, path in neighbours.present.items() if uid in unlabelled}
-        if session.force or cache.seen.get("settings") != self._places.settings_checksum:
+        if context.force or cache.seen.get("settings") != self._places.settings_checksum:
             again.update(paths)
         git_moved = cache.seen.get("git") != git_state(self._places, is_waiting=True)
         again.update(path for path, each in cache.entries() if self._is_due(path, each, git_moved))
@@ -112,10 +115,10 @@ class Sync:
                 (self._changed if path in neighbours.changed else self._unchanged).append(path)
             elif path in neighbours.changed:
                 cache.doubt(path)
-        session.checkout.focus_on(self._changed)
+        context.checkout.focus_on(self._changed)
         return again
 
-    def _is_due(self, path: str, entry: Entry, git_moved: bool) -> bool:
+    def _is_due(self, path: str, entry: CachedFile, git_moved: bool) -> bool:
         request = self._request
         if entry.waiting and git_moved:
             return True
@@ -124,15 +127,17 @@ class Sync:
         return is_wanted and (entry.size <= _READ_AGAIN_UP_TO or bool(entry.skipped))
 
     def _has_changed(self, path: str) -> bool:
-        stamp, entry = stamp_at(self.session.root / path), self._cache.entry(path)
+        stamp, entry = stamp_at(self.context.root / path), self._cache.entry(path)
         return entry is None or stamp is None or entry.stamp != stamp
 
     def _mark_vanished(self) -> None:
         """Last, so that what has only moved to another file has been found there."""
         files, cache = self.files, self._cache
-        unsettled = self.session.neighbours.absent.difference(cache.absent)
+        unsettled = self.context.neighbours.absent.difference(cache.absent)
         if (files.shrunk or unsettled) and not files.behind:
-            borrowers = [path for path in self._unchanged if (cache.entry(path) or Entry()).borrows]
+            borrowers = [
+                path for path in self._unchanged if (cache.entry(path) or CachedFile()).borrows
+            ]
             self._unchanged = [path for path in self._unchanged if path not in borrowers]
             files.read(borrowers, set(borrowers))
         for file in files.shrunk:
@@ -152,29 +157,29 @@ class Sync:
 
     def _settle_absence(self, source_uid: str) -> bool:
         """Whether that is the last word on it."""
-        session = self.session
-        path = registry.path_of(session.writer.reader, source_uid)
+        context = self.context
+        path = registry.path_of(context.writer.reader, source_uid)
         if path is None:
             return True
-        if not (self._is_wanted(path) and session.is_gone(path)):
+        if not (self._is_wanted(path) and context.is_gone(path)):
             # Still there, but ignored or forgotten now: its records are left as they are.
-            return not self._request.only_named and os.path.lexists(session.root / path)
-        authority = authority_over(session, path, None)
-        session.revise(source_uid, partial(vanishing, authority=authority))
+            return not self._request.only_named and os.path.lexists(context.root / path)
+        authority = authority_over(context, path, None)
+        context.revise(source_uid, partial(vanishing, authority=authority))
         return not authority.is_waiting
 
     def _read_history(self) -> bool:
         """Whether it is up to date."""
         if not self._places.reads_history:
             return True
-        if self._request.only_named or self.session.mirror.is_visited:
+        if self._request.only_named or self.context.workspace.is_visited:
             return False
         try:
-            with self.session.writing():
-                read_history(self.session)
+            with self.context.writing():
+                read_history(self.context)
         except (StoreUnavailable, OutOfTime, GitTimeout) as error:
             # No status depends on it, so it degrades no verdict. The next sync tries again.
-            self.session.report.warnings.append(f"git's history was not read: {error}")
+            self.context.report.warnings.append(f"git's history was not read: {error}")
             return False
         return True
 
@@ -183,13 +188,13 @@ class Sync:
         for path in filter(self._is_wanted, cache.files.keys() - set(paths)):
             cache.forget(path)
         is_waiting = any(entry.waiting for _, entry in cache.entries())
-        is_waiting |= not self.session.neighbours.absent.issubset(cache.absent)
+        is_waiting |= not self.context.neighbours.absent.issubset(cache.absent)
         cache.seen |= {"places": places.checksum, "settings": places.settings_checksum}
-        cache.seen |= {"waiting": is_waiting, "commit": self.session.checkout.furthest_read}
+        cache.seen |= {"waiting": is_waiting, "commit": self.context.checkout.furthest_read}
         if has_followed_git and not self.files.behind:
             cache.seen["git"] = git_state(places, is_waiting)
-        if self.session.mirror.is_visited:
-            cache.seen["left"] = self.session.effects.left_over()
+        if self.context.workspace.is_visited:
+            cache.seen["left"] = self.context.effects.left_over()
         cache.is_modified = True
         cache.save()
 

@@ -5,40 +5,41 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 from ledger.errors import UnreadableSource
-from ledger.mirror import followups, registry
-from ledger.mirror.applying import Effects
+from ledger.mirror import registry
 from ledger.mirror.budget import Budget
-from ledger.mirror.cache import Cache
-from ledger.mirror.checkout import Checkout
-from ledger.mirror.formats import Formats
-from ledger.mirror.neighbours import Neighbours
-from ledger.mirror.places import Places
-from ledger.mirror.reading import Reading
-from ledger.mirror.snapshots import look_at
-from ledger.mirror.statements import Keys
-from ledger.mirror.steps import Plan, Step
-from ledger.mirror.writer import Writer
+from ledger.mirror.diff import followups
+from ledger.mirror.diff.checkout import Checkout
+from ledger.mirror.diff.matcher import Neighbours
+from ledger.mirror.diff.parsed_file import ParsedFile
+from ledger.mirror.diff.statements import Keys
+from ledger.mirror.diff.steps import Diff, Step
+from ledger.mirror.scan.cache import Cache
+from ledger.mirror.scan.formats import Formats
+from ledger.mirror.scan.places import Places
+from ledger.mirror.scan.saved_file import look_at
+from ledger.mirror.scan.survey import Workspace
+from ledger.mirror.sync.writer import Effects, Writer
+from ledger.mirror.synced import Synced
 from ledger.model.events import Actor
 from ledger.model.records import Record
 from ledger.model.sources import ImportReport
 from ledger.progress import Progress, unwatched
 from ledger.store.reader import Reader
 
-if TYPE_CHECKING:
-    from ledger.mirror import Mirror
+Report = TypeVar("Report", bound=ImportReport)
 
 # A file that would not fit at this rate is not worth opening.
 _BYTES_READ_A_SECOND = 100_000_000
 _SLOW_TO_PARSE_BYTES = 200_000
 
 
-class Session:
+class SyncContext:
     def __init__(
         self,
-        mirror: "Mirror",
+        workspace: Workspace,
         places: Places,
         cache: Cache,
         *,
@@ -46,36 +47,38 @@ class Session:
         progress: Progress = unwatched,
         force: bool = False,
     ) -> None:
-        self.mirror, self.places, self.cache = mirror, places, cache
+        self.workspace, self.places, self.cache = workspace, places, cache
         self.root = places.location.root
         self.progress = progress
         self.force = force
         self.budget = Budget(deadline)
-        self.formats = Formats(mirror.plugins)
-        self.keys = Keys(mirror.store.reader.log.ledger_id)
+        self.formats = Formats(workspace.plugins)
+        self.keys = Keys(workspace.store.reader.log.ledger_id)
         self.writer = Writer(
-            mirror.store, Actor("file", branch=places.location.branch), self.budget
+            workspace.store, Actor("file", branch=places.location.branch), self.budget
         )
         self.checkout = Checkout(places, self.budget, None if force else cache.seen.get("commit"))
         self.neighbours = Neighbours(self.open, self.is_gone)
         self.effects = Effects(
-            mirror.store.reader.log.head().position, **cache.seen.pop("left", {})
+            workspace.store.reader.log.head().position, **cache.seen.pop("left", {})
         )
         self.report = self.effects.report
+        if not workspace.is_visited:
+            self.effects.accepted += cache.take_deferred()
 
-    def open(self, path: str) -> Reading:
+    def open(self, path: str) -> ParsedFile:
         """Raises `UnreadableSource`."""
         if reason := self.places.refusal(path):
             raise UnreadableSource(reason)
-        snapshot = look_at(self.root / path)
-        size = snapshot.status.st_size
-        self.budget.check(size / _BYTES_READ_A_SECOND if snapshot.is_allowed else 0)
-        snapshot.read()
+        saved = look_at(self.root / path)
+        size = saved.status.st_size
+        self.budget.check(size / _BYTES_READ_A_SECOND if saved.is_allowed else 0)
+        saved.read()
         options, is_named = self.places.options_for(path), bool(self.places.root_of(path))
-        return Reading(snapshot, options, is_named, self.formats, self.keys, self.budget)
+        return ParsedFile(saved, options, is_named, self.formats, self.keys, self.budget)
 
-    def let_others_write_before(self, reading: Reading) -> None:
-        if reading.snapshot.status.st_size > _SLOW_TO_PARSE_BYTES:
+    def let_others_write_before(self, reading: ParsedFile) -> None:
+        if reading.saved.status.st_size > _SLOW_TO_PARSE_BYTES:
             self.writer.commit()
 
     def is_gone(self, path: str) -> bool:
@@ -88,7 +91,7 @@ class Session:
     def has_records(self, path: str) -> bool:
         return registry.has_records(self.writer.reader, self.keys.source_uid(path))
 
-    def carry_out(self, plan: Callable[[Reader], Plan]) -> Plan:
+    def carry_out(self, plan: Callable[[Reader], Diff]) -> Diff:
         made = self.writer.planned(plan)
         for step in made.steps:
             if refusal := self.effects.apply(self.writer.transaction, step):
@@ -99,9 +102,9 @@ class Session:
         """Goes through a file's records, a page at a time."""
         page: list[Record] = []
 
-        def plan(reader: Reader, after: int) -> Plan:
+        def plan(reader: Reader, after: int) -> Diff:
             page[:] = registry.records_of(reader, source_uid, after)
-            return Plan([step for step in map(step_for, page) if step])
+            return Diff([step for step in map(step_for, page) if step])
 
         self.carry_out(partial(plan, after=0))
         while page:
@@ -124,14 +127,10 @@ class Session:
             raise
 
     def finish(self) -> ImportReport:
-        effects, reader = self.effects, self.mirror.store.reader
-        if self.mirror.is_visited:
+        effects, reader = self.effects, self.workspace.store.reader
+        if self.workspace.is_visited:
             return ImportReport(self.writer.events, self.report.added, self.report.changed)
         effects.notices += followups.left_open(reader, effects.closed_tasks)
-        if effects.accepted:
-            before = reader.log.head().position
-            effects.notices += self.mirror.on_accepted(effects.accepted)
-            self.report.events += reader.log.head().position - before
         if effects.vanished:
             records = "record is" if effects.vanished == 1 else "records are"
             self.report.warnings.append(
@@ -141,3 +140,8 @@ class Session:
         self.report.events += self.writer.events
         self.report.warnings += [*effects.notices, *dict.fromkeys(self.formats.problems)]
         return self.report
+
+    def result(self, report: Report) -> Synced[Report]:
+        return Synced(
+            report, accepted=dict.fromkeys(self.effects.accepted), scans=self.effects.scans
+        )

@@ -3,8 +3,12 @@
 import os
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ledger.location import Location
+from ledger.git.run import run_git
+
+if TYPE_CHECKING:
+    from ledger.location import Location
 
 _HEADS = "refs/heads/"
 _ORIGIN = "refs/remotes/origin/"
@@ -13,7 +17,7 @@ _DETACHED = "detached HEAD"
 
 
 class Refs:
-    def __init__(self, location: Location, configured_default: str = "") -> None:
+    def __init__(self, location: "Location", configured_default: str = "") -> None:
         self._location = location
         self._configured_default = configured_default
 
@@ -91,8 +95,6 @@ class Refs:
         common, root = self._location.common_git_dir, self._location.root
         if common is None or not (common / "reftable").is_dir():
             return None
-        from ledger.git import run_git
-
         listed = run_git(root, "for-each-ref", "--format=%(refname) %(objectname) %(symref)")
         rows = [line.split(" ") for line in os.fsdecode(listed or b"").splitlines()]
         refs = {name: f"ref: {target}" if target else commit for name, commit, target in rows}

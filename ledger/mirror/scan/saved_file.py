@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ledger.errors import UnreadableSource
-from ledger.mirror.cache import TICK, settles_at, stamp_at, stamp_of
+from ledger.mirror.scan.cache import TICK, settles_at, stamp_at, stamp_of
 from ledger.model.times import timestamp
 
 _MB = 1_000_000
@@ -23,7 +23,7 @@ _PADDING = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
 
 
 @dataclass(slots=True)
-class Snapshot:
+class SavedFile:
     path: Path
     status: os.stat_result
     is_settled: bool
@@ -109,7 +109,7 @@ class Snapshot:
         self.digest = digest.hexdigest()[:32]
 
 
-def look_at(path: Path) -> Snapshot:
+def look_at(path: Path) -> SavedFile:
     """Not yet read. Raises `UnreadableSource`."""
     try:
         status = path.stat()
@@ -117,7 +117,7 @@ def look_at(path: Path) -> Snapshot:
             time.sleep(unsettled / 1e9)
     except OSError as error:
         raise _unreadable(error) from error
-    return Snapshot(path, status, settles_at(status) <= time.time_ns())
+    return SavedFile(path, status, settles_at(status) <= time.time_ns())
 
 
 def _limit(path: Path, start: bytes) -> tuple[str, int]:

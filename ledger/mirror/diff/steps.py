@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ledger.mirror.authority import FileWins, Ruling, own_status
-from ledger.mirror.statements import TICKED, Keys, Statement, key_of
+from ledger.mirror.diff.branch_rules import FileWins, Ruling, own_status
+from ledger.mirror.diff.statements import TICKED, Keys, Statement, key_of
 from ledger.model import times
 from ledger.model.records import Record, SourceRef
 
@@ -31,7 +31,7 @@ class Step:
 
 
 @dataclass(slots=True)
-class Plan:
+class Diff:
     steps: list[Step] = field(default_factory=list)
     unchanged: int = 0
     lines: dict[str, int] = field(default_factory=dict)
@@ -41,7 +41,7 @@ class Plan:
 
 
 @dataclass(slots=True)
-class Planner:
+class Differ:
     """For one file. `path` is None for standard input, which nothing mirrors."""
 
     keys: Keys
@@ -55,8 +55,8 @@ class Planner:
     unfinished: Statement | None = None
     """What stands on a last line that has no end yet."""
 
-    def plan(self, statements: list[Statement]) -> Plan:
-        plan = Plan()
+    def plan(self, statements: list[Statement]) -> Diff:
+        plan = Diff()
         named = {each.draft.key: each for each in reversed(statements) if each.draft.key}
         listed: dict[str, list[str]] = {}
         for each in statements:

@@ -1,16 +1,15 @@
-"""What git knows about this checkout. Each question is asked once, and only when it matters."""
+"""Commits and the files in them. Each question is asked once, and only when it matters."""
 
 import hashlib
 import os
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Callable, Collection
 from datetime import UTC, datetime
 from enum import Enum
 from functools import cached_property
+from pathlib import Path
 
-from ledger.git import GitTimeout, run_git
-from ledger.mirror.budget import Budget
-from ledger.mirror.places import Places
+from ledger.git.refs import Refs
+from ledger.git.run import run_git
 from ledger.model.times import timestamp
 
 _MOST_NAMED_PATHS = 100
@@ -27,15 +26,11 @@ class Ancestry(Enum):
     """They have diverged, or the other commit is unknown here."""
 
 
-class Checkout:
-    def __init__(self, places: Places, budget: Budget, last_read: str | None) -> None:
-        self.refs = places.refs
-        self.clone = places.clone
-        self.is_shared = places.is_shared
-        self._is_linked_worktree = places.location.git_dir != places.location.common_git_dir
-        self._root = places.location.root
-        self._budget = budget
-        self._last_read = last_read
+class History:
+    def __init__(self, root: Path, refs: Refs, seconds_left: Callable[[], float]) -> None:
+        self.refs = refs
+        self._root = root
+        self._seconds_left = seconds_left
         self._paths: Collection[str] = ()
         self._answers: dict[tuple[str, ...], bytes | None] = {}
         self._trees: dict[str, dict[str, str]] = {}
@@ -48,15 +43,10 @@ class Checkout:
             self.__dict__.pop(name, None)
 
     def git(self, *arguments: str, stdin: bytes = b"") -> bytes | None:
-        return run_git(self._root, *arguments, timeout=self._budget.for_git, stdin=stdin)
+        return run_git(self._root, *arguments, timeout=self._seconds_left(), stdin=stdin)
 
-    def follows(self, path: str) -> bool:
-        """Whether the file can differ between branches."""
-        if not self.refs.head or os.path.isabs(path):  # noqa: PTH117
-            return False
-        return (
-            self.refs.side_branch is None or self._is_linked_worktree or path not in self._ignored
-        )
+    def ignores(self, path: str) -> bool:
+        return path in self._ignored
 
     def has_had(self, path: str) -> bool:
         """Whether some commit up to this one had the file."""
@@ -68,18 +58,6 @@ class Checkout:
             return Ancestry.CONTAINS
         shared = self._ask("merge-base", commit, other) if commit and other.isalnum() else ""
         return {other: Ancestry.CONTAINS, commit: Ancestry.OLDER}.get(shared, Ancestry.APART)
-
-    @property
-    def has_gone_back(self) -> bool:
-        """Whether it has been reset to before the default branch's commit that it last read."""
-        return self.ancestry(self.refs.head, self._last_read) is Ancestry.OLDER
-
-    @property
-    def furthest_read(self) -> str | None:
-        with suppress(GitTimeout):
-            if self.refs.side_branch is None and not self.has_gone_back:
-                return self.refs.head
-        return self._last_read
 
     @cached_property
     def base(self) -> str | None:

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -11,11 +11,11 @@ from filelock import FileLock
 from ledger.config import load_config
 from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.git import GitTimeout
-from ledger.mirror import Mirror
-from ledger.mirror.cache import Cache
-from ledger.mirror.changes import Changes
-from ledger.mirror.session import Session
-from ledger.mirror.syncing import Request, Sync
+from ledger.mirror.scan.cache import Cache
+from ledger.mirror.scan.survey import Workspace
+from ledger.mirror.sync.context import SyncContext
+from ledger.mirror.sync.whole_pass import Request, Sync
+from ledger.mirror.synced import Synced
 from ledger.mirror.worktrees import counting, visit_all, visit_recent
 from ledger.model.sources import ImportReport, Skipped
 
@@ -27,33 +27,28 @@ _LONGEST_BATCH_MILLISECONDS = 150
 
 
 class Watcher:
-    def __init__(
-        self, mirror: Mirror, on_sync: Callable[[ImportReport], None], stop: threading.Event
-    ) -> None:
-        self._mirror = mirror
-        self._on_sync = on_sync
+    def __init__(self, workspace: Workspace, stop: threading.Event) -> None:
+        self._workspace = workspace
         self._stop = stop
         self._folders: set[Path] = set()
         self._rescanned_at = float("-inf")
         self._said: set[str | Skipped] = set()
         self._has_synced = False
-        self.total = ImportReport()
 
-    def run(self, *, poll: bool) -> ImportReport:
-        with _only_watcher(self._mirror.store.folder):
+    def syncs(self, *, poll: bool) -> Iterator[Synced[ImportReport]]:
+        with _only_watcher(self._workspace.store.folder):
             # Now, and not at the first save, which would then wait for it.
             import ledger.store.transaction  # noqa: F401
 
-            self._sync()
+            yield from self._news(self._sync())
             while not self._stop.is_set():
                 if poll or not self._folders:
                     self._stop.wait(_POLL_SECONDS)
-                    self._sync()
+                    yield from self._news(self._sync())
                 else:
-                    poll = not self._follow_events()
-        return self.total
+                    poll = not (yield from self._follow_events())
 
-    def _follow_events(self) -> bool:
+    def _follow_events(self) -> Generator[Synced[ImportReport], None, bool]:
         """Until there are other folders to watch. False if the system gives no events."""
         from watchfiles import watch
 
@@ -79,51 +74,48 @@ class Watcher:
                     self._stop.wait(_POLL_SECONDS)
                     self._folders = set()
                 except (OSError, RuntimeError) as error:
-                    self._report(ImportReport(warnings=[f"Polling, for lack of events: {error}"]))
+                    warning = f"Polling, for lack of events: {error}"
+                    yield from self._news(Synced(ImportReport(warnings=[warning])))
                     return False
-                self._sync()
+                yield from self._news(self._sync())
         return True
 
-    def _sync(self) -> None:
-        mirror = self._mirror
+    def _sync(self) -> Synced[ImportReport]:
+        synced = Synced(ImportReport())
         try:
-            mirror.config = load_config(mirror.location.config_file)
-            places, cache, changes = mirror.survey()
+            config = load_config(self._workspace.location.config_file)
+            workspace = self._workspace._replace(config=config)
+            places, cache, changes = workspace.survey()
             if time.monotonic() - self._rescanned_at > _RESCAN_SECONDS:
-                changes = Changes(changes.files, rescan=True)
+                changes = changes._replace(rescan=True)
                 self._rescanned_at = time.monotonic()
             if changes:
                 request = Request() if self._has_synced else _first_request(cache)
-                report = Sync(Session(mirror, places, cache), request).run(changes)
-                report.warnings += [*places.problems, *cache.problems()]
-                self._report(report)
+                context = SyncContext(workspace, places, cache)
+                synced = context.result(Sync(context, request).run(changes))
+                synced.report.warnings += [*places.problems, *cache.problems()]
             cache.save()
-            visits = visit_all(mirror) if changes.rescan else visit_recent(mirror, len(cache.files))
-            if visits:
-                self._report(counting(ImportReport(), visits))
+            files = len(cache.files)
+            visits = visit_all(workspace) if changes.rescan else visit_recent(workspace, files)
+            counting(synced.report, visits)
         except (InvalidInput, StoreUnavailable, GitTimeout) as error:
-            self._report(ImportReport(warnings=[f"{error} Still watching."]))
-            return
+            synced.report.warnings.append(f"{error} Still watching.")
+            return synced
         if changes or not self._folders:
-            folders = (mirror.location.root / folder for folder in cache.folders)
+            folders = (workspace.location.root / folder for folder in cache.folders)
             self._folders = {folder for folder in folders if folder.is_dir()}
+        return synced
 
-    def _report(self, report: ImportReport) -> None:
+    def _news(self, synced: Synced[ImportReport]) -> Iterator[Synced[ImportReport]]:
         """Says each thing once, however often it is found again."""
+        report = synced.report
         report.warnings = [each for each in report.warnings if each not in self._said]
         report.skipped = [each for each in report.skipped if each not in self._said]
         self._said.update(report.warnings, report.skipped)
-        if self._has_synced and not (report.events or report.warnings or report.skipped):
-            return
-        self._has_synced = True
-        total = self.total
-        total.events += report.events
-        total.added += report.added
-        total.changed += report.changed
-        total.unchanged = report.unchanged or total.unchanged
-        total.skipped += report.skipped
-        total.warnings += report.warnings
-        self._on_sync(report)
+        has_work = synced.scans or synced.accepted
+        if not self._has_synced or has_work or report.events or report.warnings or report.skipped:
+            self._has_synced = True
+            yield synced
 
 
 def _first_request(cache: Cache) -> Request:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ledger.mirror.checkout import Checkout, time_from
-from ledger.mirror.session import Session
-from ledger.mirror.steps import Plan, Step
+from ledger.git.history import History, time_from
+from ledger.mirror.diff.steps import Diff, Step
+from ledger.mirror.sync.context import SyncContext
 from ledger.model.drafts import Draft
 from ledger.store.reader import Reader
 
@@ -16,9 +16,9 @@ _STREAM = "git-history"
 _FORMAT = "--format=%x00%x00%x00%H%x01%at%x01%B"
 
 
-def read_history(session: Session) -> None:
+def read_history(context: SyncContext) -> None:
     """Only the commits since the last time, and at most the newest `MAX_COMMITS` of them."""
-    writer, checkout = session.writer, session.checkout
+    writer, checkout = context.writer, context.checkout
     stream = writer.reader.stream(_STREAM)
     read = stream.state["tips"] if stream else []
     tips = checkout.refs.default_tips
@@ -26,24 +26,24 @@ def read_history(session: Session) -> None:
         return
     drafts = list(_commits(checkout, tips, read))
     if len(drafts) == MAX_COMMITS:
-        session.report.warnings.append(
+        context.report.warnings.append(
             f"Of git's history, only the newest {MAX_COMMITS:,} commits are read."
         )
     # A rebase keeps a commit's message and the time that it was written.
     by_uid = {
-        "r" + session.keys.digest("commit", each.title, each.text, each.created_at, length=25): each
+        "r" + context.keys.digest("commit", each.title, each.text, each.created_at, length=25): each
         for each in reversed(drafts)
     }
-    if session.carry_out(partial(_plan, by_uid=by_uid)):
+    if context.carry_out(partial(_plan, by_uid=by_uid)):
         writer.transaction.note(_STREAM, "history.read", {"tips": tips})
 
 
-def _plan(reader: Reader, by_uid: dict[str, Draft]) -> Plan:
+def _plan(reader: Reader, by_uid: dict[str, Draft]) -> Diff:
     known = reader.stored(by_uid)
-    return Plan([Step(uid, each.attributes()) for uid, each in by_uid.items() if uid not in known])
+    return Diff([Step(uid, each.attributes()) for uid, each in by_uid.items() if uid not in known])
 
 
-def _commits(checkout: Checkout, tips: list[str], read: list[str]) -> Iterator[Draft]:
+def _commits(checkout: History, tips: list[str], read: list[str]) -> Iterator[Draft]:
     options = (f"-{MAX_COMMITS}", "--no-merges", "--no-renames", "--no-notes", "--ignore-missing")
     known = (f"^{commit}" for commit in read if commit.isalnum())
     log = checkout.git("log", *options, "--name-only", "-z", _FORMAT, *tips, *known, "--")

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from ledger.config import Config, checked
 from ledger.errors import InvalidInput
+from ledger.git.refs import Refs
 from ledger.location import Location, link_repository, unlink_repository
-from ledger.mirror.refs import Refs
 from ledger.store.reader import Reader, Stream
 
 WHOLE_PROJECT = "."

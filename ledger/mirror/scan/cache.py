@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -15,6 +16,9 @@ from ledger.store.head import Head
 from ledger.store.log import Log
 
 FOLDER = "mirror"
+STANDARD_INPUT = "-"
+# The number goes up when a reader says something else of the same file, so that all are read again.
+_RELEASE = f"{ledger.__version__}/2"
 _SECOND = 1_000_000_000
 # File times come from a clock that ticks every few milliseconds, or on FAT every two seconds.
 TICK = 20_000_000
@@ -40,7 +44,7 @@ def settles_at(status: os.stat_result) -> int:
 
 
 @dataclass(slots=True)
-class Entry:
+class CachedFile:
     """The last reading of one file."""
 
     stamp: int | None = None
@@ -71,7 +75,7 @@ class Cache:
     path: Path
     log: Log
     files: dict[str, list[Any]] = field(default_factory=dict)
-    """Each is an `Entry` as a row, since most runs look only at its stamp."""
+    """Each is an `CachedFile` as a row, since most runs look only at its stamp."""
     folders: dict[str, tuple[int | None, int | None]] = field(default_factory=dict)
     """Where new sources may turn up: each folder's stamp, and a checksum of its names."""
     suffixes: list[str] = field(default_factory=list)
@@ -89,7 +93,7 @@ class Cache:
             checksum, _, content = path.read_bytes().partition(b"\n")
             state = orjson.loads(content)
             is_whole = int(checksum) == zlib.crc32(content)
-            is_current = is_whole and state.pop("release") == ledger.__version__
+            is_current = is_whole and state.pop("release") == _RELEASE
             # A restored ledger may lack what was read before.
             if is_current and log.holds(Head(*state.pop("head"))):
                 return cls(path, log, **state)
@@ -101,15 +105,15 @@ class Cache:
             self.remember(path, replace(entry, stamp=0))
         self.seen = {"settings": other.seen.get("settings")}
 
-    def entry(self, path: str) -> Entry | None:
-        return Entry(*self.files[path]) if path in self.files else None
+    def entry(self, path: str) -> CachedFile | None:
+        return CachedFile(*self.files[path]) if path in self.files else None
 
-    def entries(self) -> list[tuple[str, Entry]]:
-        return [(path, Entry(*row)) for path, row in self.files.items()]
+    def entries(self) -> list[tuple[str, CachedFile]]:
+        return [(path, CachedFile(*row)) for path, row in self.files.items()]
 
     def doubt(self, path: str) -> None:
         """So that the next sync reads it."""
-        self.remember(path, replace(self.entry(path) or Entry(), stamp=0, digest=""))
+        self.remember(path, replace(self.entry(path) or CachedFile(), stamp=0, digest=""))
 
     def layout(self, source_uid: str) -> Layout:
         return _layout(self.path.parent, source_uid)
@@ -127,14 +131,32 @@ class Cache:
     def keep_rows(self, source_uid: str, rows: bytes) -> None:
         _write(self.path.with_name(f"{source_uid}.rows"), rows)
 
-    def remember(self, path: str, entry: Entry) -> None:
-        row = [getattr(entry, name) for name in Entry.__slots__]
+    def remember(self, path: str, entry: CachedFile) -> None:
+        row = [getattr(entry, name) for name in CachedFile.__slots__]
         self.is_modified |= self.files.get(path) != row
         self.files[path] = row
 
     def forget(self, path: str) -> None:
         self.is_modified |= self.files.pop(path, None) is not None
         self.faults.pop(path, None)
+        self.note_scans_taken([path])
+
+    def note_scan(self, path: str) -> None:
+        """The file is read by every sync until its findings are known to be stored."""
+        self.seen["untaken_scans"] = sorted({*self.seen.get("untaken_scans", ()), path})
+
+    def note_scans_taken(self, paths: Iterable[str]) -> None:
+        if untaken := self.seen.get("untaken_scans"):
+            self.seen["untaken_scans"] = sorted(set(untaken).difference(paths))
+            self.is_modified = True
+
+    def defer(self, accepted: Iterable[str]) -> None:
+        self.seen["accepted"] = list(dict.fromkeys([*self.seen.get("accepted", ()), *accepted]))
+        self.is_modified = True
+
+    def take_deferred(self) -> list[str]:
+        self.is_modified |= "accepted" in self.seen
+        return list(self.seen.pop("accepted", ()))
 
     def problems(self) -> list[str]:
         return [
@@ -148,7 +170,7 @@ class Cache:
         kept = ("files", "folders", "suffixes", "absent", "faults", "seen")
         content = orjson.dumps(
             {name: getattr(self, name) for name in kept}
-            | {"release": ledger.__version__, "head": [head.ledger_id, head.position, head.hash]}
+            | {"release": _RELEASE, "head": [head.ledger_id, head.position, head.hash]}
         )
         _write(self.path, b"%d\n%s" % (zlib.crc32(content), content))
         self.is_modified = False

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterable
 from typing import Self
 
-from ledger.mirror.statements import Statement
+from ledger.mirror.diff.statements import Statement
 from ledger.model.drafts import Draft
 
 # Beyond this the fingerprints would take more memory than the import that makes them.

@@ -83,7 +83,7 @@ def key_of(record: Record) -> str:
     return str(record.origin.get("key") or record.uid[1:])
 
 
-class Stater:
+class StatementMaker:
     """Makes the statements of one file. Remembers their keys on disk once there are many."""
 
     def __init__(self, keys: Keys) -> None:

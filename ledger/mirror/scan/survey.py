@@ -3,18 +3,20 @@
 import os
 import time
 import zlib
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from ledger.mirror.cache import Cache, settles_at, stamp_at, stamp_of
-from ledger.mirror.places import Places
+from ledger.config import Config
+from ledger.location import Location
+from ledger.mirror.scan.cache import Cache, settles_at, stamp_at, stamp_of
+from ledger.mirror.scan.places import Places
+from ledger.plugins import Plugins
+from ledger.store import Store
 
 
-@dataclass(slots=True)
-class Changes:
-    files: list[str] = field(default_factory=list)
+class Changes(NamedTuple):
+    files: Sequence[str] = ()
     rescan: bool = False
     """Files may have come or gone."""
     in_git: bool = False
@@ -23,23 +25,50 @@ class Changes:
         return bool(self.files) or self.rescan or self.in_git
 
 
-def changes_since(cache: Cache, places: Places) -> Changes:
+class Workspace(NamedTuple):
+    """One working tree, and the store that mirrors it."""
+
+    store: Store
+    location: Location
+    config: Config
+    plugins: Plugins
+    is_visited: bool = False
+    """This is another worktree than the one that the command runs in."""
+
+    def places(self) -> Places:
+        return Places(self.location, self.config, self.store.reader, is_shared=self.store.is_team)
+
+    def cache(self, root: Path | None = None) -> Cache:
+        return Cache.load(self.store.folder, root or self.location.root, self.store.reader.log)
+
+    def survey(self) -> tuple[Places, Cache, Changes]:
+        """What is mirrored, what it was when last read, and what has changed since."""
+        places, cache = self.places(), self.cache()
+        if not cache.seen and self.location.root != self.location.main_root:
+            cache.start_from(self.cache(self.location.main_root))
+        left = {} if self.is_visited else cache.seen.get("left", {})
+        for path in () if self.is_visited else cache.seen.get("untaken_scans", ()):
+            cache.doubt(path)
+        changes = _changes_since(cache, places)
+        return places, cache, changes._replace(rescan=True) if left else changes
+
+
+def _changes_since(cache: Cache, places: Places) -> Changes:
     if not (places.named or places.configured):
         return Changes()
     prefix = f"{places.location.root}{os.sep}"
-    changes = Changes(rescan=cache.seen.get("places") != places.checksum)
+    files, rescan = [], cache.seen.get("places") != places.checksum
     for (path, row), stamp in zip(cache.files.items(), _stamps(prefix, cache.files), strict=True):
         if stamp is None:
-            changes.rescan = True
+            rescan = True
         elif stamp != row[0] and not (row[0] is None and _is_as_read(cache, prefix, path)):
-            changes.files.append(path)
-    changes.rescan = changes.rescan or any(
+            files.append(path)
+    rescan = rescan or any(
         _has_other_names(cache, folder, _on_disk(prefix, folder)) for folder in cache.folders
     )
-    changes.in_git = cache.seen.get("git") != git_state(places, cache.seen.get("waiting", False))
-    if places.refs.side_branch is None and places.ended_branches():
-        changes.in_git = True
-    return changes
+    in_git = cache.seen.get("git") != git_state(places, cache.seen.get("waiting", False))
+    has_ended = places.refs.side_branch is None and bool(places.ended_branches())
+    return Changes(files, rescan, in_git or has_ended)
 
 
 def git_state(places: Places, is_waiting: bool) -> list[Any]:

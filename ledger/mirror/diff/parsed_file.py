@@ -6,13 +6,13 @@ from functools import cached_property
 from itertools import chain
 
 from ledger.errors import InvalidInput, UnreadableSource
-from ledger.mirror.authority import Version
 from ledger.mirror.budget import Budget
-from ledger.mirror.formats import Formats, parsed
-from ledger.mirror.places import Place
-from ledger.mirror.rows import LARGEST_FILE, Edit, Rows, marks_of
-from ledger.mirror.snapshots import Snapshot
-from ledger.mirror.statements import Keys, Statement, Stater
+from ledger.mirror.diff.branch_rules import Version
+from ledger.mirror.diff.rows import LARGEST_FILE, Edit, Rows, marks_of
+from ledger.mirror.diff.statements import Keys, Statement, StatementMaker
+from ledger.mirror.scan.formats import Formats, parsed
+from ledger.mirror.scan.places import Place
+from ledger.mirror.scan.saved_file import SavedFile
 from ledger.model.drafts import Draft
 from ledger.model.sources import Scan, SourceFile, SourceFormat, SourceWarning
 
@@ -21,8 +21,8 @@ _WARNINGS_PER_FILE = 50
 
 
 @dataclass
-class Reading:
-    snapshot: Snapshot
+class ParsedFile:
+    saved: SavedFile
     options: Place
     is_named: bool
     formats: Formats
@@ -46,18 +46,18 @@ class Reading:
     @cached_property
     def rows(self) -> Rows | None:
         """Only for a format whose lines are independent."""
-        snapshot = self.snapshot
+        saved = self.saved
         if self.edit:
             return self.edit.rows
         if not getattr(self.format, "independent_lines", False):
             return None
-        if snapshot.status.st_size > LARGEST_FILE or not snapshot.is_json_lines:
+        if saved.status.st_size > LARGEST_FILE or not saved.is_json_lines:
             return None
-        with snapshot.open() as stream:
+        with saved.open() as stream:
             marks = marks_of(stream)
-        return Rows(marks) if snapshot.content or snapshot.is_steady else None
+        return Rows(marks) if saved.content or saved.is_steady else None
 
-    def narrowed(self, before: Rows, touched: set[str]) -> "Reading | None":
+    def narrowed(self, before: Rows, touched: set[str]) -> "ParsedFile | None":
         """A reading of the changed lines alone, where that gives what a whole one would."""
         if not self.rows or not (edit := Edit(before, self.rows, touched)).is_small:
             return None
@@ -69,13 +69,13 @@ class Reading:
         return part if is_enough and not (part.warnings or part.scans or part.is_huge) else None
 
     @cached_property
-    def stater(self) -> Stater:
-        return Stater(self.keys)
+    def maker(self) -> StatementMaker:
+        return StatementMaker(self.keys)
 
     @cached_property
     def first_batch(self) -> list[Statement]:
         """All of an ordinary file, so that one that turns out unreadable has changed nothing."""
-        if self.snapshot.may_conflict:
+        if self.saved.may_conflict:
             for _ in parsed(self.format, self._file()):
                 self.budget.check()
         return next(self._batches)
@@ -115,12 +115,12 @@ class Reading:
     def version(self, content: bytes | None) -> Version:
         """What the file said when it had this content. Nothing, if it was unreadable then."""
         said: Version = {}
-        stater = Stater(self.keys)
+        maker = StatementMaker(self.keys)
         lines = self.edit.other_lines_of(content) if self.edit and content else None
         try:
             for item in parsed(self.format, self._file(content, lines)) if content else ():
                 self.budget.check()
-                if isinstance(item, Draft) and (each := _stated(stater, item)):
+                if isinstance(item, Draft) and (each := _stated(maker, item)):
                     said[each.key] = each.content, each.status
         except UnreadableSource:
             return {}
@@ -145,13 +145,13 @@ class Reading:
                 )
             if len(batch) == BATCH:
                 yield batch
-                self.stater.spill()
+                self.maker.spill()
                 batch = []
         yield batch
 
     def _add(self, draft: Draft, batch: list[Statement]) -> None:
         try:
-            batch.append(self.stater.state(draft))
+            batch.append(self.maker.state(draft))
         except (ValueError, TypeError, AttributeError) as error:
             self.may_lack_records = True
             self.warn(f"It was left out. {error}", draft.line)
@@ -159,8 +159,8 @@ class Reading:
     def _file(self, content: bytes | None = None, lines: set[int] | None = None) -> SourceFile:
         return SourceFile(
             self.path,
-            self.snapshot.open if content is None else SourceFile.of(self.path, content).open,
-            self.snapshot.modified_at,
+            self.saved.open if content is None else SourceFile.of(self.path, content).open,
+            self.saved.modified_at,
             self.is_named,
             self.options.id_pattern or None,
             self.options.default_status or None,
@@ -168,8 +168,8 @@ class Reading:
         )
 
 
-def _stated(stater: Stater, draft: Draft) -> Statement | None:
+def _stated(maker: StatementMaker, draft: Draft) -> Statement | None:
     try:
-        return stater.state(draft)
+        return maker.state(draft)
     except InvalidInput:
         return None

@@ -11,13 +11,13 @@ from ledger.errors import InvalidInput, UnreadableSource
 from ledger.git import GitTimeout
 from ledger.mirror import registry
 from ledger.mirror.budget import OutOfTime
-from ledger.mirror.cache import Entry, Layout, stamp_at
-from ledger.mirror.places import lies_in
-from ledger.mirror.reading import BATCH, Reading
-from ledger.mirror.reconciling import Reconciler, Unfinished
-from ledger.mirror.rows import Rows
-from ledger.mirror.session import Session
-from ledger.mirror.snapshots import Snapshot
+from ledger.mirror.diff.parsed_file import BATCH, ParsedFile
+from ledger.mirror.diff.rows import Rows
+from ledger.mirror.scan.cache import CachedFile, Layout, stamp_at
+from ledger.mirror.scan.places import lies_in
+from ledger.mirror.scan.saved_file import SavedFile
+from ledger.mirror.sync.context import SyncContext
+from ledger.mirror.sync.one_file import FileSync, Unfinished
 from ledger.model.sources import Skipped
 
 _HALF_WRITTEN_SECONDS = 60
@@ -26,23 +26,24 @@ _BYTES_PARSED_A_SECOND = 10_000_000
 _STALL_SECONDS, _TRY_AGAIN_SECONDS = 1.0, 600
 
 
-class Files:
-    def __init__(self, session: Session, is_asked_for: Callable[[str], bool]) -> None:
-        self._session = session
-        self._cache = cache = session.cache
+class ChangedFiles:
+    def __init__(self, context: SyncContext, is_asked_for: Callable[[str], bool]) -> None:
+        self._context = context
+        self._cache = cache = context.cache
         self._is_asked_for = is_asked_for
         self._known_folders = {_folder(path) for path, entry in cache.entries() if entry.records}
+        self._untaken_scans = set(cache.seen.get("untaken_scans", ()))
         self.new_places: list[str] = []
         """Each goes into the log once a file has been read that only it brings in."""
-        self.mirrored: dict[str, Entry] = {}
+        self.mirrored: dict[str, CachedFile] = {}
         self.behind: dict[str, str] = {}
         """Those that must be tried again, and why."""
-        self.shrunk: list[Reconciler] = []
+        self.shrunk: list[FileSync] = []
 
     def read(self, paths: list[str], even_if_same: set[str]) -> None:
-        postponed: list[Reading] = []
+        postponed: list[ParsedFile] = []
         for done, path in enumerate(paths):
-            self._session.progress("Reading sources", done, len(paths))
+            self._context.progress("Reading sources", done, len(paths))
             with self._failures_of(path):
                 reading = self._open(path, path in even_if_same)
                 if reading and reading.may_need_other_files:
@@ -54,71 +55,74 @@ class Files:
                 self._take(reading)
 
     def count_as_before(self, path: str) -> None:
-        entry = self._cache.entry(path) or Entry()
+        entry = self._cache.entry(path) or CachedFile()
         if entry.skipped:
-            self._session.report.skipped.append(Skipped(path, entry.skipped))
+            self._context.report.skipped.append(Skipped(path, entry.skipped))
         else:
             self._note_place(path)
-            self._session.report.unchanged += entry.records
+            self._context.report.unchanged += entry.records
             self.mirrored[path] = entry
 
-    def _open(self, path: str, even_if_same: bool) -> Reading | None:
-        session, before = self._session, self._cache.entry(path)
-        reading = session.open(path)
-        if before and before.digest == reading.snapshot.digest and not even_if_same:
-            self._cache.remember(path, replace(before, stamp=reading.snapshot.stamp))
+    def _open(self, path: str, even_if_same: bool) -> ParsedFile | None:
+        context, before = self._context, self._cache.entry(path)
+        if not context.workspace.is_visited:
+            self._cache.note_scans_taken([path])
+        reading = context.open(path)
+        if before and before.digest == reading.saved.digest and not even_if_same:
+            self._cache.remember(path, replace(before, stamp=reading.saved.stamp))
             self.count_as_before(path)
             return None
-        if not (session.force or reading.snapshot.has_whole_lines) and self._is_cut_short(reading):
+        if not (context.force or reading.saved.has_whole_lines) and self._is_cut_short(reading):
             raise Unfinished(
                 "It stops in the middle of a line that it had before, so it seems half-written.",
                 "If it is whole, end it with a line break.",
             )
         if before and not even_if_same and (part := self._changed_part(reading, before)):
             return part
-        session.budget.check(self._seconds_needed(reading))
-        session.let_others_write_before(reading)
+        context.budget.check(self._seconds_needed(reading))
+        context.let_others_write_before(reading)
         return reading
 
-    def _changed_part(self, reading: Reading, before: Entry) -> Reading | None:
+    def _changed_part(self, reading: ParsedFile, before: CachedFile) -> ParsedFile | None:
         if before.warned or before.borrows or before.skipped or not before.digest:
             return None
-        source_uid = self._session.keys.source_uid(reading.path)
+        source_uid = self._context.keys.source_uid(reading.path)
         rows = Rows.load(self._cache.rows(source_uid), before.digest)
         if rows is None or reading.format.name != before.format:
             return None
-        touched = registry.changed_since(self._session.writer.reader, rows.position)
+        touched = registry.changed_since(self._context.writer.reader, rows.position)
         return reading.narrowed(rows, touched)
 
-    def _seconds_needed(self, reading: Reading) -> float:
+    def _seconds_needed(self, reading: ParsedFile) -> float:
         """At the least. What has just run out of time must not stall every hook after it."""
         seconds, at = self._cache.seen.get("slow", {}).get(reading.path, (0, 0))
         is_recent = 0 <= time.time() - at < _TRY_AGAIN_SECONDS
-        return max(reading.snapshot.status.st_size / _BYTES_PARSED_A_SECOND, seconds * is_recent)
+        return max(reading.saved.status.st_size / _BYTES_PARSED_A_SECOND, seconds * is_recent)
 
-    def _is_cut_short(self, reading: Reading) -> bool:
-        snapshot, before = reading.snapshot, self._cache.entry(reading.path)
-        if not before or snapshot.status.st_size >= before.size - len("\r\n"):
+    def _is_cut_short(self, reading: ParsedFile) -> bool:
+        saved, before = reading.saved, self._cache.entry(reading.path)
+        if not before or saved.status.st_size >= before.size - len("\r\n"):
             return False
-        earlier = self._cache.layout(self._session.keys.source_uid(reading.path)).outline
-        is_fresh = time.time() - snapshot.status.st_mtime < _HALF_WRITTEN_SECONDS
-        return is_fresh and bool(earlier) and earlier.startswith(_outline(snapshot))
+        earlier = self._cache.layout(self._context.keys.source_uid(reading.path)).outline
+        is_fresh = time.time() - saved.status.st_mtime < _HALF_WRITTEN_SECONDS
+        return is_fresh and bool(earlier) and earlier.startswith(_outline(saved))
 
-    def _take(self, reading: Reading) -> None:
-        path, snapshot = reading.path, reading.snapshot
+    def _take(self, reading: ParsedFile) -> None:
+        path, saved = reading.path, reading.saved
         is_asked_for = self._is_asked_for(path)
         is_new = is_asked_for or _folder(path) not in self._known_folders
-        file = Reconciler(self._session, reading, is_new_source=is_new, is_asked_for=is_asked_for)
+        is_new |= path in self._untaken_scans
+        file = FileSync(self._context, reading, is_new_source=is_new, is_asked_for=is_asked_for)
         file.run(once_readable=lambda: self._note_place(path))
         if file.may_have_lost_some:
             self.shrunk.append(file)
-        before, lines = self._cache.entry(path) or Entry(), file.lines
+        before, lines = self._cache.entry(path) or CachedFile(), file.lines
         if reading.edit and before.records < BATCH:
             lines = reading.edit.moved_lines(self._cache.layout(file.source_uid).lines) | lines
-        self.mirrored[path] = Entry(
-            snapshot.stamp,
-            snapshot.digest,
-            snapshot.status.st_size,
+        self.mirrored[path] = CachedFile(
+            saved.stamp,
+            saved.digest,
+            saved.status.st_size,
             reading.format.name,
             file.records,
             waiting=file.authority.is_waiting or (before.waiting and reading.edit is not None),
@@ -127,49 +131,49 @@ class Files:
         )
         self._cache.remember(path, self.mirrored[path])
         self._cache.faults.pop(path, None)
-        self._cache.keep_layout(file.source_uid, Layout(lines, _outline(snapshot)))
+        self._cache.keep_layout(file.source_uid, Layout(lines, _outline(saved)))
         self._cache.seen.get("slow", {}).pop(path, None)
         if reading.rows:
-            position = self._session.writer.reader.log.head().position
-            self._cache.keep_rows(file.source_uid, reading.rows.saved(snapshot.digest, position))
-        self._session.writer.commit_if_due()
+            position = self._context.writer.reader.log.head().position
+            self._cache.keep_rows(file.source_uid, reading.rows.saved(saved.digest, position))
+        self._context.writer.commit_if_due()
 
     @contextmanager
     def _failures_of(self, path: str) -> Iterator[None]:
         """One bad file never stops the rest."""
-        session, cache = self._session, self._cache
-        stamp, started = stamp_at(session.root / path), time.monotonic()
+        context, cache = self._context, self._cache
+        stamp, started = stamp_at(context.root / path), time.monotonic()
         try:
             yield
         except (Unfinished, OutOfTime, GitTimeout) as error:
-            session.report.skipped.append(Skipped(path, str(error)))
+            context.report.skipped.append(Skipped(path, str(error)))
             self.behind[path] = str(error)
             spent = time.monotonic() - started
-            if isinstance(error, OutOfTime) and spent > _STALL_SECONDS > session.budget.remaining:
+            if isinstance(error, OutOfTime) and spent > _STALL_SECONDS > context.budget.remaining:
                 cache.seen.setdefault("slow", {})[path] = (spent * 1.2, time.time())
             cache.doubt(path)
         except (UnreadableSource, InvalidInput, OSError) as error:
-            session.report.skipped.append(Skipped(path, str(error)))
-            before = cache.entry(path) or Entry()
+            context.report.skipped.append(Skipped(path, str(error)))
+            before = cache.entry(path) or CachedFile()
             cache.remember(path, replace(before, stamp=stamp, digest="", skipped=str(error)))
             cache.faults.pop(path, None)
-            is_source = before.format or session.has_records(path)
-            if is_source and not session.places.is_private(path):
+            is_source = before.format or context.has_records(path)
+            if is_source and not context.places.is_private(path):
                 cache.faults[path] = str(error)
 
     def _note_place(self, path: str) -> None:
-        session = self._session
+        context = self._context
         for place in [each for each in self.new_places if lies_in(path, each)]:
-            if not (path in session.places.found_anyway and session.has_records(path)):
-                registry.note_place(session.writer.transaction, session.keys, place, mirrored=True)
+            if not (path in context.places.found_anyway and context.has_records(path)):
+                registry.note_place(context.writer.transaction, context.keys, place, mirrored=True)
                 self.new_places.remove(place)
 
 
-def _outline(snapshot: Snapshot) -> str:
+def _outline(saved: SavedFile) -> str:
     """A byte for each whole line of a text: enough to know a cut-off copy, and no more."""
-    if snapshot.content is None or snapshot.is_json:
+    if saved.content is None or saved.is_json:
         return ""
-    return bytes(zlib.crc32(line) & 0xFF for line in snapshot.content.split(b"\n")[:-1]).hex()
+    return bytes(zlib.crc32(line) & 0xFF for line in saved.content.split(b"\n")[:-1]).hex()
 
 
 def _folder(path: str) -> str:

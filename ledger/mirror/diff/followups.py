@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from ledger.mirror.steps import HAND_OFF, Plan, Step, merged_origin
+from ledger.mirror.diff.steps import HAND_OFF, Diff, Step, merged_origin
 from ledger.model.records import Record
 from ledger.model.times import day
 from ledger.store import lookup
@@ -12,7 +12,7 @@ _NAMED_IN_A_WARNING = 10
 _TITLE_LENGTH = 80
 
 
-def settle_threads(reader: Reader, threads: Collection[str], start: int) -> Plan:
+def settle_threads(reader: Reader, threads: Collection[str], start: int) -> Diff:
     """Drops what each thread's newest hand-off no longer lists. The sync began at `start`."""
     hand_offs = sorted(reader.records(Where(tag=HAND_OFF)), key=lambda each: each.created_at)
     by_thread: dict[str, list[Record]] = {}
@@ -35,10 +35,10 @@ def settle_threads(reader: Reader, threads: Collection[str], start: int) -> Plan
         and followup.uid not in listed
         and _may_be_dropped(followup)
     ]
-    return Plan([*steps, *filter(None, map(_taking_back, reader.stored(listed).values()))])
+    return Diff([*steps, *filter(None, map(_taking_back, reader.stored(listed).values()))])
 
 
-def drops_in(plan: Plan) -> list[str]:
+def drops_in(plan: Diff) -> list[str]:
     dropped = [step.record for step in plan.steps if step.record and step.data]
     return [f"A newer hand-off no longer lists, and so drops, {_listing(dropped)}."] * bool(dropped)
 

@@ -11,8 +11,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ledger.mirror.checkout import Ancestry, Checkout
-from ledger.mirror.statements import Statement, key_of
+from ledger.git.history import Ancestry
+from ledger.mirror.diff.checkout import Checkout
+from ledger.mirror.diff.statements import Statement, key_of
 from ledger.model.kinds import CLOSED, WITHDRAWN
 from ledger.model.records import Record
 

@@ -1,0 +1,196 @@
+"""What the user asks of the mirror: `init`, `import`, `sync`, `sources`, `trust` and `forget`."""
+
+import os
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Collection, Sequence
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO
+
+from ledger.errors import InvalidInput, StoreUnavailable, UnreadableSource
+from ledger.mirror import registry
+from ledger.mirror.coverage import unsourced_prefixes
+from ledger.mirror.diff.parsed_file import ParsedFile
+from ledger.mirror.diff.steps import releasing
+from ledger.mirror.reports import Discovery, Found, Source, Sources, Trusted
+from ledger.mirror.scan.cache import STANDARD_INPUT, CachedFile
+from ledger.mirror.scan.discovery import ignored_sources
+from ledger.mirror.scan.places import WHOLE_PROJECT, Place, lies_in
+from ledger.mirror.scan.saved_file import look_at
+from ledger.mirror.scan.survey import Workspace
+from ledger.mirror.sync.context import SyncContext
+from ledger.mirror.sync.one_file import FileSync
+from ledger.mirror.sync.whole_pass import Request, Sync
+from ledger.mirror.synced import Synced
+from ledger.mirror.worktrees import counting, visit_all
+from ledger.model.sources import ImportReport, Skipped
+from ledger.progress import Progress
+
+_CAUSES_IN_AN_ERROR = 5
+
+
+def initialise(workspace: Workspace, progress: Progress) -> Synced[Discovery]:
+    places, cache, changes = workspace.survey()
+    context = SyncContext(workspace, places, cache, progress=progress)
+    if not places.discovers:
+        with context.writing():
+            transaction = context.writer.transaction
+            registry.note_place(transaction, context.keys, WHOLE_PROJECT, mirrored=True)
+        places.named.add(WHOLE_PROJECT)
+    sync = Sync(context, Request(named=lambda path: True))
+    report = sync.run(changes._replace(rescan=True))
+    report.skipped += ignored_sources(places, context.formats, context.budget)
+    if unsourced := unsourced_prefixes(workspace.store.reader):
+        cited = ", ".join(f"{prefix}- ({count:,} times)" for prefix, count in unsourced.items())
+        report.warnings.append(
+            f"These id prefixes are often cited, but no source has them: {cited}. "
+            "If their records are kept elsewhere, `ledger import PATH` adds them."
+        )
+    report.warnings += places.problems
+    counting(report, visit_all(workspace))
+    found = _by_format(sync.files.mirrored.values())
+    return context.result(Discovery.of(report, str(workspace.store.folder), found, unsourced))
+
+
+def synchronise(
+    workspace: Workspace, progress: Progress, *, force: bool = False
+) -> Synced[ImportReport]:
+    places, cache, changes = workspace.survey()
+    context = SyncContext(workspace, places, cache, progress=progress, force=force)
+    report = Sync(context, Request(thorough=True)).run(changes._replace(rescan=True))
+    report.warnings += [*places.problems, *cache.problems()]
+    return context.result(counting(report, visit_all(workspace)))
+
+
+def import_paths(
+    workspace: Workspace, paths: Sequence[Path], stream: BinaryIO | None, progress: Progress
+) -> Synced[ImportReport]:
+    """Raises `InvalidInput` if nothing at all could be read."""
+    places, cache, changes = workspace.survey()
+    context = SyncContext(workspace, places, cache, progress=progress)
+    names = {name for path in dict.fromkeys(paths) if (name := _admitted(context, path))}
+    if WHOLE_PROJECT in names:
+        raise InvalidInput("That is the whole project.", "`ledger init` finds its sources.")
+    has_read_stream = stream is not None and _take_stream(context, stream)
+    sync = Sync(context, Request(lambda path: _is_among(path, names), only_named=True))
+    sync.files.new_places = sorted(
+        name for name in names if places.is_forgotten(name) or not places.root_of(name)
+    )
+    places.named.update(sync.files.new_places)
+    places.forgotten -= names
+    report = sync.run(changes._replace(rescan=True)) if names else context.finish()
+    read = sync.files.mirrored
+    for name in sorted(names):
+        if any(lies_in(path, name) for path in ([name] if name in read else read)):
+            _keep_approval(context, name)
+        elif not any(lies_in(each.path, name) for each in report.skipped):
+            report.skipped.append(Skipped(name, "It is an empty folder."))
+    if not (read or has_read_stream):
+        raise _nothing_read(report.skipped)
+    return context.result(report)
+
+
+def _by_format(entries: Collection[CachedFile]) -> list[Found]:
+    files, records = Counter(entry.format for entry in entries), Counter[str]()
+    for entry in entries:
+        records[entry.format] += entry.records
+    return [Found(name, files[name], count) for name, count in records.most_common()]
+
+
+def _admitted(context: SyncContext, path: Path) -> str | None:
+    """Naming a path is approval to read it."""
+    name = context.places.name_of(path)
+    if name.encode(errors="replace").decode() != name:
+        context.report.skipped.append(Skipped(ascii(name)[1:-1], "Its name is not valid UTF-8."))
+    elif not os.path.lexists(path):
+        context.report.skipped.append(Skipped(name, "It does not exist."))
+    else:
+        context.places.allow(name)
+        return name
+    return None
+
+
+def _is_among(path: str, names: set[str]) -> bool:
+    return path in names or any(str(folder) in names for folder in PurePosixPath(path).parents)
+
+
+def _keep_approval(context: SyncContext, name: str) -> None:
+    try:
+        context.places.approve(name)
+    except StoreUnavailable as error:
+        context.report.warnings.append(str(error))
+
+
+def _take_stream(context: SyncContext, stream: BinaryIO) -> bool:
+    """Through a file, since parsers read the start twice and it may not fit in memory."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "input.jsonl")
+        with copy.open("wb") as spool:
+            shutil.copyfileobj(stream, spool)
+        try:
+            saved = look_at(copy)
+            saved.read()
+            place = Place(STANDARD_INPUT)
+            reading = ParsedFile(saved, place, True, context.formats, context.keys, context.budget)
+            with context.writing():
+                FileSync(context, reading, is_new_source=True, is_mirrored=False).run()
+        except UnreadableSource as error:
+            context.report.skipped.append(Skipped(STANDARD_INPUT, str(error)))
+            return False
+    return True
+
+
+def _nothing_read(skipped: list[Skipped]) -> InvalidInput:
+    causes = [f"{each.path}: {each.reason}" for each in skipped[:_CAUSES_IN_AN_ERROR]]
+    if len(skipped) > len(causes):
+        causes.append(f"And {len(skipped) - len(causes):,} more.")
+    return InvalidInput(" ".join(["Nothing was imported.", *causes]))
+
+
+def list_sources(workspace: Workspace) -> Sources:
+    places, cache, _ = workspace.survey()
+    found = [
+        Source(path, entry.format or None, entry.records, entry.skipped or None)
+        for path, entry in cache.entries()
+    ]
+    found += [
+        Source(root, None, 0, places.refusal(root) or "Nothing is there.")
+        for root in places.roots
+        if not any(lies_in(path, root) for path in cache.files)
+    ]
+    return Sources(sorted(found, key=lambda source: source.path), len(found))
+
+
+def approve_config(workspace: Workspace, progress: Progress) -> Synced[Trusted]:
+    places, _, _ = workspace.survey()
+    waiting = places.unapproved()
+    for path in waiting:
+        places.approve(path)
+    approved = [places.real_path(path).as_posix() for path in waiting]
+    synced = synchronise(workspace, progress)
+    return Synced(Trusted.of(synced.report, approved), accepted=synced.accepted, scans=synced.scans)
+
+
+def forget(workspace: Workspace, path: Path) -> Synced[ImportReport]:
+    """Its records stay, and from now on belong to the ledger."""
+    places, cache, _ = workspace.survey()
+    name, reader = places.name_of(path), workspace.store.reader
+    paths = {uid: registry.path_of(reader, uid) for uid in registry.source_uids(reader)}
+    uids = [uid for uid, each in paths.items() if each and lies_in(each, name)]
+    roots = [root for root in places.roots if lies_in(root, name)]
+    is_known = uids or roots or any(lies_in(each, name) for each in cache.files)
+    if name == WHOLE_PROJECT or not is_known:
+        raise InvalidInput(f"{name} is not a source.", "`ledger sources` lists them.")
+    context = SyncContext(workspace, places, cache)
+    with context.writing():
+        for place in {name, *roots}:
+            registry.note_place(context.writer.transaction, context.keys, place, mirrored=False)
+        for uid in uids:
+            context.revise(uid, releasing)
+    for each in [each for each in cache.files if lies_in(each, name)]:
+        cache.forget(each)
+    cache.save()
+    for root in roots:
+        places.withdraw_approval(root)
+    return context.result(context.finish())

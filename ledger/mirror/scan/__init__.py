@@ -1,0 +1,1 @@
+"""Finds the sources, and tells which of them have changed. It parses nothing."""

@@ -1,0 +1,1 @@
+"""Appends the steps that the changed sources call for, and reports what was done."""
