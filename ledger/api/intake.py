@@ -6,14 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ledger.errors import InvalidInput, StoreUnavailable
-from ledger.model.records import Link, Record, SourceRef
+from ledger.model.records import Link, Record
 from ledger.store import Store, lookup
 from ledger.store.inbox import Inbox, InboxEntry
 from ledger.store.reader import Reader
 
 if TYPE_CHECKING:
-    from ledger.mirror import Mirror
-    from ledger.model.sources import ImportReport, Scan
     from ledger.store.transaction import Transaction
 
 _LONGEST_WAIT = 1.0
@@ -34,16 +32,6 @@ def enter(
     return transaction.create(
         attributes, uid=entry.uid, verb=verb, event_id=entry.key, data=data, actor=entry.actor
     )
-
-
-def take_scan(
-    mirror: "Mirror", transaction: "Transaction", scan: "Scan", source: SourceRef
-) -> "ImportReport":
-    from ledger.queue.direct_reports import report_scan
-    from ledger.queue.reach import Worktree
-
-    worktree = Worktree(mirror.location.root, mirror.refs.side_branch, mirror.branch_exists)
-    return report_scan(transaction, scan, source, worktree)
 
 
 def drain(inbox: Inbox, store: Store, deadline: float) -> list[str]:

@@ -8,10 +8,10 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from ledger.api import identity
-from ledger.api.mirror_shim import Mirror
 from ledger.config import Config
 from ledger.gate.memory import Shelf
 from ledger.location import Location, personal_folder
+from ledger.mirror import Mirror
 from ledger.model.events import Actor
 from ledger.model.redaction import storable
 from ledger.plugins import CHECKS, Plugins

@@ -7,10 +7,11 @@ import time
 from typing import TYPE_CHECKING, NamedTuple
 
 from ledger.api import intake
-from ledger.errors import StoreUnavailable
+from ledger.errors import InvalidInput, StoreUnavailable
 
 if TYPE_CHECKING:
     from ledger.api.parts import Parts
+    from ledger.mirror import FoundScan
 
 # How long a command that did not ask for a sync spends on decisions that files have accepted.
 _REVIEW_SECONDS = 2.0
@@ -33,6 +34,7 @@ def refresh(parts: Parts, deadline: float) -> Refreshed:
         behind = _follow_erasures(parts)
         behind += drain_inbox(parts, deadline)
         synced = parts.mirror.catch_up(deadline)
+        behind += _take_scans(parts, synced.scans, deadline) if synced.scans else []
     finally:
         parts.is_hurried = False
     parts.warnings += synced.notices
@@ -57,6 +59,17 @@ def review_briefly(parts: Parts, accepted: list[str], deadline: float) -> None:
 
 def drain_inbox(parts: Parts, deadline: float = math.inf) -> list[str]:
     return intake.drain(parts.inbox, parts.store, deadline)
+
+
+def _take_scans(parts: Parts, scans: list[FoundScan], deadline: float) -> list[str]:
+    from ledger.api.scans import take_scans
+
+    try:
+        parts.warnings += take_scans(parts, scans, deadline).warnings
+    except (StoreUnavailable, InvalidInput) as error:
+        paths = ", ".join(dict.fromkeys(each.source.path for each in scans))
+        return [f"the ledger is behind {paths}: {error}"]
+    return []
 
 
 def _follow_erasures(parts: Parts) -> list[str]:

@@ -7,23 +7,24 @@ import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
 
 from ledger.api import acceptances, snapshots
 from ledger.api.refresh import catch_up, drain_inbox
-from ledger.errors import InvalidInput
-from ledger.mirror.importing import STANDARD_INPUT
+from ledger.errors import InvalidInput, StoreUnavailable
+from ledger.mirror import STANDARD_INPUT, Synced
+from ledger.model.sources import ImportReport
 
 if TYPE_CHECKING:
-    from ledger.api.mirror_shim import Synced
     from ledger.api.parts import Parts
     from ledger.mirror.reports import Discovery, Sources, Trusted
-    from ledger.model.sources import ImportReport
+
+Report = TypeVar("Report", bound=ImportReport)
 
 
 def init(parts: Parts) -> Discovery:
     parts.store.create()
-    report: Discovery = _finished(parts, parts.mirror.init(parts.progress))
+    report = _finished(parts, parts.mirror.init(parts.progress))
     parts.snapshots.complete()
     report.warnings += snapshots.offer(parts)
     return report
@@ -34,15 +35,11 @@ def import_(parts: Parts, *paths: str | os.PathLike[str]) -> ImportReport:
         raise InvalidInput("Name at least one file or folder to import.")
     files = [absolute(parts, path) for path in paths if path != STANDARD_INPUT]
     stream = sys.stdin.buffer if STANDARD_INPUT in paths else None
-    report: ImportReport = _finished(
-        parts, parts.mirror.import_paths(files, stream, parts.progress)
-    )
-    return report
+    return _finished(parts, parts.mirror.import_paths(files, stream, parts.progress))
 
 
 def sync(parts: Parts, force: bool) -> ImportReport:
-    report: ImportReport = _finished(parts, parts.mirror.sync(parts.progress, force=force))
-    return report
+    return _finished(parts, parts.mirror.sync(parts.progress, force=force))
 
 
 def watch(
@@ -51,36 +48,41 @@ def watch(
     poll: bool,
     stop: threading.Event | None,
 ) -> ImportReport:
-    from ledger.mirror.watching import Watcher
-
-    def synced(report: ImportReport) -> None:
-        _finished(parts, parts.mirror.synced(report))
-        if on_sync:
-            on_sync(report)
-
     parts.store.reader  # noqa: B018 - without a ledger there is nothing to wait for
-    return Watcher(parts.mirror.engine, synced, stop or threading.Event()).run(poll=poll)
+    total = ImportReport()
+    for synced in parts.mirror.watch(stop or threading.Event(), poll=poll):
+        try:
+            _finished(parts, synced)
+        except StoreUnavailable as error:
+            synced.report.warnings.append(f"{error} Still watching.")
+        unchanged = synced.report.unchanged or total.unchanged
+        total.absorb(synced.report)
+        total.unchanged = unchanged
+        if on_sync:
+            on_sync(synced.report)
+    return total
 
 
 def trust(parts: Parts) -> Trusted:
-    report: Trusted = _finished(parts, parts.mirror.trust(parts.progress))
-    return report
+    return _finished(parts, parts.mirror.trust(parts.progress))
 
 
 def sources(parts: Parts) -> Sources:
     parts.warnings += catch_up(parts)
-    found: Sources = parts.mirror.sources()
-    return found
+    return parts.mirror.sources()
 
 
 def forget(parts: Parts, path: str | os.PathLike[str]) -> ImportReport:
-    report: ImportReport = _finished(parts, parts.mirror.forget(absolute(parts, path)))
-    return report
+    return _finished(parts, parts.mirror.forget(absolute(parts, path)))
 
 
-def _finished(parts: Parts, synced: Synced) -> Any:
+def _finished(parts: Parts, synced: Synced[Report]) -> Report:
     """A sync that was asked for has the time to judge what was accepted, and to index it all."""
     report = synced.report
+    if synced.scans:
+        from ledger.api.scans import take_scans
+
+        report.absorb(take_scans(parts, synced.scans))
     before = parts.store.reader.log.head().position
     report.warnings += acceptances.review(parts, synced.accepted)
     report.events += parts.store.reader.log.head().position - before if synced.accepted else 0

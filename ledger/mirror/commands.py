@@ -176,7 +176,7 @@ def forget(workspace: Workspace, path: Path) -> Synced[ImportReport]:
     """Its records stay, and from now on belong to the ledger."""
     places, cache, _ = workspace.survey()
     name, reader = places.name_of(path), workspace.store.reader
-    paths = {uid: registry.path_of(reader, uid) for uid in registry.source_uids(reader)}
+    paths = {uid: registry.path_of(reader, uid) for uid in reader.source_uids()}
     uids = [uid for uid, each in paths.items() if each and lies_in(each, name)]
     roots = [root for root in places.roots if lies_in(root, name)]
     is_known = uids or roots or any(lies_in(each, name) for each in cache.files)

@@ -3,56 +3,22 @@
 from typing import TYPE_CHECKING
 
 from ledger.mirror.diff.statements import Keys
-from ledger.model.records import Record
+from ledger.model.catalogue import Verb
 from ledger.store.reader import Reader, Stream
 
 if TYPE_CHECKING:
     from ledger.store.transaction import Transaction
 
-_PAGE = 2000
-# Hops along the index from one source to the next, however many records each has.
-_SOURCES = """
-WITH RECURSIVE hop(source) AS (
-  SELECT min(source) FROM records
-  UNION ALL
-  SELECT (SELECT min(source) FROM records WHERE source > hop.source) FROM hop
-  WHERE hop.source IS NOT NULL
-) SELECT source FROM hop WHERE source IS NOT NULL"""
-
-
-def source_uids(reader: Reader) -> set[str]:
-    """Of every file that has records."""
-    return {uid for (uid,) in reader.connection.execute(_SOURCES)}
-
-
-def changed_since(reader: Reader, position: int) -> set[str]:
-    """Uids of the records that have an event past that position."""
-    sql = "SELECT uid FROM records WHERE changed > ?"
-    return {uid for (uid,) in reader.connection.execute(sql, [position])}
-
-
-def has_records(reader: Reader, source_uid: str) -> bool:
-    return bool(
-        reader.connection.execute("SELECT 1 FROM records WHERE source = ? LIMIT 1", [source_uid])
-    )
-
-
-def records_of(reader: Reader, source_uid: str, after: int = 0, limit: int = _PAGE) -> list[Record]:
-    """Oldest first, as stored."""
-    rows = reader.connection.execute(
-        "SELECT uid FROM records WHERE source = ? AND position > ? ORDER BY position LIMIT ?",
-        [source_uid, after, limit],
-    )
-    return sorted(reader.stored(uid for (uid,) in rows).values(), key=lambda each: each.position)
+PAGE = 2000
 
 
 def path_of(reader: Reader, source_uid: str) -> str | None:
     """None once all its records are erased: a file's name often repeats its title."""
     after, limit = 0, 1
-    while page := records_of(reader, source_uid, after, limit):
+    while page := reader.records_of(source_uid, after, limit):
         if path := next((record.source.path for record in page if record.source), None):
             return path
-        after, limit = page[-1].position, _PAGE
+        after, limit = page[-1].position, PAGE
     return None
 
 
@@ -60,7 +26,7 @@ def note_place(transaction: "Transaction", keys: Keys, path: str, *, mirrored: b
     uid = keys.source_uid(path)
     known = transaction.reader.stream(uid)
     if known is None or known.state.get("mirrored") != mirrored:
-        event_type = "source.added" if mirrored else "source.forgotten"
+        event_type = (Verb.ADDED if mirrored else Verb.FORGOTTEN).of("source")
         transaction.note(uid, event_type, {"mirrored": mirrored}, {"path": path})
 
 
@@ -73,7 +39,7 @@ def note_branch(
     if not (known and known.state.get(source_uid)):
         # A stream's state is all its events merged, so each file is a key of its own.
         data = {"live": True, "by": clone, source_uid: True}
-        transaction.note(uid, "branch.diverged", data, {"name": name})
+        transaction.note(uid, Verb.DIVERGED.of("branch"), data, {"name": name})
 
 
 def sources_of(branch: Stream) -> list[str]:
@@ -84,4 +50,4 @@ def note_ended(transaction: "Transaction", branch: Stream) -> None:
     current = transaction.reader.stream(branch.uid)
     if current and current.version == branch.version:
         data = {"live": False, **dict.fromkeys(sources_of(branch), False)}
-        transaction.note(branch.uid, "branch.ended", data)
+        transaction.note(branch.uid, Verb.ENDED.of("branch"), data)

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 from ledger.errors import UnreadableSource
-from ledger.mirror import registry
 from ledger.mirror.diff.parsed_file import ParsedFile
 from ledger.mirror.diff.statements import Keys, Statement, key_of
 from ledger.model.records import Record
@@ -53,7 +52,7 @@ class Neighbours:
         if self._orphans is None:
             found: list[Record] = []
             for source_uid in self.absent:
-                found += registry.records_of(reader, source_uid, limit=_MOST_ORPHANS - len(found))
+                found += reader.records_of(source_uid, 0, _MOST_ORPHANS - len(found))
             self._orphans = [record.uid for record in found if "like" in record.origin]
         return [
             record for record in reader.stored(self._orphans).values() if self.is_orphan(record)

@@ -1,8 +1,6 @@
 """A statement is a checked draft, with the keyed fingerprints that it is recognised by."""
 
 import hashlib
-import sqlite3
-import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +11,7 @@ from ledger.model.drafts import Draft
 from ledger.model.ids import id_key
 from ledger.model.records import Record
 from ledger.model.times import timestamp
+from ledger.store.tally import DiskTally
 
 TICKED = "ticked"
 # How many files can use one key before a record's uid has to depend on its file's name.
@@ -89,7 +88,7 @@ class StatementMaker:
     def __init__(self, keys: Keys) -> None:
         self._keys = keys
         self._recent: dict[str, int] = {}
-        self._earlier: sqlite3.Connection | None = None
+        self._earlier: DiskTally | None = None
 
     def state(self, draft: Draft) -> Statement:
         """Raises `InvalidInput`."""
@@ -106,11 +105,8 @@ class StatementMaker:
 
     def spill(self) -> None:
         """Frees the memory that the keys so far take."""
-        if self._earlier is None:
-            self._earlier = sqlite3.connect("", check_same_thread=False)
-            weakref.finalize(self, self._earlier.close)
-            self._earlier.execute("CREATE TABLE keys (key PRIMARY KEY, count) WITHOUT ROWID")
-        self._earlier.executemany("REPLACE INTO keys VALUES (?, ?)", sorted(self._recent.items()))
+        self._earlier = self._earlier or DiskTally()
+        self._earlier.update(self._recent)
         self._recent = {}
 
     def has_stated(self, key: str) -> bool:
@@ -124,8 +120,7 @@ class StatementMaker:
     def _times_stated(self, key: str) -> int:
         if key in self._recent or self._earlier is None:
             return self._recent.get(key, 0)
-        row = self._earlier.execute("SELECT count FROM keys WHERE key = ?", [key]).fetchone()
-        return row[0] if row else 0
+        return self._earlier.count(key)
 
     def _key(self, draft: Draft, attributes: dict[str, Any]) -> str:
         kind, parent = attributes["kind"], draft.parent

@@ -8,6 +8,7 @@ from typing import Any
 from ledger.mirror.diff.branch_rules import FileWins, Ruling, own_status
 from ledger.mirror.diff.statements import TICKED, Keys, Statement, key_of
 from ledger.model import times
+from ledger.model.catalogue import Verb
 from ledger.model.records import Record, SourceRef
 
 Values = dict[str, Any]
@@ -24,7 +25,7 @@ class Step:
     values: Values
     record: Record | None = None
     """None for a new one."""
-    verb: str | None = None
+    verb: Verb | None = None
     at: str | None = None
     line: int | None = None
     data: Values | None = None
@@ -251,11 +252,11 @@ def _with_sightings(step: Step | None, statement: Statement, written: Counter[st
     origin = step.values.get("origin", record.origin) | {"written": dict(known | written)}
     fields = record.fields | {"sightings": record.fields.get("sightings", 1) + new.total()}
     step.values |= {"origin": origin, "fields": fields}
-    step.verb = "sighted"
+    step.verb = Verb.SIGHTED
     # An older entry that is only now read does not say that it has come back.
     if record.status == "resolved" and any(not at or at >= max(known, default="") for at in new):
         step.values |= {"status": "open", "reason": "It was reported again."}
-        step.verb = "reopened"
+        step.verb = Verb.REOPENED
     return step
 
 
@@ -274,13 +275,13 @@ def vanishing(record: Record, authority: FileWins) -> Step | None:
         "unmerged_on": ruling.unmerged_on,
         "origin": merged_origin(record, ruling.origin),
     }
-    return Step(record.uid, values, record, "vanished")
+    return Step(record.uid, values, record, Verb.VANISHED)
 
 
 def releasing(record: Record) -> Step | None:
     if record.erased or not record.mirrored:
         return None
-    return Step(record.uid, {"mirrored": False, "unmerged_on": None}, record, "released")
+    return Step(record.uid, {"mirrored": False, "unmerged_on": None}, record, Verb.RELEASED)
 
 
 def merged_origin(record: Record | None, changes: Values) -> Values:
@@ -303,7 +304,13 @@ def _revision(record: Record, statement: Statement, values: Values) -> Step:
     verb = None
     if record.origin.get("content") == statement.content:
         has_merged = record.unmerged_on and not values["unmerged_on"]
-        verb = "reappeared" if record.missing_from_source else "merged" if has_merged else "moved"
+        verb = (
+            Verb.REAPPEARED
+            if record.missing_from_source
+            else Verb.MERGED
+            if has_merged
+            else Verb.MOVED
+        )
     is_believable = at is not None and verb is None and record.updated_at <= at <= times.now()
     return Step(
         record.uid, values, record, verb, at if is_believable else None, statement.draft.line

@@ -90,7 +90,7 @@ class ChangedFiles:
         rows = Rows.load(self._cache.rows(source_uid), before.digest)
         if rows is None or reading.format.name != before.format:
             return None
-        touched = registry.changed_since(self._context.writer.reader, rows.position)
+        touched = self._context.writer.reader.uids_changed_after(rows.position)
         return reading.narrowed(rows, touched)
 
     def _seconds_needed(self, reading: ParsedFile) -> float:

@@ -6,6 +6,7 @@ from functools import partial
 from ledger.git.history import History, time_from
 from ledger.mirror.diff.steps import Diff, Step
 from ledger.mirror.sync.context import SyncContext
+from ledger.model.catalogue import Verb
 from ledger.model.drafts import Draft
 from ledger.store.reader import Reader
 
@@ -35,7 +36,7 @@ def read_history(context: SyncContext) -> None:
         for each in reversed(drafts)
     }
     if context.carry_out(partial(_plan, by_uid=by_uid)):
-        writer.transaction.note(_STREAM, "history.read", {"tips": tips})
+        writer.transaction.note(_STREAM, Verb.READ.of("history"), {"tips": tips})
 
 
 def _plan(reader: Reader, by_uid: dict[str, Draft]) -> Diff:

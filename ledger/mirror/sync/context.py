@@ -89,7 +89,7 @@ class SyncContext:
         return not in_main_worktree or self.checkout.has_had(path)
 
     def has_records(self, path: str) -> bool:
-        return registry.has_records(self.writer.reader, self.keys.source_uid(path))
+        return self.writer.reader.has_records_of(self.keys.source_uid(path))
 
     def carry_out(self, plan: Callable[[Reader], Diff]) -> Diff:
         made = self.writer.planned(plan)
@@ -103,7 +103,7 @@ class SyncContext:
         page: list[Record] = []
 
         def plan(reader: Reader, after: int) -> Diff:
-            page[:] = registry.records_of(reader, source_uid, after)
+            page[:] = reader.records_of(source_uid, after, registry.PAGE)
             return Diff([step for step in map(step_for, page) if step])
 
         self.carry_out(partial(plan, after=0))

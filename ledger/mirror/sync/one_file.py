@@ -149,7 +149,7 @@ class FileSync:
         if edit := self.reading.edit:
             own = [*reader.stored(edit.replaced.values()).values()]
         elif self._had_records and self._is_mirrored and not is_huge:
-            own = registry.records_of(reader, self.source_uid, limit=10 * BATCH)
+            own = reader.records_of(self.source_uid, 0, 10 * BATCH)
         neighbours = self._context.neighbours if self._is_mirrored else None
         keys, has_seen = self._context.keys, self.authority.has_seen
         Matcher(reader, keys, self.source_uid, own, neighbours, has_seen).match(

@@ -102,7 +102,7 @@ class Sync:
         """Settles which files to read. Returns those to parse even if their content is the same."""
         context, cache, neighbours = self.context, self._cache, self.context.neighbours
         neighbours.present = {context.keys.source_uid(path): path for path in paths}
-        neighbours.absent = registry.source_uids(context.writer.reader) - neighbours.present.keys()
+        neighbours.absent = context.writer.reader.source_uids() - neighbours.present.keys()
         cache.absent = sorted(neighbours.absent.intersection(cache.absent).difference(unlabelled))
         again = {path for uid, path in neighbours.present.items() if uid in unlabelled}
         if context.force or cache.seen.get("settings") != self._places.settings_checksum:

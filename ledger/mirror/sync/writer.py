@@ -10,6 +10,7 @@ from ledger.errors import InvalidInput
 from ledger.mirror.budget import Budget
 from ledger.mirror.diff.steps import Diff, Step
 from ledger.mirror.synced import FoundScan
+from ledger.model.catalogue import Verb
 from ledger.model.events import Actor
 from ledger.model.sources import ImportReport
 from ledger.store import Store
@@ -109,7 +110,7 @@ class Effects:
             self.report.unchanged += 1
         else:
             self.report.changed += before.position <= self.start
-            self.vanished += step.verb == "vanished"
+            self.vanished += step.verb == Verb.VANISHED
         if before and after.kind == "task" and after.is_closed and not before.is_closed:
             self.closed_tasks.append(after.uid)
         is_accepted = (after.kind, after.status) == ("decision", "accepted")
