@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ledger.mirror import FoundScan
 
 # How long a command that did not ask for a sync spends on decisions that files have accepted.
-_REVIEW_SECONDS = 2.0
+_REVIEW_SECONDS = 1.0
 
 
 class Refreshed(NamedTuple):
