@@ -17,6 +17,8 @@ _SEARCHED_FOR_TITLE = 1000
 
 @dataclass(slots=True)
 class Draft:
+    """Only `kind`, and `title` or `text`, are required."""
+
     kind: str
     title: str = ""
     text: str = ""
@@ -57,7 +59,7 @@ class Draft:
             "id": record_id,
             "title": title,
             "text": self.text,
-            "aliases": list(dict.fromkeys(_checked_id(alias) for alias in self.aliases)),
+            "aliases": list(dict.fromkeys(map(_checked_id, self.aliases))),
             "status": self._status(kind),
             "raw_status": self.raw_status,
             "reason": self.reason,
@@ -96,7 +98,7 @@ def _checked_id(record_id: str) -> str:
 
 
 def _distinct(names: list[str]) -> list[str]:
-    return list(dict.fromkeys(name.strip() for name in names if name.strip()))
+    return list(dict.fromkeys(filter(None, map(str.strip, names)))) if names else []
 
 
 def _first_line(text: str) -> str:

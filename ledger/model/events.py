@@ -1,6 +1,5 @@
 """The event: a permanent part, an erasable body, and the hash chain over both."""
 
-import hashlib
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -56,9 +55,15 @@ class Event:
 
 def body_digest(salt: str, stored_body: str) -> str:
     """Salted, so that the digest of an erased body cannot confirm a guess at its text."""
-    return hashlib.sha256((salt + stored_body).encode()).hexdigest()
+    return _sha256(salt + stored_body)
 
 
 def chain_hash(previous: str, stored_header: str, digest: str) -> str:
     """Takes the stored text: serialising again need not give the same bytes."""
-    return hashlib.sha256((previous + stored_header + digest).encode()).hexdigest()
+    return _sha256(previous + stored_header + digest)
+
+
+def _sha256(text: str) -> str:
+    import hashlib  # It loads OpenSSL, which a hook that only reads can do without.
+
+    return hashlib.sha256(text.encode()).hexdigest()

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from ledger.model.catalogue import Verb
 from ledger.model.events import Actor, Event
 from ledger.model.ids import is_opaque
 from ledger.model.records import Link, Record, SourceRef
@@ -96,10 +95,10 @@ def evolve(before: Record | None, event: Event) -> Record:
             actor=event.actor,
             position=event.position,
         )
-    elif event.verb == Verb.ERASED:
-        record = _without_text(before)
     else:
-        record = Record.of(before)
+        from ledger.model.catalogue import Verb
+
+        record = _without_text(before) if event.verb == Verb.ERASED else Record.of(before)
     for part in (event.data, event.body or {}):
         for name, value in part.items():
             if name in SETTABLE:

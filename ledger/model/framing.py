@@ -13,11 +13,9 @@ _BLOCK = (
     rf"(?s)(?:^[ \t>]*)?{_OPENS}(?=[ \t]*\r?\n|\\n| Saved)"
     rf".*?(?:{_CLOSES}|(?={_BLANK_LINE})|\Z)"
 )
-_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]{0,2000}(?:\x07|\x1b\\))")
-_INVISIBLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]"
-)
-_TAG = re.compile(r"<(?=\s*/|[A-Za-z|!?])")
+_TERMINAL_CODE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]{0,2000}(?:\x07|\x1b\\))"
+_INVISIBLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]"
+_TAG = r"<(?=\s*/|[A-Za-z|!?])"
 
 
 def without_ledger_output(text: str) -> str:
@@ -29,12 +27,16 @@ def without_ledger_output(text: str) -> str:
 
 def printable(text: str) -> str:
     """Without the codes that move a terminal's cursor or hide text from a reader."""
-    return _INVISIBLE.sub("", _TERMINAL_CODE.sub("", text.replace("\r", "\n")))
+    if text.isascii() and text.isprintable():
+        return text
+    return re.sub(_INVISIBLE, "", re.sub(_TERMINAL_CODE, "", text.replace("\r", "\n")))
 
 
 def one_line(text: str, limit: int | None = None) -> str:
     """Text that cannot start a line or open or close a tag. A cut is marked with an ellipsis."""
-    line = _TAG.sub("‹", " ".join(printable(text).split()))
+    line = " ".join(printable(text).split())
+    if "<" in line:
+        line = re.sub(_TAG, "‹", line)
     return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 

@@ -23,16 +23,18 @@ NUMBERED_BY_FILE: Final = "numbered_by_file"
 """In a record's `origin`: its file gave it an id with one of the ledger's own prefixes."""
 
 _NUMBER = r"[0-9]{1,18}(?:\.[0-9]{1,18})*"
-_SEPARATED = re.compile(rf"([^\W\d][\w-]*?)[-_ #]+({_NUMBER})")
-_GLUED = re.compile(rf"([^\W\d_]+)({_NUMBER})")
-_BARE = re.compile(rf"#?({_NUMBER})")
-_HASHED = re.compile(r"([a-z][\w-]{0,30})-(?=[a-z]*[0-9]|[a-z]{3,4}(?:\.|$))[a-z0-9]{3,8}(\.\d+)*")
-_UID = re.compile(r"r[0-9a-f]{25}")
+_SEPARATED = rf"([^\W\d][\w-]*?)[-_ #]+({_NUMBER})"
+_GLUED = rf"([^\W\d_]+)({_NUMBER})"
+_BARE = rf"#?({_NUMBER})"
+_HASHED = r"([a-z][\w-]{0,30})-(?=[a-z]*[0-9]|[a-z]{3,4}(?:\.|$))[a-z0-9]{3,8}(\.\d+)*"
+_UID = r"r[0-9a-f]{25}"
 _DANGLING = {"a", "an", "and", "for", "in", "is", "of", "on", "or", "the", "to", "with"}
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–−"), "-")
 
 
 def _unpadded(number: str) -> str:
+    if "." not in number:
+        return number.lstrip("0") or "0"
     return ".".join(part.lstrip("0") or "0" for part in number.split("."))
 
 
@@ -45,20 +47,23 @@ def id_key(spelling: str) -> str:
     text = text.lower()
     if text.startswith("{") and text.endswith("}"):
         text = text[1:-1].strip()
-        if _BARE.fullmatch(text):
+        if re.fullmatch(_BARE, text):
             text = f"id-{text}"
-    if match := _SEPARATED.fullmatch(text) or _GLUED.fullmatch(text):
+    if match := re.fullmatch(_SEPARATED, text) or re.fullmatch(_GLUED, text):
         return f"{match[1]}-{_unpadded(match[2])}"
-    if match := _BARE.fullmatch(text):
+    if match := re.fullmatch(_BARE, text):
         return _unpadded(match[1])
     return text
 
 
+@lru_cache(maxsize=256)
 def split_key(key: str) -> tuple[str | None, int | None]:
     """The prefix of a tracker-style key and its leading number. A slug has neither."""
-    if match := _SEPARATED.fullmatch(key):
+    if match := re.fullmatch(_SEPARATED, key):
         return match[1], int(match[2].partition(".")[0])
-    if (match := _HASHED.fullmatch(key)) and (match[1].count("-") == 0 or not key[-1].isalpha()):
+    if (match := re.fullmatch(_HASHED, key)) and (
+        match[1].count("-") == 0 or not key[-1].isalpha()
+    ):
         return match[1], None
     return None, None
 
@@ -74,7 +79,7 @@ def is_opaque(record_id: str) -> bool:
 
 
 def is_uid(text: str) -> bool:
-    return len(text) == 26 and _UID.fullmatch(text) is not None
+    return len(text) == 26 and re.fullmatch(_UID, text) is not None
 
 
 def new_uid() -> str:

@@ -61,6 +61,8 @@ _NEEDS_REASON = {("finding", "resolved"), ("finding", "dismissed")}
 
 
 def _chosen(what: str, value: str, choices: tuple[str, ...]) -> str:
+    if value in choices:
+        return value
     spelled = value.strip().lower()
     for candidate in (spelled, *(spelled.replace("-", sep).replace(" ", sep) for sep in ("_", ""))):
         if candidate in choices:

@@ -32,6 +32,8 @@ class Link:
 
 @dataclass(slots=True, frozen=True)
 class SourceRef:
+    """Where its file states it."""
+
     path: str
     line: int | None = None
 
@@ -41,6 +43,8 @@ class SourceRef:
 
 @dataclass(slots=True)
 class Record:
+    """Its state after its last event."""
+
     uid: str
     id: str
     kind: str

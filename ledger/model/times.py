@@ -1,17 +1,25 @@
 """Times are UTC strings of one width, so that text order is time order in every backend."""
 
 import re
+import time
 from datetime import UTC, date, datetime
+from functools import lru_cache
 
 from ledger.errors import InvalidInput
 
 Time = str | datetime | date
 
-_PLAIN_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_PLAIN_DATE = r"\d{4}-\d\d-\d\d"
 
 
 def now() -> str:
-    return _written(datetime.now(UTC))
+    second, microseconds = divmod(time.time_ns() // 1000, 1_000_000)
+    return f"{_second(second)}.{microseconds:06}Z"
+
+
+@lru_cache(maxsize=1)
+def _second(since_epoch: int) -> str:
+    return _written(datetime.fromtimestamp(since_epoch, UTC))[:19]
 
 
 def to_datetime(value: Time) -> datetime:
@@ -42,7 +50,8 @@ def _written(in_utc: datetime) -> str:
 def end_of(value: Time) -> str:
     """As `timestamp`, but a plain date means the whole of that day."""
     stamp = timestamp(value)
-    return f"{stamp[:10]}T23:59:59.999999Z" if _PLAIN_DATE.fullmatch(str(value).strip()) else stamp
+    is_day = re.fullmatch(_PLAIN_DATE, str(value).strip())
+    return f"{stamp[:10]}T23:59:59.999999Z" if is_day else stamp
 
 
 def day(stamp: str) -> str:

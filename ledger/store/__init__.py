@@ -9,17 +9,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ledger.errors import StoreDamaged, StoreUnavailable
-from ledger.model.catalogue import Verb
 from ledger.model.events import Actor, Event
 from ledger.store import folder as store_folder
 from ledger.store import format
 from ledger.store.backend import Backend, Connection, damaged
-from ledger.store.head import Head, read_head, server_heads, write_head
+from ledger.store.head import Head, HeadFile, read_head, server_heads, write_head
 from ledger.store.reader import Reader
 from ledger.store.sqlite import SqliteBackend
 
 if TYPE_CHECKING:
-    from ledger.store.transaction import Transaction
+    from ledger.store.transaction import Numbers, Transaction
     from ledger.store.verification import Verification
 
 LOCK_TIMEOUT = 30.0
@@ -43,6 +42,9 @@ class Store:
         self._create_on_use = create and not url
         self._reader: Reader | None = None
         self._last_seen: Head | None = None
+        self._head_file = HeadFile(folder, self.backend.head_file)
+        self._numbers: tuple[Head | None, Numbers] = None, {}
+        """The highest id numbers as of that head, which spare the next write a query."""
         self._opening = threading.RLock()
 
     def exists(self) -> bool:
@@ -81,6 +83,7 @@ class Store:
             format.start_again(self.backend, connection, ledger_id, old.log.head())
             fill(connection)
             # Before the commit: after a crash, the old head would name the wrong ledger.
+            self._head_file.close()
             (self.folder / self.backend.head_file).unlink(missing_ok=True)
         self.close()
         self._record_head(self.reader.log.head())
@@ -133,13 +136,18 @@ class Store:
         def committed() -> None:
             if transaction.appended:
                 self._record_head(transaction.head)
+            self._numbers = transaction.head, transaction.lasting_numbers()
 
         patience = self.lock_timeout if timeout is None else timeout
         with self.backend.writing(patience, committed) as connection:
             # While this process was open, a later release or a restored backup may have come.
-            format.stored_version(connection)
-            transaction = Transaction(connection, actor)
-            if transaction.start != self._last_seen:
+            start = format.checked_head(connection)
+            # Taken, so that the numbers of a transaction that fails go with it.
+            seen, numbers = self._numbers
+            self._numbers = None, {}
+            transaction = Transaction(connection, actor, start, numbers if seen == start else None)
+            if start != self._last_seen:
+                self._head_file.close()
                 self._insist_on(self.recorded_head(), transaction.reader)
             yield transaction
             transaction.settle()
@@ -184,6 +192,7 @@ class Store:
     def close(self) -> None:
         with self._opening:
             self._reader = self._last_seen = None
+            self._head_file.close()
             self.backend.close()
 
     def _is_there(self) -> bool:
@@ -238,7 +247,7 @@ class Store:
     def _record_head(self, head: Head) -> None:
         self._last_seen = head
         try:
-            write_head(self.folder, head, self.backend.head_file)
+            self._head_file.write(head)
         except OSError as error:
             self._note(f"the write is safe, but its head was not noted: {error}")
 
@@ -255,6 +264,7 @@ def _backend(folder: Path, url: str | None) -> Backend:
 
 
 def _begin_log(connection: Connection, ledger_id: str) -> None:
+    from ledger.model.catalogue import Verb
     from ledger.store.transaction import Transaction
 
     transaction = Transaction(connection, Actor())

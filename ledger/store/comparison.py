@@ -39,7 +39,7 @@ def projection_problems(reader: Reader) -> Iterator[str]:
 
 def _replay(reader: Reader, scratch: Connection) -> None:
     ddl.reset(scratch, tables.PROJECTIONS, "sqlite")
-    projector = Projector(scratch)
+    projector = Projector(Reader(scratch))
     for event in reader.log.after(0):
         projector.apply(event)
         if event.position % BATCH == 0:

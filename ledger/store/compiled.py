@@ -21,6 +21,11 @@ HEAD = Sql(
     'events.position = (SELECT max(every.position) AS max_1 FROM events AS every) WHERE meta.name '
     "= 'ledger_id'",
 )
+FORMAT_AND_HEAD = Sql(
+    'SELECT meta.value, events.position, events.hash, (SELECT notes.value FROM meta AS notes WHERE'
+    " notes.name = 'format') AS anon_1 FROM meta LEFT OUTER JOIN events ON events.position = "
+    "(SELECT max(every.position) AS max_1 FROM events AS every) WHERE meta.name = 'ledger_id'",
+)
 HEAD_AT = Sql(
     'SELECT meta.value, events.hash FROM meta JOIN events ON events.position = ? WHERE meta.name ='
     " 'ledger_id'",

@@ -72,6 +72,8 @@ class QueueProjector:
         self._steps += [(sql, sql.bind(values)) for sql in _EFFECTS.get(event.verb, ())]
 
     def flush(self) -> None:
+        if not (self._steps or self._keys):
+            return
         for sql, steps in groupby([*self._steps, *self._keys], key=itemgetter(0)):
             self._connection.execute_many(sql, [parameters for _, parameters in steps])
         self._steps, self._keys = [], []

@@ -6,6 +6,7 @@ from ledger.errors import FormatTooNew, StoreDamaged, StoreError, StoreUnavailab
 from ledger.store import compiled
 from ledger.store.backend import Backend, Connection
 from ledger.store.head import REPLACED, Head
+from ledger.store.log import Log
 
 FORMAT_VERSION = 1
 
@@ -45,9 +46,22 @@ def _write_meta(connection: Connection, ledger_id: str) -> None:
 
 def stored_version(connection: Connection) -> int:
     rows = connection.execute(compiled.META_VALUE, ["format"])
-    if not rows or not str(rows[0][0]).isdecimal() or int(rows[0][0]) < 1:
+    return _readable(rows[0][0] if rows else None)
+
+
+def checked_head(connection: Connection) -> Head:
+    """`stored_version` and the log's head in one query, since every write needs both."""
+    rows = connection.execute(compiled.FORMAT_AND_HEAD)
+    if not rows or rows[0][2] is None:
+        stored_version(connection)
+        return Log(connection).head()
+    _readable(rows[0][3])
+    return Head(*rows[0][:3])
+
+
+def _readable(stated: object) -> int:
+    if not str(stated).isdecimal() or (version := int(str(stated))) < 1:
         raise StoreDamaged("The store is damaged: it states no format.", "Run `ledger doctor`.")
-    version = int(rows[0][0])
     if version > FORMAT_VERSION:
         raise FormatTooNew(
             f"The store has format {version}, and this release reads up to {FORMAT_VERSION}.",

@@ -1,8 +1,11 @@
 """The log's head, also kept outside the database: a cut-off log is still a valid chain."""
 
 import os
+import threading
 import zlib
+from contextlib import closing
 from dataclasses import dataclass
+from io import FileIO
 from pathlib import Path
 
 from ledger.files import open_private
@@ -15,19 +18,40 @@ REPLACED = "replaced:"
 
 @dataclass(slots=True, frozen=True)
 class Head:
+    """A log's last event."""
+
     ledger_id: str
     position: int
     hash: str
 
 
+class HeadFile:
+    """Written in place and unsynced: it is only a lower bound, and every commit writes it."""
+
+    def __init__(self, folder: Path, name: str = HEAD_FILE) -> None:
+        self._path = folder / name
+        self._file: FileIO | None = None
+        self._turn = threading.Lock()
+
+    def write(self, head: Head) -> None:
+        line = f"{head.ledger_id} {head.position:020} {head.hash}".encode()
+        with self._turn:
+            if self._file is None:
+                self._file = FileIO(open_private(self._path, os.O_WRONLY), "w")
+            self._file.seek(0)
+            self._file.write(b"%s %08x\n" % (line, zlib.crc32(line)))
+
+    def close(self) -> None:
+        """The next write opens whichever file then has the name."""
+        with self._turn:
+            if self._file:
+                self._file.close()
+            self._file = None
+
+
 def write_head(folder: Path, head: Head, name: str = HEAD_FILE) -> None:
-    """In place and unsynced: it is only a lower bound, and it is written on every commit."""
-    line = f"{head.ledger_id} {head.position:020} {head.hash}".encode()
-    descriptor = open_private(f"{folder}{os.sep}{name}", os.O_WRONLY)
-    try:
-        os.write(descriptor, b"%s %08x\n" % (line, zlib.crc32(line)))
-    finally:
-        os.close(descriptor)
+    with closing(HeadFile(folder, name)) as file:
+        file.write(head)
 
 
 def read_head(folder: Path, name: str = HEAD_FILE) -> Head | None:

@@ -1,6 +1,7 @@
 """Where a new record waits while the store cannot be written."""
 
 import errno
+import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -63,7 +64,10 @@ class Inbox:
 
     def waiting(self) -> list[Path]:
         """Oldest first."""
-        found = (path for folder in self.folders if folder.is_dir() for path in folder.iterdir())
+        there = [folder for folder in self.folders if os.access(folder, os.F_OK)]
+        if not there:
+            return []
+        found = (path for folder in there if folder.is_dir() for path in folder.iterdir())
         return sorted((path for path in found if path.suffix == ".json"), key=lambda p: p.name)
 
     def count_findings(self) -> int:

@@ -1,5 +1,8 @@
 """What a record can be looked up by."""
 
+from functools import lru_cache
+from operator import attrgetter
+
 from ledger.model.ids import id_key
 from ledger.model.records import PARENT, Record
 from ledger.model.redaction import encodable
@@ -12,12 +15,14 @@ EVERYONE = "*"
 
 # PostgreSQL refuses index keys over 2,704 bytes.
 _LONGEST_KEY = 500
+_pointers = attrgetter("links", "parent_uid", "parent", "tags", "retires", "fields")
 
 
 def label_key(label: str) -> str:
     return encodable(label).lower()[:_LONGEST_KEY]
 
 
+@lru_cache(maxsize=256)
 def reference_key(spelling: str) -> str:
     return id_key(encodable(spelling)[:_LONGEST_KEY])
 
@@ -30,7 +35,7 @@ def alias_keys(record: Record | None) -> set[str]:
 
 def link_keys(record: Record | None) -> set[tuple[str, str]]:
     """(target, type) for each thing that the record points at."""
-    if record is None:
+    if record is None or not any(_pointers(record)):
         return set()
     keys = {(link.uid or reference_key(link.id), link.type[:_LONGEST_KEY]) for link in record.links}
     if parent := record.parent_uid or (record.parent and reference_key(record.parent)):

@@ -3,6 +3,7 @@
 from ledger.errors import InvalidInput
 
 MAX_EVENT_CHARACTERS = 4_000_000
+_SEQUENCES = (list, tuple)
 
 
 def check_size(characters: int) -> None:
@@ -17,11 +18,14 @@ def check_size(characters: int) -> None:
 def check_sizes(*values: object) -> None:
     """For a quick refusal, before time goes into redacting what will not be stored."""
     characters, waiting = 0, list(values)
-    while waiting and characters <= MAX_EVENT_CHARACTERS:
-        value = waiting.pop()
-        characters += len(value) if isinstance(value, str) else 1
-        if isinstance(value, dict):
-            waiting += (*value, *value.values())
-        elif isinstance(value, list | tuple):
+    for value in waiting:
+        if isinstance(value, str):
+            characters += len(value)
+        elif value and isinstance(value, dict):
             waiting += value
-    check_size(characters)
+            waiting += value.values()
+        elif value and isinstance(value, _SEQUENCES):
+            waiting += value
+        # Counting what waits also ends the walk of a value that contains itself.
+        if characters + len(waiting) > MAX_EVENT_CHARACTERS:
+            check_size(characters + len(waiting))

@@ -15,6 +15,14 @@ from ledger.store.keys import alias_keys, link_keys
 from ledger.store.reader import Reader, Stream
 
 BATCH = 2000
+_WRITES = (
+    compiled.UPSERT_RECORD,
+    compiled.DELETE_ALIAS,
+    compiled.INSERT_ALIAS,
+    compiled.DELETE_LINK,
+    compiled.INSERT_LINK,
+    compiled.UPSERT_STREAM,
+)
 
 Change = tuple[Record | None, Record]
 """A record as the tables have it, if they do, and as it is now."""
@@ -23,13 +31,13 @@ Change = tuple[Record | None, Record]
 class Projector:
     """Holds the changes of one batch of events in memory, and writes them together."""
 
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-        self._reader = Reader(connection)
+    def __init__(self, reader: Reader) -> None:
+        self._connection = reader.connection
+        self._reader = reader
         self._changes: dict[str, Change] = {}
         self._changed_at: dict[str, int] = {}
         self._streams: dict[str, tuple[str, Stream]] = {}
-        self._queue = deliveries.QueueProjector(connection)
+        self._queue = deliveries.QueueProjector(reader.connection)
 
     def record(self, uid: str) -> Record | None:
         if uid in self._changes:
@@ -58,39 +66,29 @@ class Projector:
 
     def flush(self) -> list[Change]:
         changes = list(self._changes.values())
-        self._write(
-            compiled.UPSERT_RECORD,
-            [record_row(record, self._changed_at[record.uid]) for _, record in changes],
-        )
-        self._write_keys(changes)
+        rows: dict[str, list[tuple[Any, ...]]] = {sql: [] for sql in _WRITES}
+        for before, after in changes:
+            uid = after.uid
+            rows[compiled.UPSERT_RECORD].append(record_row(after, self._changed_at[uid]))
+            had, has = alias_keys(before), alias_keys(after)
+            for key in had ^ has:
+                if key in had:
+                    rows[compiled.DELETE_ALIAS].append((key, uid))
+                else:
+                    rows[compiled.INSERT_ALIAS].append((key, uid, *split_key(key)))
+            linked, links = link_keys(before), link_keys(after)
+            for link in linked ^ links:
+                sql = compiled.DELETE_LINK if link in linked else compiled.INSERT_LINK
+                rows[sql].append((*link, uid))
+        for uid, (noun, stream) in self._streams.items():
+            state = orjson.dumps(stream.state).decode()
+            rows[compiled.UPSERT_STREAM].append((uid, noun, stream.version, state))
+        for statement, batch in rows.items():
+            if batch:
+                self._connection.execute_many(statement, batch)
         self._queue.flush()
-        self._write(
-            compiled.UPSERT_STREAM,
-            [
-                (uid, noun, stream.version, orjson.dumps(stream.state).decode())
-                for uid, (noun, stream) in self._streams.items()
-            ],
-        )
         self._changes, self._changed_at, self._streams = {}, {}, {}
         return changes
-
-    def _write_keys(self, changes: list[Change]) -> None:
-        old_aliases, new_aliases, old_links, new_links = (list[tuple[Any, ...]]() for _ in range(4))
-        for before, after in changes:
-            had, has = alias_keys(before), alias_keys(after)
-            old_aliases += [(key, after.uid) for key in had - has]
-            new_aliases += [(key, after.uid, *split_key(key)) for key in has - had]
-            linked, links = link_keys(before), link_keys(after)
-            old_links += [(*key, after.uid) for key in linked - links]
-            new_links += [(*key, after.uid) for key in links - linked]
-        self._write(compiled.DELETE_ALIAS, old_aliases)
-        self._write(compiled.INSERT_ALIAS, new_aliases)
-        self._write(compiled.DELETE_LINK, old_links)
-        self._write(compiled.INSERT_LINK, new_links)
-
-    def _write(self, sql: str, rows: list[tuple[Any, ...]]) -> None:
-        if rows:
-            self._connection.execute_many(sql, rows)
 
 
 def record_row(record: Record, changed: int) -> tuple[Any, ...]:
@@ -112,7 +110,7 @@ def replay(connection: Connection, dialect: str) -> int:
     from ledger.store import ddl, tables
 
     ddl.reset(connection, tables.PROJECTIONS, dialect)
-    projector = Projector(connection)
+    projector = Projector(Reader(connection))
     count = 0
     for count, event in enumerate(Reader(connection).log.after(0), 1):
         projector.apply(event)

@@ -97,6 +97,10 @@ HEAD = (
     .select_from(meta.outerjoin(events, events.c.position == _last))
     .where(meta.c.name == "ledger_id")
 )
+_every_note = meta.alias("notes")
+FORMAT_AND_HEAD = HEAD.add_columns(
+    select(_every_note.c.value).where(_every_note.c.name == "format").scalar_subquery()
+)
 HEAD_AT = (
     select(meta.c.value, events.c.hash)
     .select_from(meta.join(events, events.c.position == given("position")))

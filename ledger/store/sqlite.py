@@ -115,7 +115,7 @@ class SqliteBackend:
         return self._reader
 
     def is_current(self, held: Connection | None = None) -> bool:
-        found = _stat(self.path)
+        found = _stat(self.name)
         same_file = found is not None and found.st_ino == self._inode
         return (
             held in (None, self._reader) and same_file and not (self._frozen and _stat(self._wal))
@@ -125,13 +125,16 @@ class SqliteBackend:
     def writing(
         self, timeout: float, committed: Callable[[], None] | None = None
     ) -> Iterator[Connection]:
-        with self._lock.held(timeout):
+        self._lock.acquire(timeout)
+        try:
             writer = self._open_writer()
             with writer.transaction():
                 yield writer
             self._has_committed = True
             if committed:
                 committed()
+        finally:
+            self._lock.release()
 
     def wait_for_commit(self, timeout: float) -> None:
         time.sleep(min(timeout, _POLL_SECONDS))
@@ -218,9 +221,9 @@ def _opened(path: Path, mode: str, pragmas: Sequence[str]) -> SqliteConnection:
     return connection
 
 
-def _stat(path: Path) -> os.stat_result | None:
+def _stat(path: Path | str) -> os.stat_result | None:
     try:
-        return path.stat()
+        return os.stat(path)  # noqa: PTH116 - twice in every write
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:

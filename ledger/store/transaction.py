@@ -23,23 +23,33 @@ from ledger.store.projections import BATCH, Projector
 from ledger.store.reader import Reader
 
 Values = dict[str, Any]
+Numbers = dict[str, tuple[int, bool]]
+"""By prefix, the highest number in an id, and whether a file gave it."""
 
 
 class Transaction:
     """It applies no rule about who may change what: that is for its callers."""
 
-    def __init__(self, connection: Connection, actor: Actor) -> None:
+    def __init__(
+        self,
+        connection: Connection,
+        actor: Actor,
+        start: Head | None = None,
+        numbers: Numbers | None = None,
+    ) -> None:
+        """`start` and `numbers` are read from the store, unless the caller knows them."""
         self.connection = connection
         self.actor = actor
         self._reader = Reader(connection)
-        self._projector = Projector(connection)
+        self._projector = Projector(self._reader)
         self._events: list[tuple[Any, ...]] = []
         self._bodies: list[tuple[Any, ...]] = []
         self._unsettled: set[str] = set()
         self._unheard_of: set[str] = set()
         """New records that link to nothing, under a number that nobody can have cited yet."""
-        self._highest_numbers: dict[str, tuple[int, bool]] = {}
-        self.start = self.head = self._reader.log.head()
+        self._highest_numbers = numbers or {}
+        self._has_only_numbered = True
+        self.start = self.head = start or self._reader.log.head()
 
     @property
     def appended(self) -> int:
@@ -168,7 +178,8 @@ class Transaction:
             "data": storable(data or {}),
         }
         event = Event(**header, body=storable(body or {}))
-        stored_header = orjson.dumps({**header, "schema": event.schema}).decode()
+        header["schema"] = event.schema
+        stored_header = orjson.dumps(header).decode()
         stored_body = orjson.dumps(event.body).decode()
         check_size(len(stored_header) + len(stored_body))
         salt = os.urandom(16).hex()
@@ -185,6 +196,10 @@ class Transaction:
         self.head = Head(self.head.ledger_id, event.position, event.hash)
         return event
 
+    def lasting_numbers(self) -> Numbers:
+        """Those that the next transaction can rely on. Any other change may have moved an id."""
+        return self._highest_numbers if self._has_only_numbered else {}
+
     def delete_bodies(self, record: Record) -> int:
         """Those up to this version, which a later event must have erased. Returns how many."""
         self._flush()
@@ -196,6 +211,8 @@ class Transaction:
     def settle(self) -> None:
         """Append the supersessions that follow from the changes so far. A commit does this too."""
         self._flush()
+        if not self._unsettled:
+            return
         unsettled, self._unsettled = self._unsettled, set()
         supersession.settle(self, unsettled)
         self._flush()
@@ -213,6 +230,7 @@ class Transaction:
             if after.version > 1 or after.uid not in unheard_of
         ]
         if changes:
+            self._has_only_numbered = False
             self._unsettled |= supersession.affected_by(self._reader, changes)
 
     def _current(self, uid: str) -> Record:
