@@ -172,7 +172,10 @@ def _git_dir(folder: Path) -> Path | None:
 
 def _first_line(path: str | Path) -> str:
     try:
-        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - every write reads the branch
-            return os.fsdecode(file.read(_LONGEST_LINE)).partition("\n")[0].strip()
+        descriptor = os.open(path, os.O_RDONLY)  # Not `open`: every write reads the branch.
     except (FileNotFoundError, NotADirectoryError):
         return ""
+    try:
+        return os.fsdecode(os.read(descriptor, _LONGEST_LINE)).partition("\n")[0].strip()
+    finally:
+        os.close(descriptor)
