@@ -16,6 +16,22 @@ MODALS = words("will shall should must can could would may might ll cannot")
 NEGATIONS = words("not never no nothing neither nor none without cannot avoid")
 PRESENT_BE = words("is are am re")
 PAST_AUXILIARIES = words("was were had did been has have ve")
+AUXILIARIES = MODALS | PRESENT_BE | PAST_AUXILIARIES | words("be being do does get gets got")
+HEDGES = words(
+    "if unless whether might may maybe could would probably perhaps possibly potentially suppose"
+)
+CONTRASTS = words("unlike versus vs avoids avoiding avoided")
+STAYING = words("stay stays stayed remain remains remained go goes")
+# Their object goes away.
+REMOVING = words(
+    "remove delete drop retire purge rename replace strip uninstall eliminate reject abandon "
+    "deprecate discard exclude forbid prohibit ban scrap stop ditch swap supersede disallow"
+)
+ABSENT = words(
+    "removed deleted dropped retired purged renamed replaced gone dead rejected abandoned "
+    "deprecated discarded excluded forbidden prohibited banned scrapped superseded obsolete "
+    "absent declined disallowed unnecessary overkill out away"
+)
 SUBJECTS = words("i we you they it he she someone somebody")
 _CONJUNCTIONS = words("if when once while since because although though unless where or are have")
 _ADVERBS = words(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ledger.errors import UnreadableSource
-from ledger.text.markdown.blocks import Heading, Item, Outline, Paragraph, Row, Table
+from ledger.text.markdown.parts import Heading, Item, Outline, Paragraph, Row, Table
 from ledger.text.markdown.tokens import MAX_NESTING, Token, tokens
 
 _FRONT_MATTER = re.compile(
@@ -92,6 +92,7 @@ class _Builder:
             self._paragraph(token.content.rstrip(), line, end)
             return
         self.outline.hidden.update(range(line, end))
+        self.outline.verbatim.append((line, end))
         if token.type == "fence" and token.level == 0:
             self.outline.fences.append(Paragraph(token.content, line, end))
         if token.level == 0 and _is_unclosed(token, self.outline.lines[end - 2], end - line):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ledger import Mention
 from ledger.text.common_words import DENIAL
+from ledger.text.document import Sentence
 from ledger_checks.claims.frames import CUES, FRAMES, HINTS, REPORTS
 from ledger_checks.claims.speech import is_asserted, own_words, spoken
-from ledger_checks.wording.sentences import Sentence
 
 _WRITES = re.compile(
     r"\b(?:(?:i|we)(?:'ve| have| just| also)* "

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from ledger.text.common_words import DENIAL
+from ledger.text.document import Sentence, document_of
 from ledger.text.sentences import sentences
-from ledger_checks.wording.sentences import Sentence, prose_of
 
 _QUOTED = r"`[^`\n]*`|\"[^\"\n]*\"|“[^”\n]*”|(?<!\w)'[^'\n]{4,80}'(?!\w)"
 # What follows is supposed, denied, asked or talked about, and not asserted.
@@ -18,7 +18,7 @@ _UNASSERTED = (
 
 def spoken(text: str) -> Iterator[tuple[Sentence, str]]:
     """Each sentence, and its words in lower case at the same places, with quotations blanked."""
-    for sentence in prose_of(text):
+    for sentence in document_of(text):
         line = text[text.rfind("\n", 0, sentence.block.start) + 1 : sentence.block.start]
         if not sentence.block.is_code and ">" not in line:
             yield sentence, own_words(sentence.text)

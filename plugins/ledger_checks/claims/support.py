@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from ledger import Degraded, Moment, Notice
 from ledger.model.framing import quoted
+from ledger.text.document import document_of
 from ledger.text.id_shapes import TRACKER_ID
 from ledger_checks.claims.attribution import Claim
 from ledger_checks.claims.evidence import Evidence
 from ledger_checks.claims.figures import wrong_figures
 from ledger_checks.claims.names import unknown_names
-from ledger_checks.wording.sentences import prose_of
 
 if TYPE_CHECKING:
     from ledger import Memory
@@ -30,7 +30,7 @@ def unsupported(claims: list[Claim], moment: Moment, memory: Memory) -> Iterator
         if moment.remaining < _SECONDS_IN_HAND:
             yield Degraded(f"no time was left to check {len(claims) - number} claims about memory")
             return
-        sentence = prose_of(moment.text).sentence_at(start)
+        sentence = document_of(moment.text).sentence_at(start)
         claim = text[start:end]
         cited = evidence.cited_between(sentence.start, sentence.end)
         faults = [*wrong_figures(claim, is_hinted, cited, evidence, memory)]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from ledger.text.document import Document
 from ledger.text.paths import Reference, references_in
 from ledger_checks.code_drift.existence import (
     is_needed,
@@ -11,7 +12,6 @@ from ledger_checks.code_drift.existence import (
     will_be_made,
 )
 from ledger_checks.wording.clauses import Reading, read
-from ledger_checks.wording.sentences import Prose
 
 _MENTIONS_READ = 8
 _EXAMPLE = re.compile(r"\b(?:e\.g\.|like|such as)[\s,:`*]*$")
@@ -25,7 +25,7 @@ def assumed_in(text: str, *, is_plan: bool = True) -> list[Reference]:
     references = references_in(text)
     if not references:
         return []
-    prose, spans = Prose(text), [each.span for each in references]
+    prose, spans = Document(text), [each.span for each in references]
     assumed: dict[str, Reference] = {}
     excused: set[str] = set()
     times_read = Counter[str]()

@@ -6,10 +6,10 @@ from collections import defaultdict
 from ledger import Degraded, Mention, Moment, Notice, Record
 from ledger.model.ids import id_key
 from ledger.model.records import PARTLY_SUPERSEDES, SUPERSEDES
+from ledger.text.document import Sentence, document_of
 from ledger_checks.wording.clauses import Reading, Span, read
 from ledger_checks.wording.facts import excerpt, named, status_facts
 from ledger_checks.wording.leaning import leaning_of
-from ledger_checks.wording.sentences import Sentence, prose_of
 from ledger_checks.wording.standing import (
     adds_that_it_is_over,
     relies_on,
@@ -41,7 +41,7 @@ def stale_citations(moment: Moment, mentions: list[Mention]) -> list[Notice | De
 class _CitingText:
     def __init__(self, moment: Moment, mentions: list[Mention]) -> None:
         self._moment = moment
-        self._prose = prose_of(moment.text)
+        self._prose = document_of(moment.text)
         self._spans = [(each.start, each.end) for each in mentions]
         self._cited_in: dict[int, set[str | None]] = defaultdict(set)
         for each in mentions:
@@ -94,8 +94,8 @@ class _CitingText:
         return None
 
     def _is_over_next(self, sentence: Sentence) -> bool:
-        following = self._prose.sentence_at(sentence.end)
-        return following.block is sentence.block and adds_that_it_is_over(following.text)
+        following = self._prose.after(sentence)
+        return following is not None and adds_that_it_is_over(following.text)
 
     def _withdrawn(self, record: Record, first: Mention, readings: list[Reading]) -> Notice | None:
         subject = self._moment.subject

@@ -5,8 +5,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ledger.text.document import Document, Sentence
 from ledger.text.lexicon import is_past
-from ledger_checks.wording.sentences import Prose, Sentence
 
 IT = "§"
 """Stands for the thing in question, and for a list that it is part of."""
@@ -99,7 +99,7 @@ def without_brackets(text: str) -> str:
     return _BRACKETS.sub("", text).strip()
 
 
-def read(prose: Prose, span: Span, others: Sequence[Span] = ()) -> Reading | None:
+def read(prose: Document, span: Span, others: Sequence[Span] = ()) -> Reading | None:
     """None for the address of a link whose label is one of `others`, which are in order."""
     sentence = prose.sentence_at(span[0])
     marked = _LINK_TO_IT.sub(rf"\1 ({IT})", _marked(prose.text, sentence, span, others))

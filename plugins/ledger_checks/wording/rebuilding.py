@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from ledger import Record
+from ledger.text.document import document_of
 from ledger_checks.incidents.symptoms import telling_words
-from ledger_checks.wording.sentences import prose_of
 
 _BUILDS = re.compile(
     r"(?:^\W*|\b(?:will|should|to|we|let's|and|then) )(?:re-?)?"
@@ -35,7 +35,7 @@ def rebuilt(record: Record, text: str) -> tuple[str, str] | None:
 def _things_built(text: str) -> list[tuple[str, set[str]]]:
     return [
         (sentence.text, set(telling_words(step["what"])))
-        for sentence in prose_of(text)
+        for sentence in document_of(text)
         if not sentence.block.is_code and (step := _BUILDS.search(sentence.text))
         if not re.search(r"\b(?:not|never|no|deleted|removed|retired)\b|n't", sentence.text)
     ]

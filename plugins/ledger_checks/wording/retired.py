@@ -9,13 +9,13 @@ from ledger.model.framing import quoted
 from ledger.model.ids import id_key
 from ledger.model.records import SUPERSEDES
 from ledger.model.times import day
+from ledger.text.document import document_of
 from ledger.text.lexicon import words
 from ledger.text.mood import governor_of
 from ledger_checks.wording.clauses import Reading, read
 from ledger_checks.wording.existence import is_said_to_be_gone
 from ledger_checks.wording.facts import excerpt, named
 from ledger_checks.wording.rebuilding import rebuilt
-from ledger_checks.wording.sentences import prose_of
 from ledger_checks.wording.standing import says_withdrawn
 
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
@@ -97,7 +97,10 @@ def _first_use(moment: Moment, memory: Memory, record: Record, name: str) -> _Us
 
 
 def _uses(moment: Moment, memory: Memory, record: Record, name: str) -> Iterator[_Use]:
-    prose, replacement = prose_of(moment.text), str(record.fields.get("replacement") or "").strip()
+    prose, replacement = (
+        document_of(moment.text),
+        str(record.fields.get("replacement") or "").strip(),
+    )
     citing = {
         prose.sentence_at(each.start).start
         for each in memory.mentions

@@ -84,6 +84,8 @@ class Outline:
     """Fenced blocks outside any list. `line` is that of the opening fence."""
     hidden: set[int] = field(default_factory=set)
     """The lines of code blocks and HTML comments."""
+    verbatim: list[tuple[int, int]] = field(default_factory=list)
+    """The `line` and `end` of each of those."""
     unclosed_line: int | None = None
     """Where a code fence or a comment opens that hides the rest of the file."""
 
