@@ -9,6 +9,8 @@ from pathlib import Path
 import orjson
 
 # A technology, then other names for it and the packages that imply it.
+from ledger.text.encoding import decode_loosely
+
 _TECHNOLOGIES = """
     python python3 cpython|node nodejs node.js npm javascript|typescript|rust|golang|java jvm|kotlin
     ruby|php|dotnet csharp asp.net|elixir|swift|dart|scala|django|flask|fastapi|rails|laravel
@@ -133,8 +135,7 @@ def _text_of(path: Path) -> str:
             data = stream.read(_LARGEST_MANIFEST)
     except OSError:
         return ""  # Its name still tells the language.
-    is_wide = data[:2] in (b"\xff\xfe", b"\xfe\xff")
-    return data.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
+    return decode_loosely(data)
 
 
 def _dependencies(text: str) -> list[str] | None:

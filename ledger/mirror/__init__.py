@@ -6,6 +6,7 @@ Hooks come through here, so `diff` and `sync` are loaded only once something has
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -23,7 +24,10 @@ if TYPE_CHECKING:
     from ledger.git.refs import Refs
     from ledger.location import Location
     from ledger.mirror.reports import Discovery, Sources, Trusted
+    from ledger.model.drafts import Draft
+    from ledger.model.services import ServiceState
     from ledger.model.sources import ImportReport
+    from ledger.model.times import Time
     from ledger.plugins import Plugins
     from ledger.progress import Progress
     from ledger.store import Store
@@ -61,6 +65,12 @@ class Mirror:
                 synced.behind += visit.warnings
         return synced
 
+    def discover(self) -> None:
+        """Look for sources in the whole project from now on. The next sync reads them."""
+        from ledger.mirror.commands import start_discovery
+
+        start_discovery(self._workspace)
+
     def init(self, progress: Progress) -> Synced[Discovery]:
         from ledger.mirror.commands import initialise
 
@@ -93,6 +103,49 @@ class Mirror:
         from ledger.mirror.commands import forget
 
         return forget(self._workspace, path)
+
+    def take_drafts(
+        self,
+        name: str,
+        drafts: Iterable[Draft],
+        *,
+        complete: bool = True,
+        refreshed_at: Time | None = None,
+        cursor: str | None = None,
+        replaces: Sequence[str] = (),
+        deadline: float = math.inf,
+    ) -> Synced[ImportReport]:
+        """Mirror a source that is no file. Only if they are `complete` have the others vanished.
+
+        `replaces` names files that are its exports. It takes over their records, and they are no
+        longer read. `deadline` limits the wait for other writers.
+        """
+        from ledger.mirror.sync.one_service import take_drafts
+
+        return take_drafts(
+            self._workspace,
+            name,
+            drafts,
+            complete=complete,
+            refreshed_at=refreshed_at,
+            cursor=cursor,
+            replaces=replaces,
+            deadline=deadline,
+        )
+
+    def services(self) -> dict[str, ServiceState]:
+        """By the `source_uid` of their records."""
+        from ledger.mirror.scan.services import service_states
+
+        return service_states(self._workspace.store)
+
+    def service(self, name: str) -> ServiceState | None:
+        return next((each for each in self.services().values() if each.name == name), None)
+
+    def forget_service(self, name: str) -> Synced[ImportReport]:
+        from ledger.mirror.commands import forget_service
+
+        return forget_service(self._workspace, name)
 
     def sources(self) -> Sources:
         from ledger.mirror.commands import list_sources

@@ -12,32 +12,46 @@ from ledger.errors import InvalidInput, StoreUnavailable, UnreadableSource
 from ledger.mirror import registry
 from ledger.mirror.coverage import unsourced_prefixes
 from ledger.mirror.diff.parsed_file import ParsedFile
+from ledger.mirror.diff.statements import Keys
 from ledger.mirror.diff.steps import releasing
 from ledger.mirror.reports import Discovery, Found, Source, Sources, Trusted
-from ledger.mirror.scan.cache import STANDARD_INPUT, CachedFile
+from ledger.mirror.scan.cache import STANDARD_INPUT, Cache, CachedFile
 from ledger.mirror.scan.discovery import ignored_sources
 from ledger.mirror.scan.places import WHOLE_PROJECT, Place, lies_in
 from ledger.mirror.scan.saved_file import look_at
+from ledger.mirror.scan.services import service_states
 from ledger.mirror.scan.survey import Workspace
 from ledger.mirror.sync.context import SyncContext
 from ledger.mirror.sync.one_file import FileSync
 from ledger.mirror.sync.whole_pass import Request, Sync
 from ledger.mirror.synced import Synced
 from ledger.mirror.worktrees import counting, visit_all
+from ledger.model.catalogue import Verb
+from ledger.model.events import Actor
 from ledger.model.sources import ImportReport, Skipped
 from ledger.progress import Progress
+from ledger.store.reader import Where
 
 _CAUSES_IN_AN_ERROR = 5
 
 
+def start_discovery(workspace: Workspace) -> int:
+    """Returns the number of events that it took."""
+    if workspace.places().discovers:
+        return 0
+    keys = Keys(workspace.store.reader.log.ledger_id)
+    with workspace.store.transaction(
+        Actor("file", branch=workspace.location.branch)
+    ) as transaction:
+        registry.note_place(transaction, keys, WHOLE_PROJECT, mirrored=True)
+    return transaction.appended
+
+
 def initialise(workspace: Workspace, progress: Progress) -> Synced[Discovery]:
+    events = start_discovery(workspace)
     places, cache, changes = workspace.survey()
     context = SyncContext(workspace, places, cache, progress=progress)
-    if not places.discovers:
-        with context.writing():
-            transaction = context.writer.transaction
-            registry.note_place(transaction, context.keys, WHOLE_PROJECT, mirrored=True)
-        places.named.add(WHOLE_PROJECT)
+    context.report.events += events
     sync = Sync(context, Request(named=lambda path: True))
     report = sync.run(changes._replace(rescan=True))
     report.skipped += ignored_sources(places, context.formats, context.budget)
@@ -159,6 +173,11 @@ def list_sources(workspace: Workspace) -> Sources:
         for root in places.roots
         if not any(lies_in(path, root) for path in cache.files)
     ]
+    count = workspace.store.reader.count
+    found += [
+        Source(each.name, "service", count(Where(source_uid=uid)), None, each.refreshed_at)
+        for uid, each in service_states(workspace.store).items()
+    ]
     return Sources(sorted(found, key=lambda source: source.path), len(found))
 
 
@@ -193,4 +212,18 @@ def forget(workspace: Workspace, path: Path) -> Synced[ImportReport]:
     cache.save()
     for root in roots:
         places.withdraw_approval(root)
+    return context.result(context.finish())
+
+
+def forget_service(workspace: Workspace, name: str) -> Synced[ImportReport]:
+    refreshes = Cache.of_services(workspace.store.folder, workspace.store.reader.log)
+    context = SyncContext(workspace, workspace.places(), refreshes)
+    uid = context.keys.service_uid(name)
+    if not registry.is_live_service(workspace.store.reader, uid):
+        raise InvalidInput(f"{name} is not a source.", "`ledger sources` lists them.")
+    with context.writing():
+        context.writer.transaction.note(uid, Verb.FORGOTTEN.of("service"), {"mirrored": False})
+        context.revise(uid, releasing)
+    refreshes.is_modified = refreshes.seen.pop(uid, None) is not None
+    refreshes.save()
     return context.result(context.finish())

@@ -30,6 +30,17 @@ def note_place(transaction: "Transaction", keys: Keys, path: str, *, mirrored: b
         transaction.note(uid, event_type, {"mirrored": mirrored}, {"path": path})
 
 
+def is_live_service(reader: Reader, uid: str) -> bool:
+    known = reader.stream(uid)
+    return bool(known and known.state.get("mirrored"))
+
+
+def note_service(transaction: "Transaction", uid: str, name: str, at: str) -> None:
+    transaction.note(
+        uid, Verb.REFRESHED.of("service"), {"mirrored": True, "at": at}, {"name": name}
+    )
+
+
 def note_branch(
     transaction: "Transaction", keys: Keys, name: str, clone: str, source_uid: str
 ) -> None:

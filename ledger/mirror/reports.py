@@ -39,6 +39,8 @@ class Source:
     format: str | None
     records: int
     problem: str | None
+    refreshed_at: str | None = None
+    """Only for a source that is no file."""
 
 
 @dataclass(slots=True, frozen=True)

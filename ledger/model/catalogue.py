@@ -56,6 +56,7 @@ class Verb(StrEnum):
     ENDED = auto()
     READ = auto()
     IMPORTED = auto()
+    REFRESHED = auto()
 
     def of(self, noun: str) -> str:
         """The event type: `Verb.HELD.of("plan")` is `plan.held`."""
@@ -112,6 +113,8 @@ CATALOGUE = (
     EventType(("ledger",), Verb.LOST, "Stands for an event that was not salvaged.", "ledger_id"),
     EventType(("source",), Verb.ADDED, "A source is mirrored from now on.", "mirrored"),
     EventType(("source",), Verb.FORGOTTEN, "A source is no longer mirrored.", "mirrored"),
+    EventType(("service",), Verb.REFRESHED, "A source that is no file had news.", "mirrored at"),
+    EventType(("service",), Verb.FORGOTTEN, "It is no longer mirrored.", "mirrored"),
     EventType(("branch",), Verb.DIVERGED, "A side branch changed a source.", "live by"),
     EventType(("branch",), Verb.ENDED, "That branch was merged or deleted.", "live"),
     EventType(("history",), Verb.READ, "Commits were read up to these.", "tips"),

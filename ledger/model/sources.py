@@ -1,6 +1,5 @@
 """What a source plugin is given and gives back: bytes in, drafts and warnings out."""
 
-import codecs
 import io
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,15 +9,9 @@ from typing import BinaryIO, Protocol
 
 from ledger.errors import UnreadableSource
 from ledger.model.drafts import Draft
+from ledger.text.encoding import decode, encoding_of
 
 _HEAD_BYTES = 65_536
-# UTF-32 first: its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 @dataclass(slots=True, frozen=True)
@@ -75,39 +68,34 @@ class SourceFile:
     @cached_property
     def head(self) -> str:
         """The first 64 KB as text, for telling formats apart. Never raises on odd bytes."""
-        data = self._head_bytes
-        return _unix_lines(data.decode(_wide_encoding(data) or "utf-8-sig", "replace"))
+        return _unix_lines(self._head_bytes.decode(self._encoding, "replace"))
 
     @cached_property
     def text(self) -> str:
         """The whole file, with `\\n` line ends and no byte order mark."""
         with self.open() as stream:
-            data = stream.read()
-        if encoding := _wide_encoding(data):
-            try:
-                return _unix_lines(data.decode(encoding))
-            except UnicodeDecodeError as error:
-                raise UnreadableSource(
-                    f"It is not whole {encoding.upper()}: {error.reason}."
-                ) from None
-        if b"\0" in data:
+            text = decode(stream.read())
+        if "\0" in text:
             raise UnreadableSource("It holds NUL bytes, so it is binary or half-written.")
-        data = data.removeprefix(codecs.BOM_UTF8)
-        try:
-            return _unix_lines(data.decode())
-        except UnicodeDecodeError:
-            return _unix_lines("\n".join(_decoded(line) for line in data.split(b"\n")))
+        return _unix_lines(text)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines, without holding the file in memory. U+2028 does not end a line."""
-        data = self._head_bytes
-        if _wide_encoding(data) or (b"\r" in data and b"\n" not in data):
+        data, encoding = self._head_bytes, self._encoding
+        if b"\0" in "\n".encode(encoding) or (b"\r" in data and b"\n" not in data):
             yield from enumerate(self.text.split("\n"), 1)
             return
         with self.open() as stream:
             for number, line in enumerate(stream, 1):
                 if self.only_lines is None or number in self.only_lines:
-                    yield number, _decoded(line.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n"))
+                    try:
+                        yield number, line.rstrip(b"\r\n").decode(encoding)
+                    except UnicodeDecodeError:  # Another program has appended to the file.
+                        yield number, decode(line).rstrip("\r\n")
+
+    @cached_property
+    def _encoding(self) -> str:
+        return encoding_of(self._head_bytes)
 
     @cached_property
     def _head_bytes(self) -> bytes:
@@ -161,29 +149,6 @@ class ImportReport:
         self.unchanged += other.unchanged
         self.skipped += other.skipped
         self.warnings += other.warnings
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[0:200:2], data[1:200:2]
-    if odd and odd.count(0) > len(odd) * 0.7 and 0 not in even:
-        return "utf-16-le"
-    if even and even.count(0) > len(even) * 0.7 and 0 not in odd:
-        return "utf-16-be"
-    return None
-
-
-def _decoded(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        # Windows-1252 leaves five bytes undefined; Latin-1 keeps them rather than lose the line.
-        try:
-            return line.decode("cp1252")
-        except UnicodeDecodeError:
-            return line.decode("latin-1")
 
 
 def _unix_lines(text: str) -> str:

@@ -1,6 +1,5 @@
 """The JSONL format of exports and snapshots: an opening line, the events, and an export's end."""
 
-import codecs
 import io
 from collections.abc import Iterator
 from typing import Any, BinaryIO
@@ -9,12 +8,14 @@ import orjson
 
 from ledger.errors import FormatTooNew
 from ledger.store.format import FORMAT_VERSION
+from ledger.text.encoding import encoding_of
 from ledger.upkeep.stored_events import LEDGER_ID, Stored, Unsound
 
 EXPORT, SNAPSHOT = "export", "snapshot"
 _MARK = "recall_ledger"
 # The largest event, with every character escaped.
 _LONGEST_LINE = 64_000_000
+_ENOUGH_TO_TELL = 64
 _LONGEST_OPENING = 4096
 
 
@@ -46,8 +47,8 @@ class Archive:
     def __init__(self, stream: BinaryIO) -> None:
         buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
         # PowerShell saves a command's output as UTF-16.
-        is_wide = buffered.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        self._text = io.TextIOWrapper(buffered, "utf-16" if is_wide else "utf-8-sig", "replace")
+        encoding = encoding_of(buffered.peek()[:_ENOUGH_TO_TELL])
+        self._text = io.TextIOWrapper(buffered, encoding, "replace")
         first = self._text.readline(_LONGEST_OPENING)
         opening = _object_in(first)
         if _MARK not in opening or type(opening.get("format")) is not int:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ledger import Call, Host, Launch, hookimpl
+from ledger.text.encoding import decode_loosely
 from ledger_hosts.claude_format import ClaudeFormatHost, for_event
 from ledger_hosts.loose_json import (
     Json,
@@ -167,7 +168,7 @@ def _plan(payload: Json) -> str:
         return ""
     session = Path(text_at(payload, "session_id")).name
     path = transcript.parent.parent / session / "plans" / name.name
-    return path.read_text(encoding="utf-8-sig", errors="replace") if size_of(path) else ""
+    return decode_loosely(path.read_bytes()) if size_of(path) else ""
 
 
 def _report(value: object, depth: int = 0) -> str:

@@ -7,23 +7,23 @@ import orjson
 
 Json = dict[str, Any]
 
-_BOM = b"\xef\xbb\xbf"
-
 
 def parse_object(data: bytes) -> Json | None:
     try:
-        value = orjson.loads(data.removeprefix(_BOM))
+        value = orjson.loads(data)
     except orjson.JSONDecodeError:
         value = _parse_leniently(data)
     return value if isinstance(value, dict) else None
 
 
 def _parse_leniently(data: bytes) -> object:
-    """Hosts cut strings in the middle of an emoji, which orjson refuses."""
+    """orjson refuses a byte order mark, and a string that a host has cut inside an emoji."""
     import json
 
+    from ledger.text.encoding import decode_loosely
+
     try:
-        value = json.loads(data.decode(json.detect_encoding(data), "replace"), strict=False)
+        value = json.loads(decode_loosely(data), strict=False)
         return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
     except (ValueError, RecursionError):
         return None

@@ -95,6 +95,16 @@ class Forced(FileWins):
         return self._as_default(self._checkout.base)
 
 
+class ServiceWins(FileWins):
+    """A source that is no file says the same to every checkout and clone."""
+
+    def on_change(self, record: Record, statement: Statement) -> Ruling | None:
+        return self.on_new(statement)
+
+    def on_vanished(self, record: Record) -> Ruling | None:
+        return Ruling()
+
+
 class _InGit(FileWins):
     def __init__(
         self, checkout: Checkout, path: str, content: bytes | None, read: Callable[[str], Version]

@@ -36,6 +36,9 @@ class Keys:
     def source_uid(self, path: str) -> str:
         return "s" + self.digest("source", path, length=25)
 
+    def service_uid(self, name: str) -> str:
+        return "t" + self.digest("service", name, length=25)
+
     def uids(self, key: str, source_uid: str) -> Iterable[str]:
         """Where a record with this key may be, in the order that the places are taken."""
         yield "r" + key

@@ -16,6 +16,7 @@ from ledger.store.head import Head
 from ledger.store.log import Log
 
 FOLDER = "mirror"
+SERVICES = "services"
 STANDARD_INPUT = "-"
 # The number goes up when a reader says something else of the same file, so that all are read again.
 _RELEASE = f"{ledger.__version__}/2"
@@ -88,7 +89,15 @@ class Cache:
 
     @classmethod
     def load(cls, store: Path, root: Path, log: Log) -> Self:
-        path = _folder(store, root) / "files.json"
+        return cls._read(_folder(store, root) / "files.json", log)
+
+    @classmethod
+    def of_services(cls, store: Path, log: Log) -> Self:
+        """Its `seen` has the time and cursor of each service's last refresh, by uid."""
+        return cls._read(store / FOLDER / SERVICES / "refreshes.json", log)
+
+    @classmethod
+    def _read(cls, path: Path, log: Log) -> Self:
         with suppress(OSError, ValueError, TypeError, LookupError):
             checksum, _, content = path.read_bytes().partition(b"\n")
             state = orjson.loads(content)

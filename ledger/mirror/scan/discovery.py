@@ -16,6 +16,7 @@ from ledger.mirror.scan.formats import Formats
 from ledger.mirror.scan.places import WHOLE_PROJECT, Places
 from ledger.mirror.scan.survey import digest_of, names_in
 from ledger.model.sources import Skipped
+from ledger.text.encoding import decode_loosely
 
 _MOST_FOLDERS = 300
 MAX_FILES_IN_FOLDER = 100_000
@@ -145,7 +146,7 @@ def _walk_unignored(
 
 def _ignore_rules(path: Path) -> GitIgnoreSpec:
     try:
-        lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+        lines = decode_loosely(path.read_bytes()).splitlines()
     except OSError:
         lines = []
     return GitIgnoreSpec.from_lines(filter(_is_pattern, lines))

@@ -134,7 +134,7 @@ class SyncContext:
         if effects.vanished:
             records = "record is" if effects.vanished == 1 else "records are"
             self.report.warnings.append(
-                f"{effects.vanished:,} {records} no longer in any file: marked "
+                f"{effects.vanished:,} {records} no longer in any source: marked "
                 "missing_from_source, with the last status kept."
             )
         self.report.events += self.writer.events

@@ -11,6 +11,7 @@ from ledger.mirror import registry
 from ledger.mirror.budget import OutOfTime
 from ledger.mirror.diff.steps import vanishing
 from ledger.mirror.scan.cache import CachedFile, stamp_at
+from ledger.mirror.scan.services import live_services
 from ledger.mirror.scan.survey import Changes, git_state
 from ledger.mirror.sync.changed_files import ChangedFiles
 from ledger.mirror.sync.commits import read_history
@@ -103,6 +104,7 @@ class Sync:
         context, cache, neighbours = self.context, self._cache, self.context.neighbours
         neighbours.present = {context.keys.source_uid(path): path for path in paths}
         neighbours.absent = context.writer.reader.source_uids() - neighbours.present.keys()
+        neighbours.absent -= {each.uid for each in live_services(context.writer.reader)}
         cache.absent = sorted(neighbours.absent.intersection(cache.absent).difference(unlabelled))
         again = {path for uid, path in neighbours.present.items() if uid in unlabelled}
         if context.force or cache.seen.get("settings") != self._places.settings_checksum:

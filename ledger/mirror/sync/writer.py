@@ -46,6 +46,11 @@ class Writer:
             self._opened_at = time.monotonic()
         return self._open
 
+    @property
+    def pending(self) -> int:
+        """Events that are not yet committed."""
+        return self._open.appended if self._open else 0
+
     def planned(self, plan: Callable[[Reader], Diff]) -> Diff:
         """A plan that is true is one that writes, and is sure to fit the open transaction."""
         if self._open:
