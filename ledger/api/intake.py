@@ -12,6 +12,7 @@ from ledger.store.inbox import Inbox, InboxEntry
 from ledger.store.reader import Reader
 
 if TYPE_CHECKING:
+    from ledger.model.catalogue import Verb
     from ledger.store.transaction import Transaction
 
 _LONGEST_WAIT = 1.0
@@ -21,7 +22,7 @@ def enter(
     transaction: "Transaction",
     entry: InboxEntry,
     *,
-    verb: str | None = None,
+    verb: "Verb | None" = None,
     data: dict[str, Any] | None = None,
 ) -> Record:
     attributes = _with_uids(transaction.reader, entry.attributes)

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from ledger import Event, Ledger, Record
+from ledger.model.catalogue import Verb
 from ledger.web.paging import PAGE_SIZE
 from ledger.web.points import Point, latest_points
 
@@ -68,7 +69,7 @@ def entries_of(ledger: Ledger, events: Iterable[Event]) -> list[Entry]:
 
 def recent_holds(ledger: Ledger, limit: int) -> list[Entry]:
     writer = _Entries(ledger)
-    types = ("plan.presented", "plan.held", "decision.held")
+    types = (Verb.PRESENTED.of("plan"), Verb.HELD.of("plan"), Verb.HELD.of("decision"))
     events = ledger.memory.latest_events(_VERDICTS_SEARCHED, types)
     held_events = [each for each in events if each.data.get("verdict", {}).get("action") == "hold"]
     held_points = latest_points(ledger.location.store, limit, ledger.warnings, only_holds=True)
