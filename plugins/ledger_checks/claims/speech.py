@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from ledger.text.common_words import DENIAL
-from ledger.text.document import Sentence, document_of
 from ledger.text.sentences import sentences
+
+if TYPE_CHECKING:
+    from ledger.text.document import Sentence
 
 _QUOTED = r"`[^`\n]*`|\"[^\"\n]*\"|“[^”\n]*”|(?<!\w)'[^'\n]{4,80}'(?!\w)"
 # What follows is supposed, denied, asked or talked about, and not asserted.
@@ -16,8 +19,10 @@ _UNASSERTED = (
 )
 
 
-def spoken(text: str) -> Iterator[tuple[Sentence, str]]:
+def spoken(text: str) -> Iterator[tuple["Sentence", str]]:
     """Each sentence, and its words in lower case at the same places, with quotations blanked."""
+    from ledger.text.document import document_of
+
     for sentence in document_of(text):
         line = text[text.rfind("\n", 0, sentence.block.start) + 1 : sentence.block.start]
         if not sentence.block.is_code and ">" not in line:
