@@ -56,9 +56,13 @@ def id_key(spelling: str) -> str:
     return text
 
 
-@lru_cache(maxsize=256)
 def split_key(key: str) -> tuple[str | None, int | None]:
     """The prefix of a tracker-style key and its leading number. A slug has neither."""
+    return _split_key(key)
+
+
+@lru_cache(maxsize=256)
+def _split_key(key: str) -> tuple[str | None, int | None]:
     if match := re.fullmatch(_SEPARATED, key):
         return match[1], int(match[2].partition(".")[0])
     if (match := re.fullmatch(_HASHED, key)) and (

@@ -333,7 +333,7 @@ _found, _theirs = found_events.c, found_events.alias("theirs").c
 _of_copy = _found.copy_number == given("copy")
 
 CREATE_FOUND_EVENTS = CreateTable(found_events)
-CREATE_FOUND_INDEX = CreateIndex(*found_events.indexes)
+CREATE_FOUND_INDEX = CreateIndex(next(iter(found_events.indexes)))
 CREATE_FOUND_BODIES = CreateTable(found_bodies)
 CREATE_FOUND_STATES = CreateTable(found_states)
 KEEP_FOUND_EVENT = insert(found_events).values(
