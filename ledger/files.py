@@ -1,12 +1,23 @@
 """Writing files that are private and never seen half-written."""
 
 import os
+import sys
+from importlib import import_module
 from pathlib import Path
 
 
 def private_folder(path: Path) -> Path:
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
     return path
+
+
+def hashed_name(data: bytes, length: int) -> str:
+    """A safe file name for anything: the start of its SHA-256."""
+    try:  # As `random` does. hashlib loads OpenSSL, which is a twentieth of a hook.
+        module = import_module("_sha2" if sys.version_info >= (3, 12) else "_sha256")
+    except ImportError:
+        module = import_module("hashlib")
+    return str(module.sha256(data).hexdigest()[:length])
 
 
 def open_private(path: str | Path, flags: int) -> int:

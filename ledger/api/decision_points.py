@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -161,6 +160,8 @@ def reasons_against(actor: Actor) -> MayHold:
 
 def plan_uid(parts: Parts, text: str) -> str:
     """The same plan, presented again, is one record with one more event."""
+    import hashlib
+
     key = parts.store.reader.log.ledger_id.encode()
     return "r" + hashlib.blake2b(storable(text).strip().encode(), key=key).hexdigest()[:25]
 

@@ -1,8 +1,13 @@
 """The process's entry point. Imports almost nothing, since a hook starts here too."""
 
+import atexit
 import gc
 import io
+import os
 import sys
+import threading
+from contextlib import suppress
+from typing import NoReturn
 
 from ledger.plugins import BARE_COMMANDS, EntryPoint, entry_points
 
@@ -15,14 +20,14 @@ def main() -> None:
     # A bare command parses its own arguments: a parser's exit code 2 would block an agent.
     for point in entry_points() if "--help" not in arguments else ():
         if point.group == BARE_COMMANDS and [point.name] == arguments[:1]:
-            sys.exit(_run_bare(point, arguments[1:]))
+            _run_bare(point, arguments[1:])
 
     from ledger.cli.app import run
 
     sys.exit(run(arguments))
 
 
-def _run_bare(point: EntryPoint, arguments: list[str]) -> int:
+def _run_bare(point: EntryPoint, arguments: list[str]) -> NoReturn:
     from ledger.cli.compile_cache import beside_bytecode
 
     gc.set_threshold(200_000)  # Imports make many objects and no garbage.
@@ -30,5 +35,11 @@ def _run_bare(point: EntryPoint, arguments: list[str]) -> int:
     cache.start()
     code: int = point.load().main(arguments)
     cache.save()
-    gc.freeze()  # Spares the caller the wait for a last collection.
-    return code
+    if threading.active_count() > 1:  # A plugin is still at work.
+        sys.exit(code)
+    # Spares the caller the wait while the interpreter takes every module apart.
+    atexit._run_exitfuncs()
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError, ValueError):
+            stream.flush()
+    os._exit(code)

@@ -1,6 +1,5 @@
 """What one agent has been shown and held for. Disposable: losing it only repeats a reminder."""
 
-import hashlib
 import os
 import time
 from datetime import UTC, datetime
@@ -9,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from ledger.files import open_private, private_folder
+from ledger.files import hashed_name, open_private, private_folder
 from ledger.model import times
 from ledger.model.redaction import storable
 
@@ -88,7 +87,7 @@ class Session:
 
 
 def _hashed(name: str) -> str:
-    return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:16]
+    return hashed_name(name.encode(errors="replace"), 16)
 
 
 def _modified(path: Path) -> float:

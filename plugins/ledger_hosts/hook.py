@@ -44,6 +44,7 @@ def main(arguments: list[str]) -> int:
     sending.acquire()
     timer.cancel()
     _send(output, exchange.output())
+    timer.join()
     return 0
 
 

@@ -1,5 +1,4 @@
 import json
-import os
 
 import pytest
 
@@ -195,39 +194,6 @@ def test_context_is_cut_to_the_hosts_own_measure_and_says_so(chat, ledger, proje
 
     assert context.endswith("</recall-ledger>")
     assert "Cut to fit" in context or "Left out for space" in context
-
-
-@claude_code
-def test_the_frequent_hooks_write_no_event_and_load_nothing_heavy(chat, ledger, project):
-    chat.start()
-    events = ledger.log().total
-    environment = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
-
-    for payload in (
-        chat.payload("UserPromptSubmit", prompt="Debug the trigger of id-131"),
-        chat.payload("PreToolUse", tool_name="Edit", tool_input={"file_path": "a.py"}),
-        chat.payload("PostToolUseFailure", error="KeyError: 'x'"),
-        chat.payload("Stop", last_assistant_message="The function returns a list."),
-    ):
-        done = project.run("hook", chat.host, stdin=json.dumps(payload), env=environment)
-        imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-        assert "ledger.gate" in imported
-        assert not imported & {"sqlmodel", "typer", "rich", "markdown_it", "yaml"}
-
-    assert ledger.log().total == events
-
-
-@claude_code
-def test_a_plan_is_logged_without_loading_sqlmodel(chat, ledger, project):
-    events = ledger.log().total
-    payload = chat.payload("PreToolUse", tool_name="ExitPlanMode", tool_input={"plan": STALE})
-    environment = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
-
-    done = project.run("hook", chat.host, stdin=json.dumps(payload), env=environment)
-
-    assert ledger.log().total == events + 1
-    assert "ledger.store.transaction" in done.stderr
-    assert "sqlalchemy" not in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """How far each transcript has been read. Holds no text, and losing one only repeats some work."""
 
-import hashlib
 import os
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 import orjson
 
 from ledger import Call, Host
-from ledger.files import private_folder, write_atomically
+from ledger.files import hashed_name, private_folder, write_atomically
 from ledger_hosts.loose_json import parse_object
 from ledger_hosts.registry import find_host
 
@@ -68,7 +67,7 @@ class Bookmarks:
         self._file(mark.path).unlink(missing_ok=True)
 
     def _file(self, path: str) -> Path:
-        return self._folder / f"{hashlib.sha256(os.fsencode(path)).hexdigest()[:24]}.json"
+        return self._folder / f"{hashed_name(os.fsencode(path), 24)}.json"
 
     @staticmethod
     def _read(file: Path) -> Bookmark | None:

@@ -1,6 +1,5 @@
 """Writes what was captured. Each record's retry key comes from its content, so none is doubled."""
 
-import hashlib
 import math
 import re
 import time
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ledger import Actor, Call, Draft, Host, InvalidInput, Ledger, UnreadableSource
+from ledger.files import hashed_name
 from ledger.model.framing import one_line, without_ledger_output
 from ledger_hosts import transcripts
 from ledger_hosts.capture import handoffs
@@ -217,7 +217,7 @@ class Recorder:
 
     def _keep(self, draft: Draft, voice: _Voice) -> "Written | None":
         content = f"{draft.kind} {draft.key or draft.text.strip()}".encode(errors="replace")
-        key = f"{_TAG}-{hashlib.sha256(content).hexdigest()[:32]}"
+        key = f"{_TAG}-{hashed_name(content, 32)}"
         if not self._is_on or key in self._kept:
             return None
         self._kept.add(key)
