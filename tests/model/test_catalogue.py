@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from ledger import Actor
@@ -26,3 +28,10 @@ def store(tmp_path):
     opened = Store(tmp_path / "store", create=True)
     yield opened
     opened.close()
+
+
+def test_the_reference_names_every_verb_and_every_stream():
+    page = (Path(__file__).parents[2] / "docs/reference/events.md").read_text(encoding="utf-8")
+    streams = {noun for each in CATALOGUE for noun in each.nouns} - set(STATUSES)
+
+    assert [name for name in (*Verb, *streams) if f"`{name}`" not in page] == []
