@@ -7,13 +7,12 @@ from ledger.text.markdown import plain
 from ledger.text.status_words import DONE
 
 _TITLE_LENGTH = 200
-_EMPTY = re.compile(
-    r"\W*(?:(?:none|nothing|n/?a|tbd|todo|no (?:\w+ )?(?:follow|action|next|open|further)\S*)"
+_EMPTY = (
+    r"(?i)\W*(?:(?:none|nothing|n/?a|tbd|todo|no (?:\w+ )?(?:follow|action|next|open|further)\S*)"
     r"(?: (?:yet|else|required|needed|outstanding|pending|left|open|items?|steps?|so far|for now))*"
     r"(?:\s*[.,;:(—\u2013-].*)?"
     rf"|(?:all(?: \w+)?|everything)(?: is| are)? {DONE}(?:[.!] no .*)?"
-    r"|\[[^\]]*\]|<[^>]*>|\{.*\})?\W*",
-    re.IGNORECASE,
+    r"|\[[^\]]*\]|<[^>]*>|\{.*\})?\W*"
 )
 
 
@@ -33,4 +32,4 @@ def headline(text: str) -> str:
 
 def says_nothing(text: str) -> bool:
     """True for "None", "n/a" and a template's placeholder."""
-    return _EMPTY.fullmatch(headline(text)) is not None
+    return re.fullmatch(_EMPTY, headline(text)) is not None

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 _SEVERITY = r"(?:[ *]{0,3}\\?[\[(](?P<severity>[^\[\]()\n]{1,30}?)\\?[\])])?"
 _COLON = r"[*_]{0,2} ?[:\uff1a](?:[*_]{1,2}(?=\s|$))?\s*"
-_OPENING = re.compile(
-    r"[^\w`\"'“]{0,8}_{0,2}(?P<word>follow[- _\u2011]?up|todo|action item"
-    r"|lessons?(?: learn(?:ed|t))?|(?-i:FINDING)|finding(?=[ *]{0,3}\\?\[))" + _SEVERITY + _COLON,
-    re.IGNORECASE,
+_OPENING = (
+    r"(?i)[^\w`\"'“]{0,8}_{0,2}(?P<word>follow[- _\u2011]?up|todo|action item"
+    r"|lessons?(?: learn(?:ed|t))?|(?-i:FINDING)|finding(?=[ *]{0,3}\\?\[))" + _SEVERITY + _COLON
 )
 # Inside a line only capitals count, and only where a sentence starts.
-_INSIDE = re.compile(
+_INSIDE = (
     r"(?<=[.!?;:)\]—-] )[*_]{0,2}(?P<word>FOLLOW[- ]?UP|TODO|LESSON|FINDING)" + _SEVERITY + _COLON
 )
 _KINDS = {"fi": "finding", "le": "lesson"}
@@ -37,8 +36,9 @@ class Marker:
 def find_marker(line: str) -> Marker | None:
     if ":" not in line and "\uff1a" not in line:
         return None
-    match = _OPENING.match(line) or next(
-        (each for each in _INSIDE.finditer(line) if line.count("`", 0, each.start()) % 2 == 0), None
+    match = re.match(_OPENING, line) or next(
+        (each for each in re.finditer(_INSIDE, line) if line.count("`", 0, each.start()) % 2 == 0),
+        None,
     )
     if not match:
         return None

@@ -12,6 +12,9 @@ from ledger.model.records import (
     Link,
 )
 from ledger.text.dates import find_date
+from ledger.text.lexicon import MODALS
+from ledger.text.negation import is_hedged, is_negated, tokens
+from ledger.text.sentences import sentence_spans
 from ledger_sources.adr.names import MASK
 from ledger_sources.adr.status_phrases import SUPERSEDED, first_status, is_nothing
 from ledger_sources.trackers.tasks import DEPENDS_ON, RELATED
@@ -32,9 +35,9 @@ _PLAIN_LINKS = {
     "depends": DEPENDS_ON,
     "related": RELATED,
 }
-_SENTENCE_BREAK = re.compile(r"[;\n]|\.\s|\s(?:[—–]|--?|->|→)\s|—")
-_CLAUSE_BREAK = re.compile(r"[,:()\[\]]|\b(?:and|but|then)\b")
-_SENTENCE_END = re.compile(r"\n|\.\s(?!(?i:see)\b)")
+# A status line strings its parts together with marks, where a sentence would use words.
+_NEXT_PART = re.compile(r";|\s(?:[–]|--?|->|→)\s|—")
+_NEXT_PHRASE = re.compile(r"[,:()\[\]]|\b(?:and|but|then)\b")
 _PART = re.compile(r"(?i)\b(?:partial(?:ly)?|partly|in[ -]parts?|parcial\w*|teilweise)\b")
 _AT_LAST = re.compile(r"(?i)\b(?:full|fully|entirely|completely|wholly|then|later|now|finally)\b")
 _PIECE = re.compile(
@@ -48,9 +51,7 @@ _LIMITED = re.compile(
     r"(?i)['’]s\b|\s*(?:for(?! the (?:following|reason))|regarding|as (?:to|the)|on the|where"
     r"|with respect|w\.r\.t|insofar|except|(?:decision|rule|step|d)\s?\d)\b"
 )
-_NOT_YET = re.compile(
-    r"(?i)\b(?:not|never|be|if|when|until|unless|once|nor|would|will|may)\b|n['’]t"
-)
+_AWAITING = MODALS | {"be", "when", "until", "once"}
 _THE_WHOLE = re.compile(
     r"(?i)\b(?:this|the|it|its|whole|entire|adr|decisions?|record|document|proposal|approach|design"
     r"|entry|one|is|was|has|have|been|now|later|since|also|subsequently|fully|entirely|completely"
@@ -85,11 +86,11 @@ class _Phrase:
 
     @property
     def subject(self) -> str:
-        return _CLAUSE_BREAK.split(self.before)[-1]
+        return _NEXT_PHRASE.split(self.before)[-1]
 
     def targets(self) -> list[tuple[str, str, str]]:
         """Each record in the list that follows the verb, with the words before and after it."""
-        sentence = _SENTENCE_END.split(self.after.lstrip())[0]
+        sentence = _first_sentence(self.after)
         marks = [mark for mark in MASK.finditer(sentence) if mark[1]]
         found: list[tuple[str, str, str]] = []
         position = 0
@@ -112,17 +113,19 @@ def read_relations(masked: str, ids: list[str], own_id: str | None) -> Relations
     found = Relations()
     verbs = list(VERB.finditer(masked))
     for verb, following in zip(verbs, [*verbs[1:], None], strict=False):
-        before = _SENTENCE_BREAK.split(masked[: verb.start()])[-1]
+        before = _NEXT_PART.split(_last_sentence(masked, verb))[-1]
         after = masked[verb.end() : following.start() if following else None]
         if following and re.fullmatch(r"\s*(?:and|/|&)\s*", after):
             after = masked[following.end() :]  # "Supersedes and extends ADR-3"
         phrase = _Phrase(before, after, ids)
         newer = re.search(r"⟦(\d+)⟧\W*(?:(?:which|now|later) )*$", before)
-        if verb["active"] and newer and _THIS.match(after) and not _NOT_YET.search(before):
+        if verb["active"] and newer and _THIS.match(after) and not _has_not_happened(before):
             found.links.append(Link(SUPERSEDED_BY, ids[int(newer[1])]))
             found.superseded = True
             continue
-        if _NOT_YET.search(phrase.subject) or re.search(r"(?i)\b(?:which|that)\b", phrase.subject):
+        if _has_not_happened(phrase.subject) or re.search(
+            r"(?i)\b(?:which|that)\b", phrase.subject
+        ):
             continue
         if other := re.search(r"⟦(\d+)⟧", phrase.subject):
             if verb["passive"] and re.match(r"(?i) by this\b", after):
@@ -156,8 +159,8 @@ def _read_passive(phrase: _Phrase, live: bool, own: str, found: Relations) -> No
     if (live or has_object) and not _BY.match(phrase.after) and not names_successor:
         _read_active(phrase, found)
         return
-    sentence = _SENTENCE_END.split(phrase.after)[0]
-    opening = re.split(r"[;—]|\.\s", sentence)[0]
+    sentence = _first_sentence(phrase.after)
+    opening = re.split(r"[;—]|\. [Ss]ee\b", sentence)[0]
     partly = bool(
         _PART.search(phrase.before + opening)
         or (found.partly and not _AT_LAST.search(phrase.before + opening.partition("⟦")[0]))
@@ -185,6 +188,27 @@ def _read_active(phrase: _Phrase, found: Relations) -> None:
         limited = _THE_WHOLE.sub("", lead) or _LIMITED.match(tail) or _PIECE.search(tail[:40])
         qualified = _PART.search(phrase.subject + tail) or _STILL_STANDS.search(tail)
         found.links.append(Link(PARTLY_SUPERSEDES if limited or qualified else SUPERSEDES, target))
+
+
+def _first_sentence(text: str) -> str:
+    """With a "See ADR-9" after it, which is how a successor is often named."""
+    spans = sentence_spans(text, typed=True)
+    end = next(spans, (0, 0))[1]
+    for start, following in spans:
+        if not re.match(r"(?i)see\b", text[start:]):
+            break
+        end = following
+    return text[:end]
+
+
+def _last_sentence(text: str, verb: re.Match[str]) -> str:
+    *_, (start, _) = sentence_spans(text, end=verb.end(), typed=True)
+    return text[start : verb.start()]
+
+
+def _has_not_happened(words: str) -> bool:
+    is_awaited = not _AWAITING.isdisjoint(tokens(words))
+    return is_awaited or is_negated(words) or is_hedged(words)
 
 
 def _without_date(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from ledger.text.lexicon import HEDGES
 from ledger.text.markdown import plain
 from ledger.text.sentences import clauses, sentences
 from ledger.text.status_words import DONE, DONE_SIGNS
@@ -17,8 +18,8 @@ CUES = (
 
 _LONGEST = 600
 # Code in capitals, as `REVIEW-NEEDED`, is a status and is read.
-_STATUS_CODE = re.compile(r"`([A-Z]+(?:-[A-Z]+)+)`")
-_QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^“”]*”")
+_STATUS_CODE = r"`([A-Z]+(?:-[A-Z]+)+)`"
+_QUOTED = r"`[^`]*`|\"[^\"]*\"|“[^“”]*”"
 
 _NEEDS = r"(?:needs?|requires?|must|ha(?:s|ve) to|ought to)"
 _MILESTONE = (
@@ -38,8 +39,8 @@ _CHORE_VERB = (
 _WHO = r"(?:we|i|someone|somebody|(?:the )?owner|(?:the )?next (?:session|agent))"
 
 
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(rf"\b(?:{pattern})" for pattern in patterns))
+def _any_of(*patterns: str) -> str:
+    return "|".join(rf"\b(?:{pattern})" for pattern in patterns)
 
 
 _SURE = _any_of(
@@ -86,17 +87,17 @@ _DOUBTFUL = _any_of(
     r"left (?:out of scope|half|unfinished|undone|to the (?:user|owner))",
 )
 # The obligation is denied, met, or a standing rule rather than one piece of work.
-_NOT_OWED = re.compile(
+_NOT_OWED = (
     r"\b(?:no longer|nothing|none|nobody|no need|needs? no|requires? no|(?:must|should) never"
     r"|must not|should not|(?:not|n't) (?:\w+ )?(?:need|require|have to)|always|whenever|each time"
     r"|used to|turned out|now requires?|no (?:\S+ ){1,4}(?:is |are )?"
     r"(?:needed|required|outstanding|needs?|remains?))\b|n't (?:need|require|have to)"
 )
-_HEDGED = re.compile(
-    r"\b(?:if|when|unless|might|may|maybe|could|would|probably|perhaps|whether|any|each|every"
+_HEDGED = (
+    rf"\b(?:{'|'.join(sorted(HEDGES))}|when|any|each|every"
     r"|(?:that|users?|callers?|clients?|you) (?:still )?(?:needs?|must|should|have)|said|thought)\b"
 )
-_SETTLED = re.compile(rf"^~~|(?:[{DONE_SIGNS}]|(?:(?:[—\u2013(]| -) ?|\bnow ){DONE})\W*$")
+_SETTLED = rf"^~~|(?:[{DONE_SIGNS}]|(?:(?:[—\u2013(]| -) ?|\bnow ){DONE})\W*$"
 
 
 def obligations(text: str) -> Iterator[tuple[str, str]]:
@@ -117,12 +118,15 @@ def has_cue(text: str) -> bool:
 def judge(sentence: str) -> str | None:
     if not has_cue(sentence) or sentence.endswith("?"):
         return None
-    unquoted = _QUOTED.sub("it", _STATUS_CODE.sub(r"\1", sentence[:_LONGEST]))
+    unquoted = re.sub(_QUOTED, "it", re.sub(_STATUS_CODE, r"\1", sentence[:_LONGEST]))
     words = plain(unquoted).lower().replace("\u2019", "'")
-    if _SETTLED.search(words):
+    if re.search(_SETTLED, words):
         return None
-    owed = [clause for clause in clauses(words) if not _NOT_OWED.search(clause)]
-    sure = [(clause, match) for clause in owed if (match := _SURE.search(clause))]
-    if any(not _HEDGED.search(clause, 0, match.start() + len("should ")) for clause, match in sure):
+    owed = [clause for clause in clauses(words) if not re.search(_NOT_OWED, clause)]
+    sure = [(clause, match) for clause in owed if (match := re.search(_SURE, clause))]
+    if any(
+        not re.compile(_HEDGED).search(clause, 0, match.start() + len("should "))
+        for clause, match in sure
+    ):
         return "open"
-    return "candidate" if sure or any(map(_DOUBTFUL.search, owed)) else None
+    return "candidate" if sure or any(re.search(_DOUBTFUL, each) for each in owed) else None

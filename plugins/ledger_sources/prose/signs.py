@@ -6,19 +6,24 @@ from ledger.text.labels import announces_lessons, labelled, work_list
 from ledger.text.markers import find_marker
 from ledger_sources.prose.obligations import obligations
 
-_BLOCK_MARKS = re.compile(r"(?:[\s>#|]|[-*+]\s|\d+[.)]\s)*")
-_BOX = re.compile(r"\[[ xX✓✔]\]")
+_BLOCK_MARKS = r"(?:[\s>#|]|[-*+]\s|\d+[.)]\s)*"
+_BOX = r"\[[ xX✓✔]\]"
 
 
 def has_signs(text: str) -> bool:
     """False when the text holds nothing to find."""
-    lines = [_BLOCK_MARKS.sub("", line, count=1) for line in text.split("\n")]
-    if any(_may_open_a_report(cell.strip()) for line in lines for cell in line.split("|")):
-        return True
+    written = text.split("\n")
+    lines = [re.sub(_BLOCK_MARKS, "", line, count=1) for line in written]
+    for line, bare, below in zip(written, lines, [*written[1:], ""], strict=True):
+        is_heading = "#" in line or below.lstrip().startswith(("-", "="))
+        if any(_may_open_a_report(cell.strip(), is_heading) for cell in bare.split("|")):
+            return True
     return any(any(obligations(stretch)) for stretch in (*lines, *"\n".join(lines).split("\n\n")))
 
 
-def _may_open_a_report(line: str) -> bool:
-    label = labelled(line)
+def _may_open_a_report(line: str, is_heading: bool) -> bool:
+    if re.match(_BOX, line) or find_marker(line):
+        return True
+    label = labelled(line) if any(mark in line for mark in ":\uff1a*_") else None
     name = label[0] if label else line
-    return bool(_BOX.match(line) or find_marker(line) or work_list(name) or announces_lessons(name))
+    return bool((label or is_heading) and (work_list(name) or announces_lessons(name)))

@@ -7,13 +7,13 @@ from urllib.parse import unquote
 from ledger.errors import InvalidInput
 from ledger.model.drafts import Draft
 from ledger.model.redaction import encodable, redact
+from ledger.text.sentences import sentences
 from ledger_sources.sarif import secrets
 from ledger_sources.sarif.nodes import Node, at, node, nodes, number, text, words
 from ledger_sources.sarif.severities import severity
 
 _LONGEST_TITLE, _LONGEST_EVIDENCE, _LONGEST_TEXT = 160, 4000, 100_000
 _LOCATION_LINK = re.compile(r"\[([^\[\]]{1,300})\]\(\d+\)")
-_SENTENCE_END = re.compile(r"(?<=[a-z0-9)]{2}[.!?])\s+(?=[A-Z])")
 _FILE_SCHEME = re.compile(r"file:(?://(?:localhost)?)?(?:/(?=[A-Za-z]:))?", re.I)
 _CWE = re.compile(r"\bcwe[-/](?:cwe-)?0*(\d+)", re.I)
 _NO_SNIPPET = ("", "REDACTED", "requires login")
@@ -182,7 +182,7 @@ def _title(message: str, rule_id: str, rule: Node) -> str:
     # Trivy's message is a form whose first line is only "Package: x" or "Artifact: x".
     if not first or ("\n" in message and re.fullmatch(r"\w+: \S+", first)):
         first = " ".join(filter(None, (f"{rule_id}:", described, first and f"({first})")))
-    title = " ".join(_SENTENCE_END.split(redact(first[:2000]))[0].split()).rstrip(":")
+    title = next(iter(sentences(redact(first[:2000]))), "").rstrip(":")
     return title if len(title) <= _LONGEST_TITLE else title[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
 
 

@@ -65,7 +65,7 @@ def test_real_prose_imports_whole_and_only_once(ledger, real_data):
     assert [each.path.rpartition("/")[2] for each in report.skipped] == ["MEMORY.md"] * 2
     listed = ledger.list().records
     kinds = Counter(each.kind for each in listed)
-    assert (kinds.incident, kinds.fact) == (11, 6)
+    assert (kinds["incident"], kinds["fact"]) == (11, 6)
     assert sum(each.kind == "journal" and "hand-off" in each.tags for each in listed) == 43
     assert ledger.import_(*folders).events == 0
 
