@@ -1,8 +1,11 @@
+import json
 import os
 import sys
+import threading
 import time
 import tomllib
 import zipfile
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -47,6 +50,35 @@ def test_the_guides_source_is_discovered_and_mirrored(project):
         project.write("todo.txt", "x Water the plants\n")
 
         assert [each.status for each in ledger.list("task").records] == ["done"]
+
+
+def test_the_guides_help_desk_is_mirrored_whole_and_then_by_its_changes(project, ledger):
+    def ticket(number, state):
+        return {"number": number, "subject": f"Rotate key {number}", "state": state}
+
+    pages = {
+        "/?since=": {"cursor": "a", "tickets": [ticket(4, "open"), ticket(5, "open")]},
+        "/?since=a": {"cursor": "b", "tickets": [ticket(4, "done")]},
+    }
+
+    class Desk(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(json.dumps(pages[self.path]).encode())
+
+    with HTTPServer(("127.0.0.1", 0), Desk) as server:
+        for _ in pages:
+            threading.Thread(target=server.handle_request, daemon=True).start()
+            help_desk.pull(ledger, f"http://127.0.0.1:{server.server_port}/")
+
+    tasks = [(each.id, each.status, each.missing_from_source) for each in ledger.list().records]
+    assert tasks == [("DESK-4", "done", False), ("DESK-5", "open", False)]
+    assert ledger.check("Do it under DESK-4.").action == "hold"
+    with pytest.raises(api.LedgerError, match="belongs to desk"):
+        ledger.set("DESK-5", "done")
+    project.json("forget", "desk")
+    assert (ledger.set("DESK-5", "done").status, ledger.mirrored("desk")) == ("done", None)
 
 
 @pytest.mark.parametrize("example", [release_freeze, todo_txt, help_desk])
@@ -224,7 +256,7 @@ def test_the_guide_lists_the_modules_that_built_in_plugins_may_import():
     [contract] = [c for c in settings["tool"]["importlinter"]["contracts"] if "third" in c["name"]]
     guide = (ROOT / "docs" / "guides" / "plugins.md").read_text(encoding="utf-8")
 
-    for allowed in contract["ignore_imports"]:
+    for allowed in contract["ignored_imports"]:
         assert f"`{allowed.removeprefix('** -> ').removesuffix('.**')}`" in guide
 
 

@@ -29,8 +29,10 @@ if TYPE_CHECKING:
     from ledger.api.file_checks import Verdicts
     from ledger.api.results import Audit, Events, Listing, Rebuilt, Shown, Summary, Written
     from ledger.mirror.reports import Discovery, Sources, Trusted
+    from ledger.model.drafts import Draft
     from ledger.model.events import Actor, Event
     from ledger.model.records import Link
+    from ledger.model.services import ServiceState
     from ledger.model.sources import ImportReport
     from ledger.model.times import Time
     from ledger.progress import Progress
@@ -420,6 +422,31 @@ class Ledger:
 
         return sync(self._parts, force)
 
+    def mirror(
+        self,
+        name: str,
+        drafts: Iterable[Draft],
+        *,
+        complete: bool = True,
+        cursor: str | None = None,
+        refreshed_at: Time | None = None,
+        replaces: Sequence[str] = (),
+        seconds: float | None = None,
+    ) -> ImportReport:
+        """Mirror a source that is no file, such as an issue tracker.
+
+        A record that `drafts` lacks has vanished, unless `complete` is false and they are only
+        what changed. `mirrored` gives `cursor` and `refreshed_at` back. `replaces` names files that
+        are this source's exports. `seconds` limits waiting, and leaves indexing for later.
+        """
+        from ledger.api.sources import mirror
+
+        return mirror(self._parts, name, drafts, complete, cursor, refreshed_at, replaces, seconds)
+
+    def mirrored(self, name: str) -> ServiceState | None:
+        """When `mirror` last refreshed that source, and its cursor. None if it never has."""
+        return self._parts.mirror.service(name)
+
     def watch(
         self,
         on_sync: Callable[[ImportReport], None] | None = None,
@@ -448,7 +475,7 @@ class Ledger:
         return sources(self._parts)
 
     def forget(self, path: PathName) -> ImportReport:
-        """Stop mirroring a file or folder. Its records stay, and `set` can then change them."""
+        """Stop mirroring a file, folder or name. Its records stay, and `set` can change them."""
         from ledger.api.sources import forget
 
         return forget(self._parts, path)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import orjson
 
@@ -14,9 +13,6 @@ from ledger.errors import StoreUnavailable
 from ledger.files import write_atomically
 from ledger.gate import sessions
 from ledger.store.head import read_head, write_head
-
-if TYPE_CHECKING:
-    pass
 
 _CLEARED_UP_TO = "erasures-seen"
 _RECHECKED_EVENTS = 500

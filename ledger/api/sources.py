@@ -1,16 +1,18 @@
-"""init, import, sync, watch, trust, sources and forget."""
+"""init, import, sync, mirror, watch, trust, sources and forget."""
 
 from __future__ import annotations
 
+import math
 import os
 import sys
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from ledger.api import acceptances, snapshots
-from ledger.api.refresh import catch_up, drain_inbox
+from ledger.api.refresh import catch_up, drain_inbox, review_briefly
 from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.mirror import STANDARD_INPUT, Synced
 from ledger.model.sources import ImportReport
@@ -18,6 +20,8 @@ from ledger.model.sources import ImportReport
 if TYPE_CHECKING:
     from ledger.api.parts import Parts
     from ledger.mirror.reports import Discovery, Sources, Trusted
+    from ledger.model.drafts import Draft
+    from ledger.model.times import Time
 
 Report = TypeVar("Report", bound=ImportReport)
 
@@ -40,6 +44,32 @@ def import_(parts: Parts, *paths: str | os.PathLike[str]) -> ImportReport:
 
 def sync(parts: Parts, force: bool) -> ImportReport:
     return _finished(parts, parts.mirror.sync(parts.progress, force=force))
+
+
+def mirror(
+    parts: Parts,
+    name: str,
+    drafts: Iterable[Draft],
+    complete: bool,
+    cursor: str | None,
+    refreshed_at: Time | None,
+    replaces: Sequence[str],
+    seconds: float | None,
+) -> ImportReport:
+    deadline = math.inf if seconds is None else time.monotonic() + seconds
+    synced = parts.mirror.take_drafts(
+        name,
+        drafts,
+        complete=complete,
+        cursor=cursor,
+        refreshed_at=refreshed_at,
+        replaces=replaces,
+        deadline=deadline,
+    )
+    if seconds is None:
+        return _finished(parts, synced)
+    review_briefly(parts, synced.accepted, deadline)
+    return synced.report
 
 
 def watch(
@@ -73,6 +103,8 @@ def sources(parts: Parts) -> Sources:
 
 
 def forget(parts: Parts, path: str | os.PathLike[str]) -> ImportReport:
+    if isinstance(path, str) and parts.mirror.service(path):
+        return _finished(parts, parts.mirror.forget_service(path))
     return _finished(parts, parts.mirror.forget(absolute(parts, path)))
 
 

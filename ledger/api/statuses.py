@@ -36,6 +36,10 @@ def set_status(
     record = lookup.one(parts.store.reader, id)
     status = kinds.parse_status(record.kind, status)
     if record.mirrored and not record.missing_from_source:
+        if service := parts.mirror.services().get(record.source_uid or ""):
+            raise MirroredRecord(
+                f"The status of {record.id} belongs to {service.name}.", "Change it there."
+            )
         raise MirroredRecord(
             f"The status of {record.id} belongs to its file.",
             f"Edit {parts.mirror.placed(record).source}.",

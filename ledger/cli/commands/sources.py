@@ -85,12 +85,12 @@ def sources(as_json: JsonFlag = False) -> None:
 
 
 def forget(
-    path: Annotated[str, typer.Argument(help="A mirrored file or folder.")],
+    path: Annotated[str, typer.Argument(help="A mirrored file or folder, or a source's name.")],
     as_json: JsonFlag = False,
 ) -> None:
     """Stop mirroring a file or folder. Its records stay, and `set` can then change them."""
     with opened(show_progress=True) as ledger:
-        result = ledger.forget(_from_here(path))
+        result = ledger.forget(path if ledger.mirrored(path) else _from_here(path))
     emit(
         result,
         as_json,
