@@ -7,7 +7,7 @@ from itertools import chain
 
 from ledger.errors import InvalidInput, UnreadableSource
 from ledger.mirror.budget import Budget
-from ledger.mirror.diff.branch_rules import Version
+from ledger.mirror.diff.checkout import Said, Version
 from ledger.mirror.diff.rows import LARGEST_FILE, Edit, Rows, marks_of
 from ledger.mirror.diff.statements import Keys, Statement, StatementMaker
 from ledger.mirror.scan.formats import Formats, parsed
@@ -121,7 +121,7 @@ class ParsedFile:
             for item in parsed(self.format, self._file(content, lines)) if content else ():
                 self.budget.check()
                 if isinstance(item, Draft) and (each := _stated(maker, item)):
-                    said[each.key] = each.content, each.status
+                    said[each.key] = Said(each.content, each.status)
         except UnreadableSource:
             return {}
         return said

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ledger.mirror.diff.branch_rules import FileWins, Ruling, own_status
+from ledger.mirror.diff.authority import Authority, Ruling
+from ledger.mirror.diff.cases import own_status
 from ledger.mirror.diff.statements import TICKED, Keys, Statement, key_of
 from ledger.model import times
 from ledger.model.catalogue import Verb
@@ -48,7 +49,7 @@ class Differ:
     keys: Keys
     path: str | None
     source_uid: str
-    authority: FileWins
+    authority: Authority
     written_at: Callable[[Statement], str]
     resolves: Callable[[str], bool]
     is_first_reading: bool
@@ -193,7 +194,7 @@ class Differ:
         values["status"] = latest.status
         origin: Values = {"unfinished": statement is self.unfinished}
         if not statement.is_reported:
-            origin |= self._origin(statement, Ruling())
+            origin |= self._origin(statement, Ruling(None, {}))
         if latest.is_ticked:
             values["status"], origin["ticked"] = "done", True
             values["tags"] = [tag for tag in values["tags"] if tag != TICKED]
@@ -264,7 +265,7 @@ def _weight(mention: Statement) -> tuple[bool, str]:
     return mention.is_ticked, mention.attributes["created_at"] or ""
 
 
-def vanishing(record: Record, authority: FileWins) -> Step | None:
+def vanishing(record: Record, authority: Authority) -> Step | None:
     """It keeps its last status: a tracker that drops old rows has not closed or reopened them."""
     if not record.mirrored or record.erased or record.missing_from_source:
         return None

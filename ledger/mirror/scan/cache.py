@@ -4,9 +4,8 @@ import os
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import orjson
 
@@ -44,8 +43,7 @@ def settles_at(status: os.stat_result) -> int:
     return changed + (TICK if changed % (TICK // 2) else _COARSE_TICK)
 
 
-@dataclass(slots=True)
-class CachedFile:
+class CachedFile(NamedTuple):
     """The last reading of one file."""
 
     stamp: int | None = None
@@ -62,30 +60,29 @@ class CachedFile:
     warned: bool = False
 
 
-@dataclass(slots=True, frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """More about one file, kept apart because it is seldom needed."""
 
-    lines: dict[str, int] = field(default_factory=dict)
+    lines: dict[str, int]
     """By uid. An entry added at the top moves every other, which is not worth an event each."""
     outline: str = ""
 
 
-@dataclass
 class Cache:
-    path: Path
-    log: Log
-    files: dict[str, list[Any]] = field(default_factory=dict)
-    """Each is an `CachedFile` as a row, since most runs look only at its stamp."""
-    folders: dict[str, tuple[int | None, int | None]] = field(default_factory=dict)
-    """Where new sources may turn up: each folder's stamp, and a checksum of its names."""
-    suffixes: list[str] = field(default_factory=list)
-    absent: list[str] = field(default_factory=list)
-    """Uids of the sources whose disappearance has been dealt with."""
-    faults: dict[str, str] = field(default_factory=dict)
-    seen: dict[str, Any] = field(default_factory=dict)
-    """The settings and the state of git that all this holds for."""
-    is_modified: bool = False
+    def __init__(self, path: Path, log: Log, state: dict[str, Any] | None = None) -> None:
+        self.path, self.log = path, log
+        state = state or {}
+        self.files: dict[str, list[Any]] = state.get("files", {})
+        """Each is a `CachedFile` as a row, since most runs look only at its stamp."""
+        self.folders: dict[str, tuple[int | None, int | None]] = state.get("folders", {})
+        """Where new sources may turn up: each folder's stamp, and a checksum of its names."""
+        self.suffixes: list[str] = state.get("suffixes", [])
+        self.absent: list[str] = state.get("absent", [])
+        """Uids of the sources whose disappearance has been dealt with."""
+        self.faults: dict[str, str] = state.get("faults", {})
+        self.seen: dict[str, Any] = state.get("seen", {})
+        """The settings and the state of git that all this holds for."""
+        self.is_modified = False
 
     @classmethod
     def load(cls, store: Path, root: Path, log: Log) -> Self:
@@ -105,13 +102,13 @@ class Cache:
             is_current = is_whole and state.pop("release") == _RELEASE
             # A restored ledger may lack what was read before.
             if is_current and log.holds(Head(*state.pop("head"))):
-                return cls(path, log, **state)
+                return cls(path, log, state)
         return cls(path, log)
 
     def start_from(self, other: "Cache") -> None:
         """A new worktree need not parse the files that it has in common with the main one."""
         for path, entry in other.entries():
-            self.remember(path, replace(entry, stamp=0))
+            self.remember(path, entry._replace(stamp=0))
         self.seen = {"settings": other.seen.get("settings")}
 
     def entry(self, path: str) -> CachedFile | None:
@@ -122,14 +119,14 @@ class Cache:
 
     def doubt(self, path: str) -> None:
         """So that the next sync reads it."""
-        self.remember(path, replace(self.entry(path) or CachedFile(), stamp=0, digest=""))
+        self.remember(path, (self.entry(path) or CachedFile())._replace(stamp=0, digest=""))
 
     def layout(self, source_uid: str) -> Layout:
         return _layout(self.path.parent, source_uid)
 
     def keep_layout(self, source_uid: str, layout: Layout) -> None:
         if layout != self.layout(source_uid):
-            _write(self.path.with_name(f"{source_uid}.json"), orjson.dumps(layout))
+            _write(self.path.with_name(f"{source_uid}.json"), orjson.dumps(layout._asdict()))
 
     def rows(self, source_uid: str) -> bytes:
         try:
@@ -141,7 +138,7 @@ class Cache:
         _write(self.path.with_name(f"{source_uid}.rows"), rows)
 
     def remember(self, path: str, entry: CachedFile) -> None:
-        row = [getattr(entry, name) for name in CachedFile.__slots__]
+        row = list(entry)
         self.is_modified |= self.files.get(path) != row
         self.files[path] = row
 
@@ -193,7 +190,7 @@ def _layout(folder: Path, source_uid: str) -> Layout:
     try:
         return Layout(**orjson.loads((folder / f"{source_uid}.json").read_bytes()))
     except (OSError, ValueError, TypeError):
-        return Layout()
+        return Layout({})
 
 
 def _folder(store: Path, root: Path) -> Path:

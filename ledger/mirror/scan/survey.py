@@ -138,7 +138,7 @@ def _is_as_read(cache: Cache, prefix: str, path: str) -> bool:
     entry = cache.entry(path)
     if not (entry and entry.digest):
         return False
-    entry.stamp = _settled_stamp(_on_disk(prefix, path))
+    entry = entry._replace(stamp=_settled_stamp(_on_disk(prefix, path)))
     try:
         is_same = digest_of(_on_disk(prefix, path)) == entry.digest
     except OSError:

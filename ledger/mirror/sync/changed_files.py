@@ -4,7 +4,6 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import PurePosixPath
 
 from ledger.errors import InvalidInput, UnreadableSource
@@ -69,7 +68,7 @@ class ChangedFiles:
             self._cache.note_scans_taken([path])
         reading = context.open(path)
         if before and before.digest == reading.saved.digest and not even_if_same:
-            self._cache.remember(path, replace(before, stamp=reading.saved.stamp))
+            self._cache.remember(path, before._replace(stamp=reading.saved.stamp))
             self.count_as_before(path)
             return None
         if not (context.force or reading.saved.has_whole_lines) and self._is_cut_short(reading):
@@ -155,7 +154,7 @@ class ChangedFiles:
         except (UnreadableSource, InvalidInput, OSError) as error:
             context.report.skipped.append(Skipped(path, str(error)))
             before = cache.entry(path) or CachedFile()
-            cache.remember(path, replace(before, stamp=stamp, digest="", skipped=str(error)))
+            cache.remember(path, before._replace(stamp=stamp, digest="", skipped=str(error)))
             cache.faults.pop(path, None)
             is_source = before.format or context.has_records(path)
             if is_source and not context.places.is_private(path):

@@ -5,7 +5,9 @@ from functools import cache, cached_property, partial
 
 from ledger.errors import UnreadableSource
 from ledger.mirror import registry
-from ledger.mirror.diff.branch_rules import DefaultBranch, FileWins, Forced, SideBranch, Version
+from ledger.mirror.diff.authority import Authority
+from ledger.mirror.diff.branch_rules import OUTSIDE_GIT, SOURCE_WINS
+from ledger.mirror.diff.checkout import FileHistory
 from ledger.mirror.diff.matcher import Matcher
 from ledger.mirror.diff.parsed_file import BATCH, ParsedFile
 from ledger.mirror.diff.statements import Statement, key_of
@@ -22,25 +24,18 @@ class Unfinished(UnreadableSource):
 
 
 def authority_over(
-    context: SyncContext, path: str, reading: ParsedFile | None, *, is_first_import: bool = False
-) -> FileWins:
+    context: SyncContext, path: str, reading: ParsedFile | None, *, is_wanted_whole: bool = False
+) -> Authority:
     """Without a reading, the file is gone."""
     checkout = context.checkout
-    if context.force:
-        return Forced(checkout)
-    if not checkout.follows(path):
-        return FileWins(checkout)
-
-    @cache
-    def read(name: str) -> Version:
-        return reading.version(checkout.blob(name)) if reading else {}
-
-    content = reading.saved.content if reading else None
-    if checkout.refs.side_branch is None:
-        return DefaultBranch(checkout, path, content, read)
-    authority = SideBranch(checkout, path, content, read)
-    authority.is_first_import = is_first_import
-    return authority
+    file = (
+        FileHistory(
+            checkout, path, reading.saved.content, reading.version, is_wanted_whole=is_wanted_whole
+        )
+        if reading
+        else FileHistory(checkout, path)
+    )
+    return Authority(file, SOURCE_WINS, checkout.base) if context.force else Authority.over(file)
 
 
 class FileSync:
@@ -70,9 +65,9 @@ class FileSync:
         # Unasked, an old branch must not bring back a file that has since been moved or deleted.
         is_wanted_whole = is_asked_for and self._is_first_import
         self.authority = (
-            authority_over(context, reading.path, reading, is_first_import=is_wanted_whole)
+            authority_over(context, reading.path, reading, is_wanted_whole=is_wanted_whole)
             if is_mirrored
-            else FileWins(context.checkout)
+            else Authority(FileHistory(context.checkout, reading.path), OUTSIDE_GIT)
         )
 
     def run(self, once_readable: Callable[[], None] = lambda: None) -> None:

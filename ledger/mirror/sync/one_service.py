@@ -5,7 +5,9 @@ from functools import cache, partial
 
 from ledger.errors import InvalidInput
 from ledger.mirror import registry
-from ledger.mirror.diff.branch_rules import ServiceWins
+from ledger.mirror.diff.authority import Authority
+from ledger.mirror.diff.branch_rules import SOURCE_WINS
+from ledger.mirror.diff.checkout import FileHistory
 from ledger.mirror.diff.matcher import Matcher, Neighbours
 from ledger.mirror.diff.statements import Statement, StatementMaker
 from ledger.mirror.diff.steps import Diff, Differ, vanishing
@@ -59,7 +61,7 @@ class ServiceSync:
         self._uid = context.keys.service_uid(name)
         self._replaced = {context.keys.source_uid(path): path for path in replaces}
         self._is_first = not context.writer.reader.has_records_of(self._uid)
-        self._authority = ServiceWins(context.checkout)
+        self._authority = Authority(FileHistory(context.checkout, name), SOURCE_WINS)
         self._stated: set[str] = set()
         self._has_left_some_out = False
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from ledger.errors import StoreUnavailable
@@ -149,7 +149,7 @@ class Sync:
             else:
                 file.mark_vanished()
                 cache.remember(
-                    path, replace(files.mirrored[path], waiting=file.authority.is_waiting)
+                    path, files.mirrored[path]._replace(waiting=file.authority.is_waiting)
                 )
         for source_uid in sorted(unsettled) if not files.behind else ():
             if self._settle_absence(source_uid):

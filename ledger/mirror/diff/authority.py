@@ -1,0 +1,99 @@
+"""Applies the branch rules to the records of one source."""
+
+from typing import Any, NamedTuple
+
+from ledger.mirror.diff.branch_rules import (
+    DEFAULT_BRANCH,
+    OUTSIDE_GIT,
+    SIDE_BRANCH,
+    Do,
+    Rules,
+    Table,
+)
+from ledger.mirror.diff.cases import Case
+from ledger.mirror.diff.checkout import FileHistory
+from ledger.mirror.diff.statements import Statement
+from ledger.model.records import Record
+
+
+class Ruling(NamedTuple):
+    """The source's word counts, with this bookkeeping."""
+
+    unmerged_on: str | None
+    origin: dict[str, Any]
+    status_only: bool = False
+
+
+class Authority:
+    """A method gives None to leave the ledger as it is."""
+
+    def __init__(self, file: FileHistory, rules: Rules, commit: str | None = None) -> None:
+        """`commit` is the default branch's, which what is taken counts as read at."""
+        self._file, self._checkout = file, file.checkout
+        self._rules = rules
+        self._commit = commit
+        self.is_waiting = False
+        """The file differs from the ledger, and may count for more at another commit."""
+        self.held_back = 0
+        """How many records are newer in the ledger than in this checkout."""
+
+    @classmethod
+    def over(cls, file: FileHistory) -> "Authority":
+        checkout = file.checkout
+        if not checkout.follows(file.path):
+            return cls(file, OUTSIDE_GIT)
+        return cls(
+            file, SIDE_BRANCH if checkout.refs.side_branch else DEFAULT_BRANCH, checkout.base
+        )
+
+    def on_new(self, statement: Statement) -> Ruling | None:
+        return self._decide(self._rules.new, Case(self._file, None, statement))
+
+    def on_change(self, record: Record, statement: Statement) -> Ruling | None:
+        self.is_waiting |= self._rules is SIDE_BRANCH
+        return self._decide(self._rules.changed, Case(self._file, record, statement))
+
+    def on_vanished(self, record: Record) -> Ruling | None:
+        self.is_waiting |= self._rules is SIDE_BRANCH
+        return self._decide(self._rules.vanished, Case(self._file, record, None))
+
+    @property
+    def is_old_news(self) -> bool:
+        """Whether the whole file is only what some earlier commit left here."""
+        return self._rules is SIDE_BRANCH and self._file.is_as_at_base
+
+    def has_seen(self, record: Record) -> bool:
+        """Whether this checkout can have had the record, and so can have rewritten it."""
+        if self._rules not in (DEFAULT_BRANCH, SIDE_BRANCH):
+            return True
+        is_near = record.unmerged_on in (None, self._checkout.refs.side_branch)
+        return is_near and Case(self._file, record, None).has_read_commit(None)
+
+    def _decide(self, table: Table, case: Case) -> Ruling | None:
+        action = next(action for applies, action in table if applies(case))
+        self.is_waiting |= action not in (Do.TAKE, Do.KEEP_LABEL, Do.LEAVE)
+        self.held_back += action is Do.HOLD_BACK
+        match action:
+            case Do.TAKE:
+                return self._as_default(self._commit)
+            case Do.TAKE_FROM_BASE:
+                is_later = case.has_read_commit(self._commit)
+                return self._as_default(self._commit if is_later else case.origin.get("commit"))
+            case Do.LABEL | Do.LABEL_STATUS:
+                return self._labelled(case, status_only=action is Do.LABEL_STATUS)
+            case Do.TAKE_STATUS:
+                return Ruling(case.label, {"by": self._checkout.clone}, status_only=True)
+            case Do.KEEP_LABEL:
+                return Ruling(case.label, {})
+        return None
+
+    def _as_default(self, commit: str | None) -> Ruling:
+        clone = self._checkout.clone
+        at = self._checkout.time_of(commit) if commit and clone else None
+        return Ruling(None, {"commit": commit, "commit_time": at, "by": clone, "default": None})
+
+    def _labelled(self, case: Case, *, status_only: bool) -> Ruling:
+        default = case.default_says()
+        origin = {"by": self._checkout.clone, "default": default and list(default)}
+        read_at = {} if case.origin else {"commit": self._commit}
+        return Ruling(self._checkout.refs.side_branch, read_at | origin, status_only)
