@@ -8,8 +8,9 @@ from ledger.model.kinds import STATUSES
 from ledger.store import Store
 
 
-def test_each_verb_has_one_row():
-    assert sorted(each.verb for each in CATALOGUE) == sorted(Verb)
+def test_each_verb_is_used_and_each_type_has_one_row():
+    assert {each.verb for each in CATALOGUE} == set(Verb)
+    assert sum(len(each.nouns) for each in CATALOGUE) == len(EVENT_TYPES)
 
 
 def test_each_status_of_a_plan_is_a_verb_of_plans():
