@@ -22,6 +22,7 @@ Occasion = Literal[
     "error",
     "dispatch",
     "briefing",
+    "remark",
     "answer",
     "report",
     "compaction",
@@ -37,6 +38,7 @@ class Call:
 
     A `draft` is a plan that is not presented yet; without text, planning has only just begun.
     `dispatch` is heard by the agent that delegates, and `briefing` by the one delegated to.
+    A `remark` is only kept, for an `answer` that comes without its text.
     """
 
     occasion: Occasion
@@ -54,6 +56,7 @@ class Call:
     """False for an approval that the host gave by itself."""
     in_plan_mode: bool = False
     after_compaction: bool = False
+    follows_remark: bool = False
     is_follow_up: bool = False
     """A message to a sub-agent that has had its brief."""
 
@@ -72,16 +75,18 @@ class Launch:
         """It will be committed, so it names no path and has to be harmless in any shell."""
         self.on_windows = on_windows
 
-    def posix(self, *extra: str) -> str:
-        """For `sh`. It succeeds even if the program is gone, since a failure can block a tool."""
+    def posix(self, *extra: str, otherwise: str = "") -> str:
+        """For `sh`. If the program is gone it prints `otherwise`: a failure can block a tool."""
         import shlex
 
-        return f"{shlex.join([*self.words, *extra])} 2>/dev/null || true"
+        fallback = f"echo {shlex.quote(otherwise)}" if otherwise else "true"
+        return f"{shlex.join([*self.words, *extra])} 2>/dev/null || {fallback}"
 
-    def powershell(self, *extra: str) -> str:
+    def powershell(self, *extra: str, otherwise: str = "") -> str:
         """The same for PowerShell."""
-        program = self.words[0].replace("'", "''")
-        return f"try {{ & '{program}' {' '.join([*self.words[1:], *extra])} }} catch {{}}; exit 0"
+        program, rest = self.words[0].replace("'", "''"), " ".join([*self.words[1:], *extra])
+        fallback = f" '{otherwise}' " if otherwise else ""
+        return f"try {{ & '{program}' {rest} }} catch {{{fallback}}}; exit 0"
 
 
 class Host(ABC):
@@ -101,8 +106,8 @@ class Host(ABC):
     announces_subagents = True
     needs_output = False
     """Whether it wants `{}` when there is nothing to say."""
-    runs_hooks_of: Sequence[str] = ()
-    """Other hosts whose settings it also obeys. Their hooks stand aside when it `is_caller`."""
+    tells_beside_context = True
+    """False if an output is for the agent or for the person, never both. The agent comes first."""
 
     @abstractmethod
     def read(self, payload: Json, event: str) -> Call | None:
@@ -116,9 +121,9 @@ class Host(ABC):
         """The output that shows `message` to the person, if the host has one."""
         return {}
 
-    def is_caller(self, payload: Json, environment: Mapping[str, str]) -> bool:
-        """Whether this host sent what another host's hook was given."""
-        return False
+    def other_caller(self, payload: Json, environment: Mapping[str, str]) -> str | None:
+        """The name of the host that sent this, if it is another that runs this one's hooks."""
+        return None
 
     def size(self, text: str) -> int:
         return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2

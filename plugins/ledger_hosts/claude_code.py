@@ -1,17 +1,20 @@
 """Claude Code."""
 
 import os
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 
 from ledger import Call, Host, Launch, hookimpl
 from ledger_hosts.claude_format import ClaudeFormatHost, denial, for_event
 from ledger_hosts.loose_json import Json, at, object_at, objects_at, path_at, prose_at, text_at
 from ledger_hosts.payloads import added_by_edit, prompting, settings_folder, stopping
-from ledger_hosts.transcripts import Entry, owners_words
+from ledger_hosts.transcripts import Entry, began_in, owners_words, rows
 
 _BRIEF_KEYS = {"Agent": "prompt", "Task": "prompt", "SendMessage": "message"}
 _EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+_ROWS_BEFORE_THE_FOLDER, _NAME_COMPARED = 50, 150
 _BEFORE_FEEDBACK = "To tell you how to proceed, the user said:"
 
 
@@ -70,6 +73,15 @@ class ClaudeCode(ClaudeFormatHost):
         brief = {_BRIEF_KEYS[payload["tool_name"]]: f"{call.text}\n\n{context}"}
         return for_event(payload, updatedInput=payload["tool_input"] | brief)
 
+    def other_caller(self, payload: Json, environment: Mapping[str, str]) -> str | None:
+        # Any of them may have been started from another's shell, and have inherited its marks.
+        is_marked = any(map(environment.get, (*self.shell_marks, "CLAUDE_CODE_ENTRYPOINT")))
+        if "cursor_version" in payload or (environment.get("CURSOR_VERSION") and not is_marked):
+            return "cursor"
+        if environment.get("COPILOT_CLI") and ("timestamp" in payload or not is_marked):
+            return "copilot"
+        return None
+
     def entries(self, row: Json) -> Iterator[Entry]:
         if row.get("type") == "assistant":
             yield "agent", prose_at(row, "message", "content")
@@ -89,6 +101,17 @@ class ClaudeCode(ClaudeFormatHost):
                 if used.get("name") == "ExitPlanMode" and used.get("id") in refused:
                     return text_at(used, "input", "plan")
         return ""
+
+    def transcripts(self, folders: Sequence[Path]) -> Iterator[tuple[Path, str]]:
+        """A folder of them is named for where they began, but `a-b` and `a/b` give one name."""
+        names = tuple(re.sub(r"[^A-Za-z0-9]", "-", str(each))[:_NAME_COMPARED] for each in folders)
+        for path in (self.hooks_file(None).parent / "projects").glob("*/*.jsonl"):
+            # Earlier releases kept a sub-agent's beside the session's.
+            if path.parent.name.startswith(names) and not path.name.startswith("agent-"):
+                opening = islice(rows(path), _ROWS_BEFORE_THE_FOLDER)
+                named = filter(None, (text_at(row, "cwd") for row, _ in opening))
+                if began_in(next(named, ""), folders):
+                    yield path, path.stem
 
     def subagent_transcripts(self, transcript: Path, session: str) -> Iterable[Path]:
         return (transcript.parent / transcript.stem / "subagents").rglob("*.jsonl")

@@ -1,7 +1,8 @@
 """Codex CLI."""
 
+import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from ledger import Call, Host, Launch, hookimpl
@@ -17,7 +18,7 @@ from ledger_hosts.loose_json import (
     text_at,
 )
 from ledger_hosts.payloads import added_by_patch, prompting, settings_folder, stopping
-from ledger_hosts.transcripts import Entry, last_rows, owners_words, recent, rows
+from ledger_hosts.transcripts import Entry, began_in, first_row, last_rows, owners_words, recent
 
 TRUST = "Open /hooks in Codex and trust the ledger's hooks. Until then it skips them."
 
@@ -32,6 +33,12 @@ _FAILURE = (
 )
 _END_OF_OUTPUT = 4000
 _START_OF_TURN_BYTES = 200_000
+# Hooks get every variable, but an MCP server only a few of Codex's choice and those named.
+_CHOOSE_THE_LEDGER = ("LEDGER_URL", "LEDGER_DIR", "LEDGER_HOME", "XDG_DATA_HOME")
+_FOR_THE_SERVER = (
+    *(*_CHOOSE_THE_LEDGER, "LEDGER_SEMANTIC_MODEL", "PGHOST", "PGPORT", "PGDATABASE", "PGUSER"),
+    *("PGPASSWORD", "PGPASSFILE", "PGSERVICE", "PGSERVICEFILE", "PGSSLMODE", "PGSSLROOTCERT"),
+)
 _SECONDS_AT_END = 3  # It allows no more.
 
 
@@ -100,10 +107,17 @@ class Codex(ClaudeFormatHost):
         elif item.get("type") == "message" and item.get("role") == "assistant":
             yield "agent", re.sub(_PLAN_BLOCK, "", prose_at(item, "content"))
 
+    def transcripts(self, folders: Sequence[Path]) -> Iterator[tuple[Path, str]]:
+        """Not a sub-agent's, in which the brief would pass for the owner's words."""
+        for kept in ("sessions", "archived_sessions"):
+            for path in self.hooks_file(None).with_name(kept).rglob("*.jsonl"):
+                start = object_at(first_row(path), "payload")
+                if began_in(text_at(start, "cwd"), folders) and not at(start, "source", "subagent"):
+                    yield path, text_at(start, "id")
+
     def hidden_brief(self, find_parent: Callable[[], Path | None], own: Path | None) -> str:
         """Newer models encrypt the brief. Then its name and the talk that led to it stand in."""
-        start, _ = next(rows(own), ({}, 0))
-        task = text_at(start, "payload", "agent_path").rpartition("/")[2]
+        task = text_at(own and first_row(own), "payload", "agent_path").rpartition("/")[2]
         if not task:
             return ""
         parent = find_parent()
@@ -135,16 +149,25 @@ class Codex(ClaudeFormatHost):
             options["commandWindows"] = f'cmd /d /c call "{program}" {rest}'
         return options
 
+    def server_entry(self, launch: Launch) -> Json:
+        return super().server_entry(launch) | {"env_vars": list(_FOR_THE_SERVER)}
+
     def next_steps(self, project: Path | None) -> Iterator[str]:
         yield TRUST
         if project:
             yield "Trust this folder in Codex, or it ignores the project's hooks."
 
     def faults(self, project: Path | None) -> Iterator[tuple[str, str]]:
-        from ledger_hosts.install.codex_trust import untrusted_hooks
+        from ledger_hosts.install.codex_config import untrusted_hooks, withheld_from_server
 
         if count := untrusted_hooks(self, project, self.servers_file(None)):
             yield f"Codex does not trust {count} of the hooks in {self.hooks_file(project)}.", TRUST
+        in_use = [*filter(os.environ.get, _CHOOSE_THE_LEDGER)]
+        if withheld := withheld_from_server(self.servers_file(project), in_use):
+            yield (
+                f"Codex keeps {', '.join(withheld)} from the MCP server, which uses another ledger.",
+                f"Run `ledger install codex{' --scope project' if project else ''}`.",
+            )
 
 
 def _is_planning(payload: Json) -> bool:

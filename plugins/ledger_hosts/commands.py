@@ -10,7 +10,7 @@ from ledger.terminal import SET_UP, JsonFlag, emit, examples, plain, say, styled
 if TYPE_CHECKING:
     from ledger_hosts.install.installer import Installation
 
-_HOSTS = "claude-code, codex, gemini, or one that a plugin adds."
+_HOSTS = "claude-code, codex, gemini, copilot, opencode, cursor, or one that a plugin adds."
 HostArgument = Annotated[str, typer.Argument(metavar="HOST", help=_HOSTS)]
 ScopeOption = Annotated[
     str, typer.Option(help="`user` reaches every project and worktree. `project` can be committed.")

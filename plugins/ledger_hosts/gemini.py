@@ -2,11 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ledger import Call, Host, Launch, hookimpl
-from ledger.text.encoding import decode_loosely
 from ledger_hosts.claude_format import ClaudeFormatHost, for_event
 from ledger_hosts.loose_json import (
     Json,
@@ -24,7 +23,7 @@ from ledger_hosts.payloads import (
     settings_folder,
     stopping,
 )
-from ledger_hosts.transcripts import Entry, owners_words, recent, size_of
+from ledger_hosts.transcripts import Entry, began_in, first_row, owners_words, recent, text_of
 
 _FAILED = r"(?m)^Exit Code: -?[1-9]"
 _SHELL_WRAPPING = r"(?m)^(?:</?untrusted_context>|Process Group PGID:.*|Output: )\n?"
@@ -84,6 +83,12 @@ class Gemini(ClaudeFormatHost):
             for used in objects_at(row, "toolCalls"):
                 if used.get("name") == "complete_task":
                     yield "agent", _report(object_at(used, "args"))
+
+    def transcripts(self, folders: Sequence[Path]) -> Iterator[tuple[Path, str]]:
+        for marker in self.hooks_file(None).with_name("tmp").glob("*/.project_root"):
+            if began_in(text_of(marker).strip(), folders):
+                for path in marker.with_name("chats").glob("*.jsonl"):
+                    yield path, text_at(first_row(path), "sessionId")
 
     def subagent_transcripts(self, transcript: Path, session: str) -> Iterable[Path]:
         return (transcript.parent / Path(session).name).glob("*.jsonl") if session else ()
@@ -167,8 +172,7 @@ def _plan(payload: Json) -> str:
     if not (transcript and name):
         return ""
     session = Path(text_at(payload, "session_id")).name
-    path = transcript.parent.parent / session / "plans" / name.name
-    return decode_loosely(path.read_bytes()) if size_of(path) else ""
+    return text_of(transcript.parent.parent / session / "plans" / name.name)
 
 
 def _report(value: object, depth: int = 0) -> str:

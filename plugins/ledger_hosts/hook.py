@@ -11,7 +11,8 @@ import orjson
 from ledger import Call, Host
 from ledger.errors import InvalidInput, LedgerError, NotInitialised
 from ledger.location import Location, locate
-from ledger_hosts.loose_json import Json, parse_object
+from ledger.model.framing import CLOSE, OPEN
+from ledger_hosts.loose_json import Json, parse_object, text_at
 from ledger_hosts.registry import host_named
 from ledger_hosts.replies import Reply
 
@@ -118,6 +119,9 @@ class Exchange:
 
     def _hear(self, host: Host, data: bytes) -> None:
         payload = parse_object(data) if len(data) <= _LARGEST_INPUT else None
+        if payload and (caller := host.other_caller(payload, os.environ)):
+            self._stand_aside(host_named(caller), payload)
+            return
         call = host.read(payload, self._event) if payload else None
         if payload is not None and call is None:
             return
@@ -136,9 +140,34 @@ class Exchange:
             )
         self._call, self._payload = call, payload
 
+        if call.occasion == "remark" or call.follows_remark:
+            from ledger_hosts import remarks
+
+            if call.occasion == "remark":
+                remarks.keep(location.store, call.session, call.text)
+                return
+            call.text = remarks.take(location.store, call.session)
+
         from ledger_hosts.occasions import respond
 
         respond(host, call, location, self.reply, self._started + self.seconds)
+
+    def _stand_aside(self, caller: Host, payload: Json) -> None:
+        """`caller` would drop the answer. Where it has no hooks of its own, its agent is told."""
+        from ledger_hosts.install.inspection import has_working_hooks
+
+        self._host = caller
+        if text_at(payload, "hook_event_name").lower() != "sessionstart":
+            return
+        location = _project(text_at(payload, "cwd"), caller)
+        if not (location and _has_store(location)):
+            return
+        if not any(has_working_hooks(caller, each) for each in (None, location.root)):
+            self._call = Call("start")
+            self.reply.context.append(
+                f"{OPEN}\nThis project has a memory, but nothing is recalled or checked in "
+                f"{caller.title} until the user runs `ledger install {caller.name}`.\n{CLOSE}"
+            )
 
 
 def _project(folder: str, host: Host) -> Location | None:

@@ -37,7 +37,8 @@ class Reply:
         output = host.tell(self.for_person()) if self.messages else {}
         context = _fitted("\n".join(filter(None, self.context)), host)
         if call and context and (self.held or call.can_inform):
-            output |= host.decide(call, payload, context, self.held)
+            decision = host.decide(call, payload, context, self.held)
+            return output | decision if host.tells_beside_context else decision
         return output
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.hosts.chat import HOSTS, Chat, add_tasks
+from tests.hosts.events import Sender
 
 
 @pytest.fixture(params=HOSTS)
@@ -14,3 +15,11 @@ def chat(host, project, ledger, home, monkeypatch):
     monkeypatch.chdir(home)
     add_tasks(ledger)
     return Chat(host, project.root, home)
+
+
+@pytest.fixture
+def sender(host, project, ledger, home, monkeypatch):
+    """The same, for a host with a format of its own."""
+    monkeypatch.chdir(home)
+    add_tasks(ledger)
+    return Sender(host, project.root)

@@ -11,9 +11,11 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from ledger import Ledger
+from ledger import Launch, Ledger
+from ledger_hosts.registry import host_named
 from ledger_hosts.replies import Reply
 from tests.hosts.chat import FINDING, HOSTS, SOUND, STALE, Chat, Output, add_tasks, hear
+from tests.hosts.events import checked
 from tests.support import LEDGER
 
 claude_code = pytest.mark.parametrize("host", ["claude-code"])
@@ -280,3 +282,46 @@ def test_a_transcript_that_cannot_exist_does_not_break_this_session_or_the_next(
 def test_mutated_payloads_and_transcripts_never_break_a_hook(chat, project, monkeypatch):
     monkeypatch.chdir(project.root)
     fuzz(chat, seed=1, rounds=250)
+
+
+own_formats = pytest.mark.parametrize("host", ["copilot", "opencode", "cursor"])
+
+
+@own_formats
+@pytest.mark.parametrize("state", STATES)
+def test_so_it_is_in_the_hosts_with_formats_of_their_own(sender, project, ledger, state):
+    sender.seconds = "1" if state == "locked" else "300"
+
+    with store_that_is(state, project, ledger):
+        outputs = [sender.send(event, **fields) for event, fields in sender.every_event()]
+
+    is_usable = state in ("sound", "locked")
+    assert ("memory is unavailable" in str(outputs[0])) != is_usable
+    assert any("Held." in str(each) for each in outputs) == is_usable
+    if is_usable:
+        assert ledger.list("finding").total == 1
+
+
+@own_formats
+def test_nor_do_garbage_and_mutated_payloads_break_those(sender, project, monkeypatch):
+    monkeypatch.chdir(project.root)
+    chance, events = random.Random(1), sender.every_event()
+
+    assert "Held." not in str([sender.send_bytes(events[2][0], data) for data in GARBAGE])
+    checked(sender.host, run_hook(project, sender.host, stdin=GARBAGE[1]))
+    for _ in range(150):
+        event, fields = chance.choice(events)
+        payload = mutated(sender.payload(event, **fields), chance)
+        output = str(sender.send_bytes(event, json.dumps(payload).encode()))
+        assert "unavailable" not in output or "not a JSON object" in output, payload
+
+
+@pytest.mark.parametrize("host", ["copilot", "cursor"])
+@pytest.mark.parametrize("program", [["/gone/recall-ledger"], ["sh", "-c", "exit 2"]])
+def test_a_program_that_is_gone_or_fails_denies_no_tool(host, program):
+    launch = Launch([*program, "hook", host], is_shared=False, on_windows=False)
+    entry = host_named(host).hook_entry("preToolUse", launch)
+
+    done = subprocess.run(["sh", "-c", entry.get("bash") or entry["command"]], capture_output=True)
+
+    assert (done.returncode, checked(host, done.stdout)) == (0, {})

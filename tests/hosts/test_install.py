@@ -12,7 +12,7 @@ from ledger import InvalidInput, Ledger
 from ledger_hosts.install import command_lines
 from ledger_hosts.install.diagnosis import faults
 from ledger_hosts.install.installer import install, uninstall
-from ledger_hosts.registry import host_named
+from ledger_hosts.registry import all_hosts, host_named
 from tests.hosts.chat import STALE, Output
 
 THEIRS = {"type": "command", "command": "notify-send done"}
@@ -97,9 +97,11 @@ def test_the_commands_say_what_they_changed_or_why_not(project):
     assert (done.returncode, str(path) in done.stderr) == (2, True)
 
 
+@pytest.mark.parametrize("host", [each.name for each in all_hosts()])
 @pytest.mark.parametrize("scope", ["user", "project"])
 def test_uninstall_leaves_no_file_that_install_made(host, scope, project, home):
-    install(host, scope)
+    assert install(host, scope).mcp
+    assert not install(host, scope).changed
     uninstall(host, scope)
 
     assert not files_in(home, project.root)
@@ -210,6 +212,20 @@ def test_a_moved_program_is_repointed_and_the_persons_additions_stay(monkeypatch
     assert path.read_text() == mine
 
 
+def test_codex_passes_its_server_what_chooses_the_ledger(project, tmp_path, monkeypatch):
+    install("codex")
+    path = host_named("codex").servers_file(None)
+    put(path, re.sub(r"env_vars = .*", 'env_vars = ["MINE"]', path.read_text()))
+    monkeypatch.setenv("LEDGER_DIR", str(tmp_path))
+    assert "keeps LEDGER_DIR from the MCP server" in str(list(faults(project.root)))
+
+    install("codex")
+
+    passed = tomllib.loads(path.read_text())["mcp_servers"]["ledger"]["env_vars"]
+    assert passed[:4] == ["MINE", "LEDGER_URL", "LEDGER_DIR", "LEDGER_HOME"]
+    assert "MCP" not in str(list(faults(project.root)))
+
+
 def test_linked_settings_stay_linked_but_a_project_cannot_link_outside(project, home):
     real = put(home / "dotfiles" / "settings.json", "{}")
     for folder in (home, project.root):
@@ -288,7 +304,14 @@ def test_the_windows_commands_are_recognised_as_ours(host, monkeypatch):
 
 @pytest.mark.parametrize(
     ("variable", "name"),
-    [("CLAUDECODE", "claude-code"), ("CODEX_THREAD_ID", "codex"), ("GEMINI_CLI", "gemini")],
+    [
+        ("CLAUDECODE", "claude-code"),
+        ("CODEX_THREAD_ID", "codex"),
+        ("GEMINI_CLI", "gemini"),
+        ("COPILOT_CLI", "copilot"),
+        ("OPENCODE", "opencode"),
+        ("CURSOR_AGENT", "cursor"),
+    ],
 )
 def test_an_agents_shell_is_not_the_owner(project, monkeypatch, variable, name):
     monkeypatch.setenv(variable, "1")

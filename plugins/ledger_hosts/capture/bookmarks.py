@@ -11,6 +11,7 @@ from ledger import Call, Host
 from ledger.files import hashed_name, private_folder, write_atomically
 from ledger_hosts.loose_json import parse_object
 from ledger_hosts.registry import find_host
+from ledger_hosts.transcripts import modified
 
 _TYPES = {"host": str, "path": str, "session": str, "offset": int, "is_main": bool, "state": str}
 
@@ -79,10 +80,3 @@ class Bookmarks:
             return None
         mark = Bookmark(**{name: given[name] for name in _TYPES})
         return mark if find_host(mark.host) and mark.offset >= 0 else None
-
-
-def modified(path: Path) -> float:
-    try:
-        return path.stat().st_mtime
-    except (OSError, ValueError):
-        return 0

@@ -13,7 +13,7 @@ from ledger.files import hashed_name
 from ledger.model.framing import one_line, without_ledger_output
 from ledger_hosts import transcripts
 from ledger_hosts.capture import handoffs
-from ledger_hosts.capture.bookmarks import Bookmark, Bookmarks, modified
+from ledger_hosts.capture.bookmarks import Bookmark, Bookmarks
 from ledger_hosts.capture.privacy import PersonalFacts
 from ledger_hosts.capture.reports import Strictness, reported_in
 from ledger_hosts.capture.titles import gist_of
@@ -119,7 +119,9 @@ class Recorder:
             self._reply.messages.insert(0, f"{behind} transcript(s) wait for the next start")
 
     def _idle_seconds(self, mark: Bookmark) -> float:
-        return time.time() - (modified(Path(mark.path)) or self._bookmarks.saved_at(mark))
+        return time.time() - (
+            transcripts.modified(Path(mark.path)) or self._bookmarks.saved_at(mark)
+        )
 
     def _read_session(self, mark: Bookmark, deadline: float) -> bool:
         """False if time ran out first."""
@@ -134,7 +136,8 @@ class Recorder:
             if is_open and (mark.state == "ended" or self._idle_seconds(mark) > _ABANDONED_SECONDS):
                 closing = handoffs.closing_message(transcripts.recent(path, host.entries))
                 self._keep_handoff(
-                    closing, _Voice.of(mark, datetime.fromtimestamp(modified(path), UTC))
+                    closing,
+                    _Voice.of(mark, datetime.fromtimestamp(transcripts.modified(path), UTC)),
                 )
                 self._bookmarks.save(replace(mark, state="closed"))
         except _OutOfTimeError:

@@ -123,4 +123,10 @@ class _Edit:
 
 def _merged(found: object, entry: Json) -> Json:
     """Settings that the person added to the entry stay."""
-    return (found if isinstance(found, dict) else {}) | entry
+    kept = found if isinstance(found, dict) else {}
+    merged = kept | entry
+    if isinstance(kept.get("tools"), list):
+        merged["tools"] = kept["tools"]
+    if isinstance(named := kept.get("env_vars"), list):
+        merged["env_vars"] = [*named, *(n for n in entry.get("env_vars", ()) if n not in named)]
+    return merged

@@ -27,7 +27,8 @@ class _Node:
 class JsonDocument:
     """Raises ValueError for a text that is not a JSON object, comments aside."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, trailing_commas: bool = False) -> None:
+        self._trailing_commas = trailing_commas
         self.text = text if text.strip() else BLANK
         self._newline = "\r\n" if "\r\n" in text else "\n"
         indent = re.search(r'^([ \t]+)"', text, re.MULTILINE)
@@ -37,6 +38,8 @@ class JsonDocument:
 
     def get(self, *path: Key) -> Any:
         bare = _TOKEN.sub(lambda token: _blanked(token[0]), self.text)
+        if self._trailing_commas:
+            bare = re.sub(rf"({_STRING})|,(?=\s*[\]}}])", lambda found: found[1] or " ", bare)
         value = json.loads(bare)
         for key in path:
             value = value.get(key) if isinstance(value, dict) else value[key]

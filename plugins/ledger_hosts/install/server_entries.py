@@ -13,7 +13,7 @@ SERVER = "ledger"
 
 class JsonServers:
     def __init__(self, text: str, key: str) -> None:
-        self._document, self._key = JsonDocument(text), key
+        self._document, self._key = JsonDocument(text, trailing_commas=True), key
 
     def entry(self) -> object:
         return at(self._document.container(dict, self._key), SERVER)

@@ -49,10 +49,10 @@ class SettingsFile:
     def save(self) -> None:
         if self.text in ("", BLANK) and not self.path.is_symlink():
             self._target.unlink(missing_ok=True)
-            if self._project not in (None, self.path.parent) and not any(
-                self.path.parent.iterdir()
-            ):
-                self._target.parent.rmdir()
+            for folder in self._target.parents if self._project else ():
+                if folder == self._project or any(folder.iterdir()):
+                    break
+                folder.rmdir()
             return
         mode = _SHARED_MODE if self._project else _PRIVATE_MODE
         if self._target.exists():

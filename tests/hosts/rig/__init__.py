@@ -13,7 +13,7 @@ import pytest
 CHECKOUT = Path(__file__).resolve().parents[3]
 # Each run has a network of its own, so the port is always free.
 PORT = 18_080
-PROGRAMS = {"claude-code": "claude", "codex": "codex", "gemini": "gemini"}
+PROGRAMS = {"claude-code": "claude"}
 SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin"
 
 _CODEX_CONFIG = f"""model = "mock-model"
@@ -42,6 +42,12 @@ _GEMINI_SETTINGS = {
     "telemetry": {"enabled": False},
     "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
 }
+_OPENCODE_CONFIG = {
+    "model": "anthropic/claude-sonnet-4-5",
+    "provider": {
+        "anthropic": {"options": {"baseURL": f"http://127.0.0.1:{PORT}/v1", "apiKey": "dummy"}}
+    },
+}
 
 
 def offline(command, home, path=""):
@@ -57,6 +63,7 @@ def offline(command, home, path=""):
         "TMPDIR": home / "tmp",
         "SHELL": "/bin/bash",
         "LANG": "C.UTF-8",
+        "XDG_CACHE_HOME": home.parent / "cache",  # Shared, since Copilot CLI unpacks itself there.
     }
     return [
         *(tools["unshare"], "-n" if os.geteuid() == 0 else "-rn", "env", "-i"),
@@ -81,7 +88,7 @@ class Session:
 class Agent:
     def __init__(self, host, project, home):
         folder = Path(os.environ.get("AGENT_CLIS", CHECKOUT / ".tools" / "agent-clis"))
-        self.program = folder.absolute() / "node_modules" / ".bin" / PROGRAMS[host]
+        self.program = folder.absolute() / "node_modules" / ".bin" / PROGRAMS.get(host, host)
         if not self.program.exists():
             pytest.skip(f"needs the CLIs of tests/hosts/package.json in {folder}, or AGENT_CLIS")
         self.host, self.project, self.home = host, project, home
@@ -90,8 +97,9 @@ class Agent:
             ".codex/config.toml": _CODEX_CONFIG + trusted,
             ".gemini/settings.json": json.dumps(_GEMINI_SETTINGS, indent=2),
             ".gemini/trustedFolders.json": json.dumps({str(project.root): "TRUST_FOLDER"}),
+            ".config/opencode/opencode.json": json.dumps(_OPENCODE_CONFIG, indent=2),
         }.items():
-            (home / name).parent.mkdir(exist_ok=True)
+            (home / name).parent.mkdir(parents=True, exist_ok=True)
             (home / name).write_text(text)
 
     def run(self, *prompts, path="", **script):

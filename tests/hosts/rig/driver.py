@@ -2,9 +2,11 @@
 
 import json
 import os
+import pty
 import signal
 import subprocess
 import sys
+import termios
 import threading
 import time
 from contextlib import contextmanager, suppress
@@ -14,7 +16,7 @@ from tests.hosts.rig import PORT
 from tests.hosts.rig.model import ScriptedModel
 
 _KEY = "dummy-key-for-the-scripted-model"
-_LIMIT_SECONDS = 400
+_LIMIT_SECONDS = 40
 # A host writes its transcript a moment after it has sent the next request.
 _FLUSH_SECONDS = 2
 
@@ -74,6 +76,61 @@ class Driver:
                 "-m", "gemini-2.5-pro", "--approval-mode", mode, *resume, "-p", prompt
             ):
                 pass
+
+    def copilot(self):
+        os.environ.update(COPILOT_OFFLINE="true", COPILOT_AUTO_UPDATE="false")
+        os.environ.update(COPILOT_PROVIDER_TYPE="anthropic", COPILOT_MODEL="claude-sonnet-4")
+        os.environ.update(COPILOT_PROVIDER_BASE_URL=self.model.url, COPILOT_PROVIDER_API_KEY=_KEY)
+        os.environ.update(COPILOT_ALLOW_ALL="true", GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS="true")
+        if self.job.get("plan_mode"):  # Its plan tool is offered only on the interactive screen.
+            return self._on_screen("--plan", "-i", *self.job["prompts"])
+        for number, prompt in enumerate(self.job["prompts"]):
+            with self._started("-p", prompt, *(["--continue"] if number else [])):
+                pass
+
+    def opencode(self):
+        for switch in ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"):
+            os.environ[f"OPENCODE_DISABLE_{switch}"] = "1"
+        # It would wait for the registry to install these types, which the plugin does not import.
+        for folder in (Path.home() / ".config/opencode", Path(self.job["project"], ".opencode")):
+            if folder.is_dir():
+                (folder / "node_modules").mkdir(exist_ok=True)
+                locked = {"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}
+                (folder / "package-lock.json").write_text(json.dumps(locked))
+        os.environ["PWD"] = self.job["project"]
+        agent = ("--agent", "plan") if self.job.get("plan_mode") else ()
+        if self.job.get("on_screen"):
+            return self._on_screen(*agent, "--prompt", *self.job["prompts"])
+        for number, prompt in enumerate(self.job["prompts"]):
+            with self._started("run", *agent, *(["--continue"] if number else []), prompt):
+                pass
+
+    def _on_screen(self, *arguments):
+        """In a terminal, until the model is asked for a turn with `kill`.
+
+        `keys` has what to type, once, when a text comes on the screen.
+        """
+        terminal, theirs = pty.openpty()
+        termios.tcsetwinsize(theirs, (50, 200))
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+        self._child = subprocess.Popen(
+            [self.job["program"], *arguments],
+            cwd=self.job["project"],
+            env={**os.environ, "TERM": "xterm-256color"},
+            start_new_session=True,
+            **streams,
+        )
+        os.close(theirs)
+        limit, keys = threading.Timer(_LIMIT_SECONDS, self._kill), dict(self.job.get("keys", {}))
+        limit.start()
+        with suppress(OSError):  # It has ended.
+            while shown := os.read(terminal, 65_536):
+                self.output.append(shown.decode(errors="replace"))
+                for text in [each for each in keys if each in "".join(self.output)]:
+                    time.sleep(0.5)
+                    os.write(terminal, keys.pop(text).encode())
+        limit.cancel()
+        self._kill()
 
     def _approve(self, message):
         given = message["request"]["input"]
