@@ -165,7 +165,7 @@ class Codex(ClaudeFormatHost):
         in_use = [*filter(os.environ.get, _CHOOSE_THE_LEDGER)]
         if withheld := withheld_from_server(self.servers_file(project), in_use):
             yield (
-                f"Codex keeps {', '.join(withheld)} from the MCP server, which uses another ledger.",
+                f"Codex keeps {', '.join(withheld)} from the MCP server, but not from hooks.",
                 f"Run `ledger install codex{' --scope project' if project else ''}`.",
             )
 

@@ -207,7 +207,8 @@ def _after_tool(payload: Json, plan_file: Path) -> Call | None:
     result = text_at(payload, "toolResult", "textResultForLlm")
     if tool == "exit_plan_mode" and result.startswith("Plan approved"):
         plan = text_of(plan_file) or text_at(given, "summary")
-        return Call("approval", plan, by_owner="auto-approved" not in result) if plan else None
+        # Autopilot is where a run with nobody at the screen goes next.
+        return Call("approval", plan, by_owner="autopilot mode" not in result) if plan else None
     if tool == "ask_user" and result.startswith(_ANSWERED):
         asked = text_at(given, "message") or text_at(given, "question")
         return Call("choices", choices={asked: result.removeprefix(_ANSWERED).strip()})

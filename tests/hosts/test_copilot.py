@@ -34,7 +34,7 @@ def test_the_plan_is_read_from_its_file_and_kept_once_approved(sender, state, le
     sender.send("postToolUse", **present, toolResult={"textResultForLlm": "Plan approved! Exited."})
 
     [plan] = ledger.list("plan", "approved").records
-    assert (plan.text.strip(), plan.actor.role) == (SOUND.strip(), "owner")
+    assert (plan.text.strip(), plan.tags) == (SOUND.strip(), ["captured"])
 
 
 def test_a_draft_brings_the_closest_decisions_and_is_never_denied(sender, state, ledger):

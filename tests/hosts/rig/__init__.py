@@ -78,6 +78,11 @@ class Session:
     output: str
     """What the CLI printed, which includes what a person would have been shown and asked."""
 
+    def instructed(self):
+        """The system prompt of the main agent's first request, as text."""
+        first = next(each["body"] for each in self.requests if each["thread"] == "main")
+        return json.dumps(first["system"], ensure_ascii=False)
+
     def heard(self, thread="main"):
         """The conversation in each request that the model received, as text."""
         bodies = (each["body"] for each in self.requests if each["thread"] == thread)

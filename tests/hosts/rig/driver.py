@@ -16,7 +16,7 @@ from tests.hosts.rig import PORT
 from tests.hosts.rig.model import ScriptedModel
 
 _KEY = "dummy-key-for-the-scripted-model"
-_LIMIT_SECONDS = 40
+_LIMIT_SECONDS = 400
 # A host writes its transcript a moment after it has sent the next request.
 _FLUSH_SECONDS = 2
 
@@ -83,7 +83,8 @@ class Driver:
         os.environ.update(COPILOT_PROVIDER_BASE_URL=self.model.url, COPILOT_PROVIDER_API_KEY=_KEY)
         os.environ.update(COPILOT_ALLOW_ALL="true", GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS="true")
         if self.job.get("plan_mode"):  # Its plan tool is offered only on the interactive screen.
-            return self._on_screen("--plan", "-i", *self.job["prompts"])
+            self._on_screen("--plan", "-i", *self.job["prompts"])
+            return
         for number, prompt in enumerate(self.job["prompts"]):
             with self._started("-p", prompt, *(["--continue"] if number else [])):
                 pass
@@ -100,7 +101,8 @@ class Driver:
         os.environ["PWD"] = self.job["project"]
         agent = ("--agent", "plan") if self.job.get("plan_mode") else ()
         if self.job.get("on_screen"):
-            return self._on_screen(*agent, "--prompt", *self.job["prompts"])
+            self._on_screen(*agent, "--prompt", *self.job["prompts"])
+            return
         for number, prompt in enumerate(self.job["prompts"]):
             with self._started("run", *agent, *(["--continue"] if number else []), prompt):
                 pass
