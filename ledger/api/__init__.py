@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
     from ledger.api.file_checks import Verdicts
-    from ledger.api.results import Audit, Events, Listing, Rebuilt, Shown, Summary, Written
+    from ledger.api.results import Audit, Changed, Events, Listing, Rebuilt, Shown, Summary, Written
     from ledger.mirror.reports import Discovery, Sources, Trusted
     from ledger.model.drafts import Draft
     from ledger.model.events import Actor, Event
@@ -306,6 +306,30 @@ class Ledger:
 
         return set_status(self._parts, id, status, reason, by, at, expected_version, actor)
 
+    def set_many(
+        self,
+        ids: Sequence[str],
+        status: str,
+        *,
+        reason: str | None = None,
+        by: str | None = None,
+        at: Time | None = None,
+        only_from: str | None = None,
+    ) -> Changed:
+        """As `set`, in one commit, whole or not at all. Acceptances pass the gate one by one.
+
+        With `only_from`, a record in another status, or in a file, is left alone and named.
+        """
+        from ledger.api.batches import set_many
+
+        return set_many(self._parts, names(ids), status, reason, by, at, only_from)
+
+    def undo(self, ids: Sequence[str] = (), *, only_from: str | None = None) -> Changed:
+        """Give records the status and reason that they last had: by default, those last set."""
+        from ledger.api.batches import undo
+
+        return undo(self._parts, names(ids), only_from)
+
     def mute(self, id: str, code: str | None = None) -> Written:
         """Keep a record, or one notice code about it, from every agent until `unmute`."""
         from ledger.api.statuses import set_muted
@@ -352,11 +376,23 @@ class Ledger:
         limit: int | None = None,
         offset: int = 0,
         order: Order = "oldest",
+        since: Time | None = None,
+        before: Time | None = None,
     ) -> Listing:
         """Every matching record, unless `limit` is given. `total` counts them all."""
         from ledger.api.queries import listing
 
-        return listing(self._parts, kind, status, tag=tag, limit=limit, offset=offset, order=order)
+        return listing(
+            self._parts,
+            kind,
+            status,
+            tag=tag,
+            limit=limit,
+            offset=offset,
+            order=order,
+            since=since,
+            before=before,
+        )
 
     def symptoms(self) -> Listing:
         """Every incident, in the order of its symptom."""
@@ -390,11 +426,22 @@ class Ledger:
         kind: Names | None = None,
         since: Time | None = None,
         before: Time | None = None,
+        status: Names | None = None,
+        offset: int = 0,
     ) -> Recalled:
-        """The best matches with their live status. `before` also stands in for "now"."""
+        """A slice of the query's one ranking, with live statuses. `before` also stands for now."""
         from ledger.api.queries import recall
 
-        return recall(self._parts, query, limit, kind=kind, since=since, before=before)
+        return recall(
+            self._parts,
+            query,
+            limit,
+            kind=kind,
+            since=since,
+            before=before,
+            status=status,
+            offset=offset,
+        )
 
     def facts(self, topic: str | None = None) -> Listing:
         """Every personal fact in force, oldest first, or those of them that are about `topic`."""

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import reduce
 
 from ledger.api.parts import Parts
+from ledger.api.past_states import state_at
 from ledger.api.refresh import catch_up, drain_inbox
 from ledger.api.results import Events, Listing, Shown, Summary
 from ledger.errors import InvalidInput, UnknownRecord
-from ledger.gate.memory import Names, names
+from ledger.gate.memory import Memory, Names, names
 from ledger.gate.provenance import add_provenance
 from ledger.model import kinds, times
 from ledger.model.events import Event
-from ledger.model.evolve import evolve
-from ledger.model.records import PARENT, SUPERSEDED_BY, Record
+from ledger.model.records import PARENT, Record
 from ledger.model.redaction import encodable
 from ledger.model.times import Time
 from ledger.plugins import CHECKS
@@ -33,7 +32,9 @@ def show(parts: Parts, id: str, *, as_of: Time | None = None) -> Shown:
     history = reader.log.of_record(record.uid)
     children = lookup.referrers(reader, record, [PARENT])
     if moment:
-        record, history = _as_of(record, history, moment)
+        if not (then := state_at(Memory(parts.shelf), record, moment)):
+            raise UnknownRecord(f"{record.id} did not exist until {history[0].occurred_at}.")
+        record, history = then
         reader.name_references([record])
     ids = [each.id for each in children if not moment or each.created_at <= moment]
     return Shown.of(record, history=history, children=ids, degraded=degraded)
@@ -48,6 +49,8 @@ def listing(
     limit: int | None = None,
     offset: int = 0,
     order: Order = "oldest",
+    since: Time | None = None,
+    before: Time | None = None,
 ) -> Listing:
 
     _check_counts(limit=limit, offset=offset)
@@ -55,8 +58,12 @@ def listing(
     statuses = [kinds.parse_any_status(each) for each in names(status or ())]
     if len(wanted) == 1:
         statuses = [s if s == kinds.UNKNOWN else kinds.parse_status(*wanted, s) for s in statuses]
+    earliest, latest = (times.timestamp(each) if each else None for each in (since, before))
     degraded = catch_up(parts)
-    reader, where = parts.store.reader, Where(wanted, statuses, tag=tag)
+    reader, where = (
+        parts.store.reader,
+        Where(wanted, statuses, tag=tag, since=earliest, before=latest),
+    )
     with reader.connection.snapshot():
         records = reader.records(where, order, limit, offset)
         return Listing(records, reader.count(where), degraded)
@@ -101,13 +108,23 @@ def recall(
     kind: Names | None = None,
     since: Time | None = None,
     before: Time | None = None,
+    status: Names | None = None,
+    offset: int = 0,
 ) -> Recalled:
-    _check_counts(limit=limit)
+    _check_counts(limit=limit, offset=offset)
+    statuses = [kinds.parse_any_status(each) for each in names(status or ())]
     wanted = _kinds(kind)
     earliest, latest = (times.timestamp(each) if each else None for each in (since, before))
     behind = catch_up(parts)
+    among = parts.store.reader.positions(Where(wanted, statuses)) if statuses else None
     recalled = parts.search.recall(
-        encodable(query), limit=limit, kinds=wanted, since=earliest, before=latest
+        encodable(query),
+        limit=limit,
+        offset=offset,
+        kinds=wanted,
+        since=earliest,
+        before=latest,
+        among=among,
     )
     recalled.degraded += behind
     add_provenance(parts.store.reachable_reader(recalled.degraded), recalled.hits)
@@ -126,25 +143,3 @@ def _check_counts(**counts: int | None) -> None:
     for name, count in counts.items():
         if count is not None and not 0 <= count < 2**60:
             raise InvalidInput(f"{name} must be a whole number from 0 up, not {count}.")
-
-
-def _as_of(record: Record, history: list[Event], moment: str) -> tuple[Record, list[Event]]:
-    if history[0].occurred_at > moment:
-        raise UnknownRecord(f"{record.id} did not exist until {history[0].occurred_at}.")
-    earlier = [event for event in history if _took_effect(event) <= moment]
-    then = reduce(evolve, earlier[1:], evolve(None, earlier[0]))
-    if then.status_at and then.status_at > moment and (then.is_closed or then.is_withdrawn):
-        # Imported already closed. Its file says when that happened, but not what it was before.
-        then.status = kinds.default_status(then.kind) if then.is_closed else kinds.UNKNOWN
-        then.status_at = then.reason = then.raw_status = None
-        then.successors, then.links = (
-            [],
-            [link for link in then.links if link.type != SUPERSEDED_BY],
-        )
-    return then, earlier
-
-
-def _took_effect(event: Event) -> str:
-    """A status can be learnt late: from a file, or from a successor with an earlier date."""
-    dated: str | None = event.data.get("status_at") if "status" in event.data else None
-    return min(event.occurred_at, dated or event.occurred_at)

@@ -25,6 +25,19 @@ class Written(Record):
 
 
 @dataclass(slots=True)
+class LeftAlone:
+    id: str
+    reason: str
+
+
+@dataclass(slots=True)
+class Changed:
+    records: list[Written]
+    total: int
+    left_alone: list[LeftAlone] = field(default_factory=list)
+
+
+@dataclass(slots=True)
 class Shown(Record):
     history: list[Event] = field(default_factory=list)
     children: list[str] = field(default_factory=list)

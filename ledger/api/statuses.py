@@ -19,6 +19,8 @@ from ledger.model.verdicts import Verdict
 from ledger.store import lookup, supersession
 from ledger.store.reader import Reader
 
+GATED = ("accepted", "presented", "approved")
+
 
 def set_status(
     parts: Parts,
@@ -35,6 +37,29 @@ def set_status(
     parts.warnings += catch_up(parts)
     record = lookup.one(parts.store.reader, id)
     status = kinds.parse_status(record.kind, status)
+    check_settable(parts, record)
+    actor = parts.acting(actor)
+    gated = status in GATED and status != record.status
+    if gated:
+        _check_version(record, expected_version)
+        changes = changes_for(parts.store.reader, record, status, reason, by)
+        verdict = _set_through_gate(parts, record, changes, actor, when)
+        return written_record(parts, record.uid, verdict=verdict)
+    with parts.store.transaction(actor) as transaction:
+        reader = transaction.reader
+        record = lookup.one(reader, record.uid)
+        _check_version(record, expected_version)
+        transaction.change(record, changes_for(reader, record, status, reason, by), at=when)
+    written = written_record(parts, record.uid)
+    written.stored = "recorded" if transaction.appended else "unchanged"
+    if written.kind == "task" and written.is_closed:
+        written.open_followups = lookup.open_followups(parts.store.reader, written)
+    return written
+
+
+def check_settable(parts: Parts, record: Record) -> None:
+    if record.erased:
+        raise InvalidInput(f"{record.id} has been erased, and cannot change.")
     if record.mirrored and not record.missing_from_source:
         if service := parts.mirror.services().get(record.source_uid or ""):
             raise MirroredRecord(
@@ -44,23 +69,6 @@ def set_status(
             f"The status of {record.id} belongs to its file.",
             f"Edit {parts.mirror.placed(record).source}.",
         )
-    actor = parts.acting(actor)
-    gated = status in ("accepted", "presented", "approved") and status != record.status
-    if gated:
-        _check_version(record, expected_version)
-        changes = _changes(parts.store.reader, record, status, reason, by)
-        verdict = _set_through_gate(parts, record, changes, actor, when)
-        return written_record(parts, record.uid, verdict=verdict)
-    with parts.store.transaction(actor) as transaction:
-        reader = transaction.reader
-        record = lookup.one(reader, record.uid)
-        _check_version(record, expected_version)
-        transaction.change(record, _changes(reader, record, status, reason, by), at=when)
-    written = written_record(parts, record.uid)
-    written.stored = "recorded" if transaction.appended else "unchanged"
-    if written.kind == "task" and written.is_closed:
-        written.open_followups = lookup.open_followups(parts.store.reader, written)
-    return written
 
 
 def _set_through_gate(
@@ -106,7 +114,7 @@ def _check_version(record: Record, expected: int | None) -> None:
         raise VersionConflict(f"{record.id} is at version {record.version}, not {expected}.")
 
 
-def _changes(
+def changes_for(
     reader: Reader, record: Record, status: str, reason: str | None, by: str | None
 ) -> dict[str, Any]:
     """The rules of a status change, the same for every entry point."""

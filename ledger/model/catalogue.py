@@ -79,7 +79,7 @@ _RECORDED = tuple(kind for kind in KINDS if kind not in _FIRST_VERBS)
 CATALOGUE = (
     EventType(_RECORDED, Verb.RECORDED, "A new record."),
     EventType(KINDS, Verb.REVISED, "Something other than its status changed."),
-    EventType(KINDS, Verb.TRANSITIONED, "Its status changed.", "from"),
+    EventType(KINDS, Verb.TRANSITIONED, "Its status changed.", "from batch"),
     EventType(KINDS, Verb.LINKED, "Its successors changed, and its status did not."),
     EventType(KINDS, Verb.SUPERSEDED, "A newer record replaced it.", "from"),
     EventType(KINDS, Verb.REINSTATED, "What replaced it no longer does.", "from"),
@@ -118,6 +118,10 @@ CATALOGUE = (
     EventType(("branch",), Verb.DIVERGED, "A side branch changed a source.", "live by"),
     EventType(("branch",), Verb.ENDED, "That branch was merged or deleted.", "live"),
     EventType(("history",), Verb.READ, "Commits were read up to these.", "tips"),
+    EventType(
+        ("notice",), Verb.MUTED, "One about no record was marked wrong.", "code muted context"
+    ),
+    EventType(("notice",), Verb.UNMUTED, "That was taken back.", "muted"),
     EventType(("scan",), Verb.IMPORTED, "A scanner's report was taken in."),
 )
 EVENT_TYPES = {each.verb.of(noun): each for each in CATALOGUE for noun in each.nouns}

@@ -28,14 +28,14 @@ TRANSITIONS: dict[str, dict[str, tuple[str, ...]]] = {
     "finding": {
         "open": ("resolved", "dismissed"),
         "candidate": ("open", "resolved", "dismissed"),
-        "resolved": ("open", "dismissed"),
-        "dismissed": ("open", "resolved"),
+        "resolved": ("open", "candidate", "dismissed"),
+        "dismissed": ("open", "candidate", "resolved"),
     },
     "followup": {
         "open": ("candidate", "done", "dropped"),
         "candidate": ("open", "done", "dropped"),
-        "done": ("open", "dropped"),
-        "dropped": ("open", "done"),
+        "done": ("open", "candidate", "dropped"),
+        "dropped": ("open", "candidate", "done"),
     },
     "incident": {
         "open": ("settled", "moot"),

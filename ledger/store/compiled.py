@@ -145,11 +145,14 @@ RECORDS_WHERE = Sql(
     'limit offset',
 )
 COUNT_WHERE = Sql('SELECT count(*) AS count_1 FROM records WHERE {}')
+POSITIONS_WHERE = Sql('SELECT records.position FROM records WHERE {}')
 IS_ANY = Sql('1 = 1')
 IS_OF_KINDS = Sql('records.kind IN ({})')
 IS_IN_STATUSES = Sql('records.status IN ({})')
 IS_OF_SEVERITIES = Sql('records.severity_rank IN ({})')
 IS_OF_SOURCES = Sql('records.source IN ({})')
+IS_CREATED_SINCE = Sql('records.created_at >= ?', 'since')
+IS_CREATED_BEFORE = Sql('records.created_at < ?', 'before')
 HAS_TAGS = Sql(
     "records.uid IN (SELECT links.record FROM links WHERE links.type = 'tag:' AND links.target IN "
     '({}))',

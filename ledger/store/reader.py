@@ -38,6 +38,8 @@ class Where(NamedTuple):
     """Whose `path` or `paths` field has one of these."""
     retiring: bool = False
     source_uid: str | None = None
+    since: str | None = None
+    before: str | None = None
 
     def sql(self) -> tuple[str, list[Any]]:
         conditions: list[str] = [compiled.RETIRES_A_NAME if self.retiring else compiled.IS_ANY]
@@ -53,6 +55,13 @@ class Where(NamedTuple):
             if values:
                 conditions.append(condition.among(values))
                 parameters.extend(values)
+        for condition, time in (
+            (compiled.IS_CREATED_SINCE, self.since),
+            (compiled.IS_CREATED_BEFORE, self.before),
+        ):
+            if time:
+                conditions.append(condition)
+                parameters.append(time)
         return " AND ".join(conditions), parameters
 
 
@@ -104,6 +113,11 @@ class Reader:
         condition, parameters = where.sql()
         sql = compiled.COUNT_WHERE.format(condition)
         return int(self.connection.execute(sql, parameters)[0][0])
+
+    def positions(self, where: Where) -> set[int]:
+        condition, parameters = where.sql()
+        rows = self.connection.execute(compiled.POSITIONS_WHERE.format(condition), parameters)
+        return {position for (position,) in rows}
 
     def counts(self) -> dict[tuple[str, str], int]:
         """By kind and status."""

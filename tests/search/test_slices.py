@@ -63,3 +63,13 @@ def test_a_plan_that_was_only_checked_is_found_by_its_id(ledger):
     ledger.check("Add a cache in front of the export")
     assert [hit.id for hit in ledger.recall("pln 1").hits] == ["PLN-1"]
     assert not ledger.recall("cache export").hits
+
+
+def test_pages_and_a_status_filter_keep_to_that_ranking(crowded):
+    whole = crowded.recall("R-12 daemon", 1000).hits
+    pages = [crowded.recall("R-12 daemon", 25, offset=n).hits for n in range(0, 200, 25)]
+    assert [hit.id for page in pages for hit in page] == [hit.id for hit in whole]
+
+    still_open = [hit.id for hit in whole if hit.status == "open"]
+    found = crowded.recall("R-12 daemon", 20, offset=20, status="open")
+    assert ([hit.id for hit in found.hits], found.total) == (still_open[20:40], len(still_open))

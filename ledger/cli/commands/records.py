@@ -1,4 +1,4 @@
-"""add, set, mute and unmute."""
+"""add, mute and unmute."""
 
 from typing import Annotated
 
@@ -71,25 +71,6 @@ def add(
     emit_written(written, as_json)
 
 
-def set_status(
-    id: IdArgument,
-    status: Annotated[str, typer.Argument(help="A status of the record's kind.")],
-    reason: ReasonOption = None,
-    by: Annotated[str | None, typer.Option(metavar="ID", help="What supersedes it.")] = None,
-    at: AtOption = None,
-    expected_version: Annotated[
-        int | None, typer.Option(help="Refuse if the record has changed since this version.")
-    ] = None,
-    as_json: JsonFlag = False,
-) -> None:
-    """Change a record's status."""
-    with opened() as ledger:
-        written = ledger.set(
-            id, status, reason=reason, by=by, at=at, expected_version=expected_version
-        )
-    emit_written(written, as_json)
-
-
 def mute(id: IdArgument, code: CodeOption = None, as_json: JsonFlag = False) -> None:
     """Stop a record from holding or reminding any agent."""
     with opened() as ledger:
@@ -135,10 +116,8 @@ def register(app: typer.Typer) -> None:
         "ledger add decision 'One tenant per database' --status accepted --supersedes DR-047",
         "ledger add finding 'IDOR in export' --severity high --field path=api/export.py",
     )
-    setting = ("ledger set id-131 done", "ledger set DR-047 superseded --by DR-060")
     for name, command, usage in (
         ("add", add, adding),
-        ("set", set_status, setting),
         ("mute", mute, ("ledger mute DR-012", "ledger mute id-131 --code stale-citation")),
         ("unmute", unmute, ("ledger unmute DR-012",)),
     ):
