@@ -13,7 +13,9 @@ Kind = Literal["heading", "paragraph", "item", "cell", "code"]
 
 _FIELD = re.compile(r"[*_]{0,2}([^\W\d_][\w /&'()-]{0,40}?)[*_]{0,2} ?[:：][*_]{0,2}(?:\s+|$)")
 _BOLD_LINE = re.compile(r"\*\*[^*]+\*\*$|__[^_]+__$")
-_NEW_THOUGHT = re.compile(r"[*_]*[A-Z][a-z]|[\w* -]{1,30}:|[\w-]+ [a-z]+(?:s|ed)\b|[✅✓✔❌•]")
+_NEW_THOUGHT = re.compile(
+    r"[*_]*[A-Z][a-z]|[\w* -]{1,30}:|[\w-]+ [a-z]+(?:s|ed)\b|[✅✓✔❌•→]|->|<-"
+)
 _UNFINISHED = re.compile(
     r"(?:,|\b(?:the|an?|of|to|in|on|by|for|with|and|or|is|was|be|via|under|until|once|after))$"
 )
@@ -43,6 +45,8 @@ class Block:
     field: str = ""
     """Its own label, as in `**Depends on:** T-1`."""
     column: str = ""
+    columns: tuple[str, ...] = ()
+    """The headers of its table."""
     row: tuple[str, ...] = ()
     """The other cells of its table row."""
     ticked: bool | None = None
@@ -106,7 +110,7 @@ class _Placer:
         start = self._starts[line - 1] + max(0, self._lines[line - 1].rfind(content))
         leads = []
         while item:
-            leads.append(item.text.partition("\n")[0][:_LONGEST_LABEL])
+            leads.append(item.text.partition("\n")[0].strip()[:_LONGEST_LABEL])
             item = item.parent
         block = Block(start, start + len(content), kind, headings=self._headings)
         block.leads = tuple(filter(None, (*leads, self._lead_in[-_LONGEST_LABEL:])))
@@ -172,6 +176,7 @@ class _Placer:
                 block.end = block.start + len(texts[index])
                 if number != table.line:
                     block.column = "".join(table.header[index : index + 1])
+                    block.columns = tuple(table.header[:_CELLS_KEPT])
                 before = texts[max(0, index - _CELLS_KEPT) : index]
                 block.row = (*before, *texts[index + 1 : index + 1 + _CELLS_KEPT])
 

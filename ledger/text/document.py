@@ -43,10 +43,8 @@ class Document:
         return Sentence(position, position, "", Block(position, position, "code"))
 
     def after(self, sentence: Sentence) -> Sentence | None:
-        """The next sentence of the same block."""
         index = bisect_right(self._starts, sentence.start)
-        following = self._sentences[index] if index < len(self._sentences) else None
-        return following if following and following.block is sentence.block else None
+        return self._sentences[index] if index < len(self._sentences) else None
 
 
 @lru_cache(maxsize=1)

@@ -14,6 +14,7 @@ from ledger.text.lexicon import (
     HEDGES,
     MODALS,
     NEGATIONS,
+    PREPOSITIONS,
     REMOVING,
     STAYING,
     SUBJECTS,
@@ -48,6 +49,7 @@ _OPENS_A_CLAUSE = words("because since so while whereas although then until unle
 _SUCCESSION = words("with by to → favor favour using into")
 _REPLACING = words("replace swap rename supersede drop retire abandon deprecate remove")
 _TRACES = words("reference references call calls support test tests docs mention mentions need")
+_SUPPOSING = words("think believe mean means should will do can")
 _FAILING = words("forget fail hesitate")
 _LONGEST_SUBJECT = 4
 
@@ -77,21 +79,30 @@ def is_kept_out(sentence: str, start: int, end: int) -> bool:
         start, end = sentence.rfind("`", 0, start), sentence.find("`", end) + 1 or end
     opening = max((a for a, _ in clause_spans(sentence) if a <= start), default=0)
     before, after = tokens(sentence[opening:start]), tokens(sentence[end:])
-    is_subject = not before or not is_command(before)
+    is_subject = not is_command(before) and PREPOSITIONS.isdisjoint(before[-2:])
     return _is_turned_against(before) or _is_called_absent(after, is_subject)
+
+
+def is_turned_away(lead: str) -> bool:
+    """Whether what follows these words is kept out, as after "We will not add"."""
+    return _is_turned_against(tokens(lead))
 
 
 def _is_turned_against(before: list[str]) -> bool:
     turns: list[str] = []
     outer: list[list[str]] = []
+    # The comma after "Without a cache" or "To avoid a cache" ends its reach.
+    is_fronted = before[:1] in (["unlike"], ["without"], ["to"], ["with"], ["after"])
     for index, word in enumerate(before):
         previous, rest = before[index - 1] if index else "", before[index + 1 :]
         if word == "(":
             outer.append(turns.copy())
         elif word == ")":
             turns = outer.pop() if outer else turns
-        elif word in _OPENS_A_CLAUSE or _starts_anew(word, rest):
+        elif word in _OPENS_A_CLAUSE or _starts_anew(previous, word, rest):
             turns = []
+        elif word == "," and is_fronted and not outer:
+            turns, is_fronted = [], False
         elif word in NEGATIONS or word in CONTRASTS:
             # "Neither A nor B" and "no A and no B" turn once.
             turns = [word] if turns and turns[-1] in NEGATIONS | CONTRASTS else [*turns, word]
@@ -105,10 +116,10 @@ def _is_turned_against(before: list[str]) -> bool:
     return len(turns) % 2 == 1
 
 
-def _starts_anew(word: str, rest: list[str]) -> bool:
+def _starts_anew(previous: str, word: str, rest: list[str]) -> bool:
     """As in "drop the cache and call X", unlike "drop the cache and X" or "do not add or use X"."""
     if word not in (",", "and", ":"):
-        return False
+        return word in ("we", "i") and previous not in _SUPPOSING
     rest = [each for each in rest if each in NEGATIONS or not is_adverb(each)]
     if not rest or (word == "," and "or" in rest[:4] and not set(rest[:2]) & DETERMINERS):
         return False
@@ -117,7 +128,7 @@ def _starts_anew(word: str, rest: list[str]) -> bool:
 
 def _removing(word: str, previous: str) -> str:
     """The plain form of a verb that takes its object away."""
-    if word in ("removal", "deletion", "retirement", "leftover", "leftovers", "remnants"):
+    if word in ("removal", "deletion", "retirement", "leftover", "leftovers", "remnants", "grep"):
         return "remove"
     if previous in DETERMINERS and previous not in ("this", "that"):
         return ""
@@ -138,9 +149,10 @@ def _is_called_absent(after: list[str], is_subject: bool) -> bool:
             if not is_denied:
                 return False
         elif word in ABSENT:
-            is_predicate = has_verb or index == 0 or after[index - 1] in "(:—,"
+            is_predicate = has_verb or index == 0 or after[index - 1] in ("(", ":", "—", ",", "we")
             is_passive = after[index + 1 : index + 2] not in (["the"], ["a"], ["an"])
-            return is_predicate and is_passive and not is_denied
+            is_about_it = is_subject or after[0] in ("(", ",", "—", ":", "which") or index == 0
+            return is_predicate and is_passive and is_about_it and not is_denied
         elif word in AUXILIARIES or word in STAYING or (has_verb and word in ("to", "longer")):
             has_verb = True
         elif is_adverb(word) or word in ("(", ")", ":", "—", ",", "which", "that", "we"):

@@ -4,7 +4,7 @@ import re
 
 from ledger.text.lexicon import words
 from ledger.text.mood import governor_of
-from ledger_checks.wording.clauses import OTHER, Reading, plain, without_brackets
+from ledger.text.vicinity import OTHER, Reading, plain, without_brackets
 
 _MAKES = words(
     "create add write generate scaffold introduce draft make build emit produce define declare "

@@ -5,13 +5,13 @@ from collections import Counter
 
 from ledger.text.document import Document
 from ledger.text.paths import Reference, references_in
+from ledger.text.vicinity import Reading, read
 from ledger_checks.code_drift.existence import (
     is_needed,
     is_said_to_be_gone,
     is_taken_to_exist,
     will_be_made,
 )
-from ledger_checks.wording.clauses import Reading, read
 
 _MENTIONS_READ = 8
 _EXAMPLE = re.compile(r"\b(?:e\.g\.|like|such as)[\s,:`*]*$")

@@ -13,7 +13,8 @@ from ledger_sources.prose.statements import statements
 
 _GONE = r"(?:retired|deprecated|obsolete|superseded|banned|forbidden|renamed|no longer used)"
 _AVOID = (
-    r"(?:(?:aliases |terms |words )?to avoid|avoid|(?:do not|don't|never) (?:use|say)|formerly"
+    r"(?:(?:[a-z]+ )?to avoid|avoid|(?:do not|don't|never) (?:use|say)|formerly"
+    r"|(?:deprecated|retired|banned|former|old) (?:synonyms|aliases|names|terms)"
     r"|previously|former|instead of|replaces|renamed from)"
 )
 _RETIRED_SECTION = re.compile(
@@ -52,6 +53,12 @@ _OLD_NAMES = re.compile(
     rf"(?:[*_]{{0,3}}\b_?{_AVOID}[*_]{{0,3}}:[*_]{{0,3}}"
     r"|\b(?:formerly|previously (?=called|known)|renamed from)(?: ?called| ?known as)?"
     rf"|\b{_AVOID}(?= [`\"“*]))\s*(?P<names>.+?)(?=\.\s|\.?$|[;)|]| [—(])",
+    re.IGNORECASE,
+)
+# Such a label opens a part of the entry above it, and is no term of its own.
+_ASPECT = re.compile(
+    rf"[\W_]{{0,9}}(?:{_AVOID}|definition|meaning|examples?|usage|notes?|related(?: terms)?"
+    r"|see also|synonyms|aliases|source|why|context|where)[\W_]{0,9}",
     re.IGNORECASE,
 )
 _PLACEHOLDER = re.compile(r"\[[^\[\]]*\]|\{.*\}|")
@@ -117,7 +124,7 @@ def _in_section(document: ProseFile, heading: Heading | None, span: Span) -> Ite
         for statement in statements(paragraph):
             text, line = statement.text, statement.line
             match = _DEFINITION.match(text)
-            if match and not re.fullmatch(rf"(?i)[\W_]{{0,9}}{_AVOID}[\W_]{{0,9}}", match["term"]):
+            if match and not _ASPECT.fullmatch(match["term"]):
                 term = match["term"]
                 is_listed = is_listing and (statement.item is not None or term[0] in "*`")
                 if is_listed or "~~" in term or _MARKED_GONE.search(match["rest"]):

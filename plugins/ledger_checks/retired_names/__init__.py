@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ledger import Moment, Notice, Section, hookimpl
+from ledger.model.verdicts import PLAN_POINTS
 
 if TYPE_CHECKING:
     from ledger import Memory
@@ -14,7 +15,7 @@ _NOT_IN_FORCE = ("proposed", "presented", "candidate", "cancelled", "abandoned",
 
 @hookimpl
 def on_decision_point(moment: Moment, memory: Memory) -> list[Notice | Section] | None:
-    if moment.point not in ("plan", "ratify", "dispatch"):
+    if moment.point not in PLAN_POINTS:
         return None
     retiring = [
         record
@@ -25,6 +26,6 @@ def on_decision_point(moment: Moment, memory: Memory) -> list[Notice | Section] 
     ]
     if not retiring:
         return None
-    from ledger_checks.wording.retired import retired_names
+    from ledger_checks.retired_names.uses import retired_names
 
     return retired_names(moment, memory, retiring)

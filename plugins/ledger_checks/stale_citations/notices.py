@@ -7,18 +7,16 @@ from ledger import Degraded, Mention, Moment, Notice, Record
 from ledger.model.ids import id_key
 from ledger.model.records import PARTLY_SUPERSEDES, SUPERSEDES
 from ledger.text.document import Sentence, document_of
-from ledger_checks.wording.clauses import Reading, Span, read
-from ledger_checks.wording.facts import excerpt, named, status_facts
-from ledger_checks.wording.leaning import leaning_of
-from ledger_checks.wording.standing import (
-    adds_that_it_is_over,
-    relies_on,
-    says_closed,
-    says_withdrawn,
-)
+from ledger.text.roles import Role, role_of
+from ledger.text.roles.labels import sense_of
+from ledger.text.roles.marks import is_marked_finished
+from ledger.text.sentences import Span
+from ledger.text.vicinity import Reading, read
+from ledger_checks._phrases import excerpt, named, status_facts
+from ledger_checks.stale_citations.withdrawal import is_authority, relies_on, says_withdrawn
 
 CODE = "stale-citation"
-_DEEDS = {"waits": "treats it as still to come", "works": "gives it work", "builds": "builds on it"}
+_DEEDS = {"waits": "treats it as still to come", "works": "gives it work"}
 _BUILDS_ON = re.compile(r"(?<!not )\b(?:rely|relies|builds?) on$")
 _READ_HOWEVER_LATE = 20
 _READ_IN_A_SENTENCE = 4
@@ -41,11 +39,11 @@ def stale_citations(moment: Moment, mentions: list[Mention]) -> list[Notice | De
 class _CitingText:
     def __init__(self, moment: Moment, mentions: list[Mention]) -> None:
         self._moment = moment
-        self._prose = document_of(moment.text)
+        self._document = document_of(moment.text)
         self._spans = [(each.start, each.end) for each in mentions]
         self._cited_in: dict[int, set[str | None]] = defaultdict(set)
         for each in mentions:
-            self._cited_in[self._key(self._prose.sentence_at(each.start))].add(each.citation.uid)
+            self._cited_in[self._key(self._document.sentence_at(each.start))].add(each.citation.uid)
 
     def judge(self, mentions: list[Mention]) -> Notice | None:
         """All of them name one record."""
@@ -53,21 +51,21 @@ class _CitingText:
         standing, record = first.citation.standing, first.record
         if standing in ("live", "unstated", "unratified"):
             return None
-        found = (read(self._prose, span, self._spans) for span in self._distinct(mentions))
+        found = (read(self._document, span, self._spans) for span in self._distinct(mentions))
         readings = [each for each in found if each]
         if record and standing == "closed" and record.status != "abandoned":
             return self._closed(record, readings)
         if point == "dispatch" or not readings:
             return None
         if record is None:
-            return None if point == "answer" else _unresolved(first)
+            return None if point == "answer" else _unresolved(first, readings)
         return self._withdrawn(record, first, readings)
 
     def _distinct(self, mentions: list[Mention]) -> list[Span]:
         """A pasted log can name one id thousands of times, in the same words."""
         by_sentence: dict[tuple[str, tuple[str, ...]], list[Span]] = defaultdict(list)
         for each in mentions:
-            sentence = self._prose.sentence_at(each.start)
+            sentence = self._document.sentence_at(each.start)
             setting = (*sentence.block.labels, *sentence.block.row)
             if not sentence.block.is_code:
                 by_sentence[sentence.text, setting].append((each.start, each.end))
@@ -80,22 +78,16 @@ class _CitingText:
         if subject and subject.uid == record.uid:
             message = f"The task of this brief, {named(record)}, is {status_facts(record)}."
             return Notice(CODE, message, record.id, uid=record.uid)
-        for reading in readings:
-            # Work that was called off left nothing to build on.
-            is_built_on = record.status == "cancelled" and _BUILDS_ON.search(reading.before)
-            leaning = leaning_of(reading) or ("builds" if is_built_on else None)
-            if leaning and not (says_closed(reading) or self._is_over_next(reading.sentence)):
-                message = (
-                    f"{named(record)} is {status_facts(record)}, but "
-                    f"{excerpt(reading.sentence.text)} {_DEEDS[leaning]}. "
-                    f"Check what it left, then name an open task or say that it is {record.status}."
-                )
-                return Notice(CODE, message, record.id, True, record.uid)
-        return None
-
-    def _is_over_next(self, sentence: Sentence) -> bool:
-        following = self._prose.after(sentence)
-        return following is not None and adds_that_it_is_over(following.text)
+        leanings = [(role, each) for each in readings if (role := _leaning(each, record))]
+        if not leanings:
+            return None
+        role, reading = max(leanings, key=lambda each: each[0].is_certain)
+        message = (
+            f"{named(record)} is {status_facts(record)}, but "
+            f"{excerpt(reading.sentence.text)} {_DEEDS[role.deed]}. "
+            f"Check what it left, then name an open task or say that it is {record.status}."
+        )
+        return Notice(CODE, message, record.id, role.is_certain, record.uid)
 
     def _withdrawn(self, record: Record, first: Mention, readings: list[Reading]) -> Notice | None:
         subject = self._moment.subject
@@ -104,7 +96,7 @@ class _CitingText:
         silent = [each for each in readings if not self._says_so(each, record, first.chain)]
         # Once a text has said what became of a record, it may go on to describe it.
         if self._moment.point == "answer" or len(silent) < len(readings):
-            silent = [each for each in silent if relies_on(each) or leaning_of(each)]
+            silent = [each for each in silent if relies_on(each) or role_of(each)]
         if not silent:
             return None
         cited = excerpt(silent[0].sentence.text)
@@ -117,22 +109,37 @@ class _CitingText:
             f"{named(record)} is {status_facts(record, first.chain)}, but {cited} does not say so. "
             f"{advice}, or say that it is {record.status}."
         )
-        return Notice(CODE, message, record.id, True, record.uid)
+        is_certain = any(relies_on(each) or not _is_further_reading(each) for each in silent)
+        return Notice(CODE, message, record.id, is_certain, record.uid)
 
     def _says_so(self, reading: Reading, record: Record, chain: tuple[Record, ...]) -> bool:
         successors = {*record.successors, *record.partial_successors, *(each.uid for each in chain)}
         if successors & self._cited_in[self._key(reading.sentence)]:
             return True
         is_work = record.kind in ("task", "plan")
-        return says_withdrawn(reading) or (is_work and says_closed(reading))
+        return says_withdrawn(reading) or (is_work and is_marked_finished(reading))
 
     def _key(self, sentence: Sentence) -> int:
         """A row of a table is read as one sentence."""
         return (
-            self._prose.text.rfind("\n", 0, sentence.start)
+            self._document.text.rfind("\n", 0, sentence.start)
             if sentence.block.row
             else sentence.start
         )
+
+
+def _leaning(reading: Reading, task: Record) -> Role | None:
+    # Work that was called off left nothing to build on.
+    is_built_on = task.status == "cancelled" and _BUILDS_ON.search(reading.before)
+    if is_built_on and not is_marked_finished(reading):
+        return Role("waits", True, "builds on")
+    return role_of(reading)
+
+
+def _is_further_reading(reading: Reading) -> bool:
+    block = reading.sentence.block
+    senses = (sense for label in (block.field, *block.labels) if (sense := sense_of(label)))
+    return next(senses, None) in ("reference", "record")
 
 
 def _replaces(subject: Record, record: Record, chain: tuple[Record, ...]) -> bool:
@@ -146,8 +153,16 @@ def _replaces(subject: Record, record: Record, chain: tuple[Record, ...]) -> boo
     )
 
 
-def _unresolved(mention: Mention) -> Notice | None:
+def _unresolved(mention: Mention, readings: list[Reading]) -> Notice | None:
+    """Most ids that name nothing are examples, or new ones that the text itself gives out."""
     spelling = mention.citation.text
+    roles = [role_of(each) for each in readings]
+    is_its_own = any(
+        role and role.rule.endswith(("heading", "entry")) and role.deed == "works" for role in roles
+    )
+    is_needed = any(role and role.is_certain for role in roles) or any(map(is_authority, readings))
+    if is_its_own or not is_needed:
+        return None
     if not mention.candidates:
         return Notice("unknown-id", f"No record has the id {spelling}. Check its spelling.")
     dead = [each for each in mention.candidates if each.is_withdrawn or each.is_closed]

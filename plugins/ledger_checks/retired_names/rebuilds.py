@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from ledger import Record
 from ledger.text.document import document_of
+from ledger.text.names import Occurrence
 from ledger_checks.incidents.symptoms import telling_words
 
 _BUILDS = re.compile(
@@ -37,5 +38,5 @@ def _things_built(text: str) -> list[tuple[str, set[str]]]:
         (sentence.text, set(telling_words(step["what"])))
         for sentence in document_of(text)
         if not sentence.block.is_code and (step := _BUILDS.search(sentence.text))
-        if not re.search(r"\b(?:not|never|no|deleted|removed|retired)\b|n't", sentence.text)
+        if not Occurrence(step["what"], sentence, step.start("what")).is_kept_out
     ]

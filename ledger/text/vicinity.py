@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 from ledger.text.document import Document, Sentence
 from ledger.text.lexicon import is_past
+from ledger.text.negation import is_kept_out
+from ledger.text.sentences import Span
 
 IT = "§"
 """Stands for the thing in question, and for a list that it is part of."""
 OTHER = "¤"
 """Stands for another thing of its kind."""
-
-Span = tuple[int, int]
 
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 _LINK_TO_IT = re.compile(rf"(\[[^\[\]{OTHER}]*)\]\([^()\s{IT}]*{IT}[^()\s]*\)")
@@ -23,7 +23,7 @@ _REST_OF_FILE_NAME = re.compile(rf"(?<=[{IT}{OTHER}])[\w-]*\.(?:md|rst|txt|adoc)
 _SIGNS = (
     (re.compile("[✅✓✔☑]"), " ( done ) "),
     (re.compile("[🚧⏳🔄]"), " ( in progress ) "),
-    (re.compile(r"\s(?:--?|–)\s|—"), " — "),
+    (re.compile(r"\s(?:--?|–)\s|—|<-"), " — "),
     (re.compile("-+>|=>|⇒"), " → "),
     (re.compile(r"\bwon't"), "will not"),
     (re.compile(r"\bcan't|\bcannot"), "can not"),
@@ -64,6 +64,13 @@ class Reading:
     """Both without the rest of the list that it is in."""
     aside: str
     """What the brackets straight after it hold."""
+    span: Span
+    """In the sentence."""
+    following: Sentence | None = None
+    is_quoted: bool = False
+    """It stands inside quotation marks or a longer piece of code, as an example does."""
+    has_title: bool = False
+    """A capital letter follows it, as in "T-1 Add the column"."""
 
     @property
     def clause_before(self) -> str:
@@ -76,6 +83,10 @@ class Reading:
     @property
     def is_struck_out(self) -> bool:
         return self.before.count("~~") % 2 == 1
+
+    @property
+    def is_kept_out(self) -> bool:
+        return is_kept_out(self.sentence.text, *self.span)
 
     @property
     def has_past(self) -> bool:
@@ -99,10 +110,10 @@ def without_brackets(text: str) -> str:
     return _BRACKETS.sub("", text).strip()
 
 
-def read(prose: Document, span: Span, others: Sequence[Span] = ()) -> Reading | None:
+def read(document: Document, span: Span, others: Sequence[Span] = ()) -> Reading | None:
     """None for the address of a link whose label is one of `others`, which are in order."""
-    sentence = prose.sentence_at(span[0])
-    marked = _LINK_TO_IT.sub(rf"\1 ({IT})", _marked(prose.text, sentence, span, others))
+    sentence = document.sentence_at(span[0])
+    marked = _LINK_TO_IT.sub(rf"\1 ({IT})", _marked(document.text, sentence, span, others))
     marked = _NAMED.sub("", plain(marked))
     before, found, after = marked.partition(IT)
     if not found:
@@ -111,7 +122,25 @@ def read(prose: Document, span: Span, others: Sequence[Span] = ()) -> Reading | 
     aside = _OWN_BRACKETS.match(after)
     after = after[aside.end() :] if aside else after
     before, after = _without_list(before, after)
-    return Reading(sentence, before.strip(), after.strip(), aside[1] if aside else "")
+    opening, rest = document.text[sentence.start : span[0]], document.text[span[1] : sentence.end]
+    return Reading(
+        sentence,
+        before.strip(),
+        after.strip(),
+        aside[1] if aside else "",
+        (len(opening), span[1] - sentence.start),
+        document.after(sentence),
+        _is_quoted(opening, rest),
+        rest.lstrip(" *_`]")[:1].isupper(),
+    )
+
+
+def _is_quoted(opening: str, rest: str) -> bool:
+    if opening.count("`") % 2 and "`" in rest:
+        return not (opening.endswith("`") and rest.startswith("`"))
+    is_open = opening.count('"') % 2 == 1 or opening.count("“") > opening.count("”")
+    # A field's value may be in quotation marks, as YAML writes it.
+    return is_open and not re.search(r':\s*\[?(?:"[^"]*",\s*)*"$', opening)
 
 
 def _without_list(before: str, after: str) -> tuple[str, str]:
