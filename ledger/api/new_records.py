@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +13,15 @@ from ledger.api.decision_points import decide_on, plan_uid, reasons_against
 from ledger.api.parts import Parts
 from ledger.api.refresh import catch_up, drain_inbox
 from ledger.api.results import Written
-from ledger.errors import InvalidInput, StoreUnavailable
+from ledger.errors import (
+    FormatTooNew,
+    InvalidInput,
+    LedgerError,
+    StoreDamaged,
+    StoreError,
+    StoreUnavailable,
+    UnknownRecord,
+)
 from ledger.gate import no_reason
 from ledger.gate.memory import Names, names
 from ledger.model import times
@@ -25,7 +34,6 @@ from ledger.model.records import Link, Record
 from ledger.model.redaction import redact, storable
 from ledger.model.verdicts import Verdict
 from ledger.plugins import SOURCES
-from ledger.store import lookup
 from ledger.store.inbox import InboxEntry
 from ledger.store.limits import check_sizes
 from ledger.store.reader import Reader
@@ -81,10 +89,12 @@ def add(
         attributes["status_at"] = attributes["created_at"]
     if personal and attributes["kind"] == "lesson" and parts.location != parts.personal.location:
         attributes["fields"] = _home_of_lesson(parts, attributes["tags"]) | attributes["fields"]
+    if attributes["kind"] == "finding":
+        attributes["fields"] = _in_project(parts, attributes["fields"])
     uid = new_uid()
     event_id = _event_id(key) if key else f"e{uid[1:]}"
     ledger = parts.personal if personal else parts
-    entry = InboxEntry(uid, event_id, attributes, ledger.acting(actor))
+    entry = InboxEntry(uid, event_id, attributes, ledger.acting(actor), is_dated=at is not None)
     written = _keep(ledger, entry, has_happened=at is not None)
     if attributes["kind"] == "journal" and not personal:
         written.reported = _keep_reported(parts, draft, entry, written.uid)
@@ -98,25 +108,57 @@ def _keep_reported(parts: Parts, note: Draft, entry: InboxEntry, uid: str) -> li
     for number, draft in enumerate(each for drafts in found for each in drafts):
         attributes = replace(draft, parent=uid, created_at=note.created_at).attributes()
         reported = InboxEntry(
-            new_uid(), _event_id(f"{entry.key} {number}"), attributes, entry.actor
+            new_uid(), _event_id(f"{entry.key} {number}"), attributes, entry.actor, entry.is_dated
         )
         kept.append(_keep(parts, reported, has_happened=True))
     return kept
 
 
 def _keep(parts: Parts, entry: InboxEntry, has_happened: bool) -> Written:
-
     attributes = entry.attributes
     try:
         if attributes["kind"] == "plan" or attributes["status"] == "accepted":
             return _add_through_gate(parts, entry, has_happened)
         return _add(parts, entry)
-    except StoreUnavailable as error:
+    except (StoreUnavailable, StoreDamaged, FormatTooNew) as error:
         if attributes["status"] in _UNDECIDED:
             raise  # From the inbox it would enter without passing the gate.
-        parts.inbox.put(entry)
-        parts.warnings.append(f"queued in the inbox, not yet recorded: {error.cause}")
-        return Written.of(_unstored(entry), stored="queued")
+        if not (isinstance(error, StoreUnavailable) or attributes["kind"] == "finding"):
+            raise
+        return _queue(parts, entry, error)
+
+
+def _queue(parts: Parts, entry: InboxEntry, cause: LedgerError) -> Written:
+    # A store that cannot be written can often be read. If not, the checks wait for the drain.
+    with suppress(StoreError):
+        reader = parts.store.reader
+        earlier = intake.entered(reader, entry)
+        if earlier and not intake.has_news(earlier, entry):
+            return Written.of(earlier, stored="unchanged")
+        refused = {} if earlier else intake.refusals(reader, entry.attributes)
+        # A name that is unknown may be in a line that could not be synced.
+        for error in refused.values():
+            if not isinstance(error, UnknownRecord):
+                raise error
+    is_durable = parts.inbox.put(entry)
+    said = cause.cause if isinstance(cause, StoreUnavailable) else cause
+    parts.warnings.append(f"queued in the inbox, not yet recorded: {said}")
+    if not is_durable:
+        parts.warnings.append(
+            "only a temporary folder could be written: run `ledger sync` before a restart"
+        )
+    return Written.of(_unstored(entry), stored="queued")
+
+
+def _in_project(parts: Parts, fields: dict[str, Any]) -> dict[str, Any]:
+    """Agents give absolute paths, which differ from one worktree to the next."""
+    root = f"{parts.location.root.as_posix()}/"
+    places = {
+        name: fields[name].replace("\\", "/") for name in ("path", "location") if name in fields
+    }
+    return fields | {
+        name: at.removeprefix(root) for name, at in places.items() if at.startswith(root)
+    }
 
 
 def _home_of_lesson(parts: Parts, tags: list[str]) -> dict[str, Any]:
@@ -129,8 +171,10 @@ def _home_of_lesson(parts: Parts, tags: list[str]) -> dict[str, Any]:
 
 def _add(parts: Parts, entry: InboxEntry) -> Written:
     # A reference or an id may belong to a line that a tracker has only just gained.
-    refers = any(entry.attributes[name] for name in ("id", "parent", "links"))
-    parts.warnings += catch_up(parts) if refers else drain_inbox(parts)
+    if intake.refers(entry):
+        parts.warnings += catch_up(parts)
+    elif not parts.inbox.was_just_empty:
+        parts.warnings += drain_inbox(parts, is_synced=False)
     return _append(parts, entry)
 
 
@@ -138,11 +182,12 @@ def _append(parts: Parts, entry: InboxEntry, **event: Any) -> Written:
 
     patience = min(parts.store.lock_timeout, _LOCK_SECONDS)
     with parts.store.transaction(entry.actor, patience) as transaction:
-        may_be_retry = entry.key.startswith(_KEYED)
-        if may_be_retry and (earlier := transaction.reader.log.with_id(entry.key)):
-            return written_record(parts, earlier.record, stored="unchanged")
-        _check_references(transaction.reader, entry.attributes)
-        record = intake.enter(transaction, entry, **event)
+        earlier = intake.enter_again(transaction, entry) if entry.key.startswith(_KEYED) else None
+        if earlier is None:
+            _check_references(transaction.reader, entry.attributes)
+        record = earlier or intake.enter(transaction, entry, **event)
+    if earlier and not transaction.appended:
+        return Written.of(earlier, stored="unchanged")
     # Reading it back is needed only to name what it refers to, or for what followed from it.
     is_final = transaction.appended == 1 and not (record.links or record.parent_uid)
     return Written.of(record) if is_final else written_record(parts, record.uid)
@@ -203,17 +248,8 @@ def _event_id(key: str) -> str:
 
 
 def _check_references(reader: Reader, attributes: dict[str, Any]) -> None:
-    if attributes["id"] and (taken := lookup.resolve(reader, attributes["id"])):
-        raise InvalidInput(
-            f"The id {attributes['id']} is taken by the {taken[0].kind} {taken[0].title!r}.",
-            "Choose another, or leave it out to be given one.",
-        )
-    # A finding is kept even if the task that it names is not: the link just dangles.
-    if attributes["kind"] != "finding":
-        for link in attributes["links"]:
-            lookup.one(reader, link.id)
-    if attributes["parent"] and attributes["kind"] not in ("finding", "journal"):
-        lookup.one(reader, attributes["parent"])
+    for error in intake.refusals(reader, attributes).values():
+        raise error
 
 
 def _unstored(entry: InboxEntry) -> Record:

@@ -32,9 +32,9 @@ def refresh(parts: Parts, deadline: float) -> Refreshed:
     parts.is_hurried = deadline != math.inf
     try:
         behind = _follow_erasures(parts)
-        behind += drain_inbox(parts, deadline)
         synced = parts.mirror.catch_up(deadline)
         behind += _take_scans(parts, synced.scans, deadline) if synced.scans else []
+        behind += drain_inbox(parts, deadline, is_synced=not (parts.is_hurried and synced.behind))
     finally:
         parts.is_hurried = False
     parts.warnings += synced.notices
@@ -57,8 +57,8 @@ def review_briefly(parts: Parts, accepted: list[str], deadline: float) -> None:
         parts.warnings += review(parts, accepted, stop, deadline)
 
 
-def drain_inbox(parts: Parts, deadline: float = math.inf) -> list[str]:
-    return intake.drain(parts.inbox, parts.store, deadline)
+def drain_inbox(parts: Parts, deadline: float = math.inf, *, is_synced: bool = True) -> list[str]:
+    return intake.drain(parts.inbox, parts.store, deadline, is_synced=is_synced)
 
 
 def _take_scans(parts: Parts, scans: list[FoundScan], deadline: float) -> list[str]:

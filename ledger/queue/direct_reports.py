@@ -1,43 +1,54 @@
 """How a finding enters the log: as a new record, or as one more sighting of a known one."""
 
-import re
-
-from ledger.model.events import Actor
-from ledger.model.kinds import CLOSED, severity_rank
+from ledger.model.kinds import severity_rank
 from ledger.model.records import Link, Record, SourceRef
 from ledger.model.redaction import storable
 from ledger.model.sources import ImportReport, Scan
 from ledger.queue.reach import Worktree
 from ledger.queue.scans import ScanIntake
 from ledger.queue.sightings import Values, sighted, sighting_verb
-from ledger.store.backlog import Backlog
-from ledger.store.deliveries import wording_key
-from ledger.store.reader import Reader
+from ledger.store.inbox import InboxEntry
+from ledger.store.known_findings import known_finding, located, says
 from ledger.store.transaction import Transaction
 
-_PLACE = re.compile(r"(?:\./)*((?:[A-Za-z]:)?[^\s:]+?)(?::(\d{1,9})(?:[:-]\d+)?)?")
-# These are about one report of a fault, or are weighed on their own. Any other field names it.
-_NOT_NAMING = {"reporter", "sightings", "line", "column", "location", "evidence"}
+_REOPENED = {"status": "open", "reason": "It was reported again."}
 
 
-def report(
-    transaction: Transaction,
-    attributes: Values,
-    *,
-    uid: str | None = None,
-    event_id: str | None = None,
-    actor: Actor | None = None,
-) -> Record:
-    """Appends exactly one event, so that `event_id` tells whether this has been done."""
-    attributes = {**attributes, "fields": _located(attributes["fields"])}
-    known = _known(transaction.reader, attributes)
+def report(transaction: Transaction, entry: InboxEntry) -> Record:
+    """Appends exactly one event, so that the entry's key tells whether this has been done."""
+    attributes = {**entry.attributes, "fields": located(entry.attributes["fields"])}
+    known = known_finding(transaction.reader, attributes)
     if known is None:
-        return transaction.create(attributes, uid=uid, event_id=event_id, actor=actor)
+        return transaction.create(attributes, uid=entry.uid, event_id=entry.key, actor=entry.actor)
     changes = _additions(known, attributes)
-    if attributes["status"] == "open" and known.status in ("resolved", "candidate"):
-        changes |= {"status": "open", "reason": "It was reported again."}
+    if _reopens(known, entry, undated=True):
+        changes |= _REOPENED
     verb = sighting_verb(known, changes)
-    return transaction.change(known, changes, verb=verb, event_id=event_id, actor=actor)
+    return transaction.change(known, changes, verb=verb, event_id=entry.key, actor=entry.actor)
+
+
+def has_news(known: Record, entry: InboxEntry) -> bool:
+    """Whether a report under a key that the log already has is more than a retry."""
+    if known.erased or (known.kind, entry.attributes["kind"]) != ("finding", "finding"):
+        return False
+    is_worse = severity_rank(entry.attributes["severity"]) < severity_rank(known.severity)
+    return is_worse or _reopens(known, entry, undated=False)
+
+
+def report_news(transaction: Transaction, known: Record, entry: InboxEntry) -> Record:
+    """Afterwards `has_news` is false, so this needs no key of its own."""
+    severity = min(known.severity, entry.attributes["severity"], key=severity_rank)
+    changes = {"severity": severity, "fields": sighted(known, {})}
+    if _reopens(known, entry, undated=False):
+        changes |= _REOPENED
+    return transaction.change(known, changes, verb=sighting_verb(known, changes), actor=entry.actor)
+
+
+def _reopens(known: Record, entry: InboxEntry, *, undated: bool) -> bool:
+    """What was said before it was resolved does not. `undated` answers where that is not known."""
+    if entry.attributes["status"] != "open" or known.status != "resolved":
+        return entry.attributes["status"] == "open" and known.status == "candidate"
+    return entry.attributes["created_at"] > (known.status_at or "") if entry.is_dated else undated
 
 
 def report_scan(
@@ -47,59 +58,8 @@ def report_scan(
     return ScanIntake(transaction, scan, source, worktree).run()
 
 
-def _located(fields: Values) -> Values:
-    """With `path` and `line`, where they were given together as `api/export.py:12`."""
-    place = _PLACE.fullmatch(str(fields.get("path") or fields.get("location") or "").strip())
-    if place is None or not ("path" in fields or place[2] or re.search(r"\.\w+$", place[1])):
-        return fields
-    line = {"line": int(place[2])} if place[2] else {}
-    return {**line, **fields, "path": place[1].replace("\\", "/")}
-
-
-def _known(reader: Reader, attributes: Values) -> Record | None:
-    # An id of its own, or an ending, says that this is not a known finding seen again.
-    if attributes["id"] or attributes["status"] in CLOSED:
-        return None
-    fields, text = storable(attributes["fields"]), storable(attributes["text"])
-    key = wording_key(storable(attributes["title"]), fields.get("path"))
-    namesakes = Backlog(reader).with_fingerprints([key]).get(key, [])
-    task = attributes.get("parent_uid") or attributes["parent"]
-    same = [each for each in namesakes if _is_same(each, fields, text, task)]
-    return min(same, key=lambda each: each.fields.get("line") != fields.get("line"), default=None)
-
-
-def _is_same(record: Record, fields: Values, text: str, task: str | None) -> bool:
-    """In doubt it is another finding: a double costs a minute, and a merger hides a fault."""
-
-    def differs(name: str) -> bool:
-        return name in fields and name in record.fields and fields[name] != record.fields[name]
-
-    if any(map(differs, fields.keys() - _NOT_NAMING)):
-        return False
-    if "path" in fields and "line" in fields and fields["line"] == record.fields.get("line"):
-        return True
-    evidence = str(fields.get("evidence", ""))
-    if text and record.text and not _says(record.text, text):
-        return False
-    if differs("line"):
-        return bool(evidence) and _says(str(record.fields.get("evidence", "")), evidence)
-    if differs("evidence") and not _says(str(record.fields["evidence"]), evidence):
-        return False
-    if "path" in fields or "location" in fields:
-        return "line" in fields or "line" in record.fields or not differs("location")
-    # A bare title under another task, such as "Missing auth check", is about that task's code.
-    tasks = {record.parent, record.parent_uid, *(each.uid or each.id for each in record.links)}
-    is_other_task = task and (record.parent or record.parent_uid) and task not in tasks
-    return not is_other_task or bool(text and record.text)
-
-
-def _says(whole: str, part: str) -> bool:
-    """By whole paragraphs: "user 12" does not say "user 1"."""
-    return not part.strip() or f"\n\n{part.strip()}\n\n" in f"\n\n{whole.strip()}\n\n"
-
-
 def _joined(known: str, new: str) -> str:
-    return known if _says(known, new) else f"{known}\n\n{new.strip()}".strip()
+    return known if says(known, new) else f"{known}\n\n{new.strip()}".strip()
 
 
 def _additions(known: Record, attributes: Values) -> Values:

@@ -354,11 +354,14 @@ def test_an_erased_finding_does_not_come_back_by_salvage(chat, ledger, project, 
 
 
 @claude_code
-def test_a_resolved_finding_returns_only_if_another_session_reports_it(chat, ledger, home):
+def test_a_resolved_finding_returns_whoever_reports_it(chat, ledger, home):
     chat.answer(FINDING)
     ledger.set(captured(ledger)[0].id, "resolved", reason="Checked now")
 
     chat.answer(FINDING)
+    assert ledger.list("finding", "open").total == 1
+    ledger.set(captured(ledger)[0].id, "resolved", reason="Checked again")
+    chat.start("resume")
     assert ledger.list("finding", "open").total == 0
 
     next_session(chat, home).answer(FINDING)

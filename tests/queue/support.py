@@ -2,6 +2,9 @@ import json
 import shlex
 import sys
 import time
+from contextlib import contextmanager
+
+from tests.support import Project
 
 
 def until(condition, seconds=120):
@@ -37,3 +40,25 @@ def sarif(*runs):
 
 def stored_bytes(project):
     return b"".join(path.read_bytes() for path in project.store.rglob("*") if path.is_file())
+
+
+def block(*folders):
+    """A file in a folder's place keeps even root from writing there."""
+    for folder in folders:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        folder.write_bytes(b"")
+
+
+@contextmanager
+def outage(ledger):
+    """Another writer keeps the store locked."""
+    patience, ledger.lock_timeout = ledger.lock_timeout, 0
+    with ledger._store.backend.writing(5):
+        yield
+    ledger.lock_timeout = patience
+
+
+def linked_worktree(project, name="agent"):
+    project.commit()
+    project.git("worktree", "add", "-q", project.root.parent / name)
+    return Project(project.root.parent / name)

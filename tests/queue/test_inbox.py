@@ -6,8 +6,9 @@ import sys
 import pytest
 from filelock import FileLock
 
-from ledger.errors import StoreUnavailable
-from tests.queue.support import titles
+from ledger.errors import InvalidInput, StoreUnavailable
+from ledger.location import personal_folder
+from tests.queue.support import block, linked_worktree, outage, titles
 from tests.support import Project
 
 # Root may write anywhere, until it gives up its capabilities.
@@ -102,3 +103,91 @@ def test_a_sandbox_that_cannot_write_the_store_keeps_the_finding_in_the_checkout
     assert (queued["stored"], code, status["inbox"], refused) == ("queued", 1, 1, 2)
     assert "inbox" not in project.git("status", "--porcelain", "-uall")
     assert project.json("findings", "claim")["finding"]["uid"] == queued["uid"]
+
+
+@pytest.mark.parametrize("places_blocked", [0, 1, 2])
+def test_a_finding_queued_in_a_worktree_outlives_it(project, ledger, places_blocked):
+    ledger.init()
+    agent = linked_worktree(project)
+    outside = [personal_folder() / "queued", project.root / ".ledger" / "inbox"]
+    block(project.store / "inbox", *outside[:places_blocked])
+    with agent.open() as there, outage(there):
+        assert there.add("finding", "IDOR", severity="critical").stored == "queued"
+
+    project.git("worktree", "remove", agent.root)
+
+    assert ledger.findings.status(fail_on="critical").by_severity["critical"] == 1
+    assert ledger._parts.inbox.waiting() == []
+    for folder in ledger._parts.inbox._in_temp():
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def test_a_finding_that_only_its_worktree_has_is_counted_and_taken_from_another(project, ledger):
+    ledger.init()
+    agent = linked_worktree(project)
+    block(project.store / "inbox")
+    with agent.open() as there, outage(there):
+        there.add("finding", "IDOR")
+    shutil.rmtree(personal_folder() / "queued")  # As when the sandbox had a home of its own.
+
+    with outage(ledger):
+        assert ledger.findings.status(fail_on="critical").inbox == 1
+    assert any("1 record(s) wait in the inbox" in note for note in ledger.doctor().notes)
+    assert titles(ledger) == ["IDOR"]
+
+
+def test_both_copies_of_a_queued_finding_give_one_sighting(project, ledger):
+    ledger.init()
+    block(project.store / "inbox")
+    with outage(ledger):
+        queued = ledger.add("finding", "IDOR")
+
+    assert len(ledger.show(queued.uid).history) == 1
+    assert not [*project.root.rglob("r*.json"), *personal_folder().rglob("queued/*/*.json")]
+
+
+def test_a_taken_id_is_refused_at_once_where_the_store_can_be_read(ledger, locked):
+    with pytest.raises(InvalidInput, match="id-1 is taken"):
+        ledger.add("task", "Second", id="id-1")
+
+
+def test_what_a_direct_add_would_refuse_is_left_out_of_a_queued_record(ledger, locked):
+    ledger.add("task", "First", id="id-2")
+    second = ledger.add("finding", "Second", id="id-2")
+    orphan = ledger.add("task", "Orphan", parent="id-404")
+    locked.release()
+
+    assert ledger.show("id-2").title == "First"
+    assert ledger.show(second.uid).fields["refused"] == "the id id-2 was taken"
+    assert ledger.show(orphan.uid).parent is None
+    assert sum("came from the inbox without" in each for each in ledger.warnings) == 2
+
+
+def test_a_queued_record_may_name_a_task_that_a_tracker_has_just_gained(project, ledger):
+    ledger.import_(project.write_lines("t.jsonl", [{"kind": "task", "title": "A", "id": "T-1"}]))
+    project.write_lines("t.jsonl", [{"kind": "task", "title": "B", "id": "T-2"}])
+    with outage(ledger):
+        queued = ledger.add("followup", "Tell support", parent="T-2")
+
+    assert ledger.show(queued.uid).parent == "T-2"
+
+
+def test_a_damaged_store_sends_a_finding_to_the_inbox(project):
+    with project.open() as ledger:
+        ledger.init()
+    (project.store / "ledger.db").write_bytes(b"not a database" * 500)
+
+    with project.open() as ledger:
+        assert ledger.add("finding", "IDOR").stored == "queued"
+        assert "ledger doctor" in ledger.warnings[-1]
+        ledger.salvage()
+        assert titles(ledger) == ["IDOR"]
+
+
+def test_a_report_from_before_the_fix_does_not_reopen_however_late_it_arrives(ledger):
+    first = ledger.add("finding", "IDOR", severity="low")
+    ledger.set(first.id, "resolved", reason="fixed")
+
+    late = ledger.add("finding", "IDOR", severity="high", at="2020-01-01")
+
+    assert (late.uid, late.status, late.severity) == (first.uid, "resolved", "high")

@@ -30,3 +30,33 @@ def test_a_marker_written_again_reopens_what_was_resolved(project, ledger, close
     [again] = ledger.list("finding").records
     assert (again.status, again.fields["sightings"]) == (then, 2)
     assert ledger.sync().events == 0
+
+
+def test_a_later_marker_raises_the_severity_and_none_lowers_it(project, ledger):
+    entry = "## 2026-03-0{}: work\n\nFINDING[{}]: api/a.py:1 trusts the owner id\n\n"
+    entries = ""
+    for day, (said, then) in enumerate([("low",) * 2, ("critical",) * 2, ("low", "critical")], 1):
+        entries += entry.format(day, said)
+        ledger.import_(project.write("JOURNAL.md", entries))
+
+        assert [each.severity for each in ledger.list("finding").records] == [then]
+
+
+def test_a_marker_is_about_the_file_that_it_stands_under(project, ledger):
+    files = "".join(f"### api/{name}.py\n\nFINDING[high]: No auth check\n\n" for name in "ab")
+    ledger.import_(project.write("JOURNAL.md", f"## 2026-03-01: review\n\n{files}"))
+
+    paths = [each.fields["path"] for each in ledger.list("finding").records]
+    assert paths == ["api/a.py", "api/b.py"]
+
+
+def test_a_marker_and_a_command_report_one_finding(project, ledger):
+    title = "token is logged in api/auth.py:7"
+    added = ledger.add("finding", title, severity="low", fields={"location": "api/auth.py:7"})
+
+    ledger.import_(project.write("JOURNAL.md", journal("2026-03-01")))
+
+    assert [(each.uid, each.severity) for each in ledger.list("finding").records] == [
+        (added.uid, "high")
+    ]
+    assert ledger.import_(project.root / "JOURNAL.md").events == 0

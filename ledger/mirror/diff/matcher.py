@@ -10,6 +10,7 @@ from ledger.errors import UnreadableSource
 from ledger.mirror.diff.parsed_file import ParsedFile
 from ledger.mirror.diff.statements import Keys, Statement, key_of
 from ledger.model.records import Record
+from ledger.store.known_findings import known_finding
 from ledger.store.reader import Reader
 
 _MOST_ORPHANS = 20_000
@@ -99,6 +100,17 @@ class Matcher:
             ]
             self._by_likeness([each for each in new if not each.is_reported], spare, orphans)
             _by_wording([each for each in new if each.is_reported], spare)
+        for statement in new:
+            if statement.is_reported and not statement.record:
+                self._as_known_finding(statement)
+
+    def _as_known_finding(self, statement: Statement) -> None:
+        """One that an agent, a command or another file has reported."""
+        if statement.attributes["kind"] != "finding":
+            return
+        known = known_finding(self.reader, statement.attributes)
+        if known and (known.source_uid != self.source_uid or self.neighbours is None):
+            statement.record, statement.uid, statement.is_borrowed = known, known.uid, True
 
     def _by_uid(self, statements: list[Statement], taken: set[str]) -> None:
         first = self.reader.stored("r" + each.key for each in statements)
@@ -206,6 +218,8 @@ def _is_reworded(record: Record, statement: Statement) -> bool:
     if (record.kind, record.parent) != (draft.kind, draft.parent):
         return False
     if record.fields.get("thread") != draft.fields.get("thread"):
+        return False
+    if len({record.fields.get("path"), draft.fields.get("path")} - {None}) > 1:
         return False
     old, new = record.text or record.title, draft.text or draft.title
     if record.origin.get("unfinished") and new.startswith(old):

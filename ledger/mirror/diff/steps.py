@@ -1,16 +1,17 @@
 """Turns matched statements into the steps that make the ledger agree with them."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from ledger.mirror.diff.authority import Authority, Ruling
 from ledger.mirror.diff.cases import own_status
+from ledger.mirror.diff.sightings import first_sightings, later_sightings
 from ledger.mirror.diff.statements import TICKED, Keys, Statement, key_of
 from ledger.model import times
 from ledger.model.catalogue import Verb
 from ledger.model.records import Record, SourceRef
+from ledger.store.known_findings import located
 
 Values = dict[str, Any]
 
@@ -67,10 +68,10 @@ class Differ:
         mentions = [each for each in statements if not each.draft.mirrored]
         last_mentions = {each.uid: each for each in sorted(mentions, key=_weight)}
         unticked = {each.uid for each in mentions if not each.is_ticked}
-        written: dict[str, Counter[str]] = {}
+        written: dict[str, list[Statement]] = {}
         for each in mentions:
             if each.is_reported and each.draft.kind == "finding":
-                written.setdefault(each.uid, Counter())[each.attributes["created_at"] or ""] += 1
+                written.setdefault(each.uid, []).append(each)
         handled: set[str] = set()
         for statement in statements:
             if statement.uid in handled:
@@ -85,7 +86,7 @@ class Differ:
             else:
                 step = self._reported(statement, last_mentions[statement.uid], parent_uid, unticked)
                 if statement.uid in written:
-                    step = _with_sightings(step, statement, written[statement.uid])
+                    step = _with_sightings(step, written[statement.uid], is_piped=self.path is None)
             if step:
                 plan.steps.append(step)
             elif record := statement.record:
@@ -170,7 +171,7 @@ class Differ:
             if statement.uid not in unticked or self.authority.on_new(statement) is None:
                 return None
             return self._first_report(statement, latest, parent_uid)
-        if record.erased:
+        if record.erased or statement.is_borrowed:
             return None
         values: Values = {}
         if latest.is_ticked and record.status in ("open", "candidate"):
@@ -239,25 +240,20 @@ def _is_part_of_erased(statement: Statement, parent: Statement | None) -> bool:
     return is_new and bool(parent and parent.record and parent.record.erased)
 
 
-def _with_sightings(step: Step | None, statement: Statement, written: Counter[str]) -> Step | None:
-    """A finding's marker in one more entry is another report of it. `written` counts by date."""
-    record = statement.record
+def _with_sightings(step: Step | None, mentions: list[Statement], *, is_piped: bool) -> Step | None:
+    record = mentions[0].record
     if record is None:
         if step:
-            step.values["origin"] |= {"written": dict(written)}
+            step.values["fields"] = located(step.values["fields"])
+            step.values = first_sightings(mentions, step.values)
         return step
-    known = Counter[str](record.origin.get("written", {}))
-    if record.erased or not (new := written - known):
+    origin = (step.values if step else {}).get("origin", record.origin)
+    changes = {} if record.erased else later_sightings(mentions, record, origin, is_piped=is_piped)
+    if not changes:
         return step
-    step = step or Step(record.uid, {}, record, line=statement.draft.line)
-    origin = step.values.get("origin", record.origin) | {"written": dict(known | written)}
-    fields = record.fields | {"sightings": record.fields.get("sightings", 1) + new.total()}
-    step.values |= {"origin": origin, "fields": fields}
-    step.verb = Verb.SIGHTED
-    # An older entry that is only now read does not say that it has come back.
-    if record.status == "resolved" and any(not at or at >= max(known, default="") for at in new):
-        step.values |= {"status": "open", "reason": "It was reported again."}
-        step.verb = Verb.REOPENED
+    step = step or Step(record.uid, {}, record, line=mentions[0].draft.line)
+    step.values |= changes
+    step.verb = Verb.REOPENED if record.is_closed and "status" in changes else Verb.SIGHTED
     return step
 
 

@@ -40,10 +40,16 @@ class _Voice:
 
     actor: Actor
     at: datetime | None = None
+    is_echo: bool = False
+    """It is read a second time, and `at` is only when its session ended."""
 
     @classmethod
     def of(cls, mark: Bookmark, at: datetime | None) -> "_Voice":
         return cls(Actor("agent", mark.host, mark.session or None), at)
+
+    @classmethod
+    def at_end(cls, mark: Bookmark, at: datetime) -> "_Voice":
+        return replace(cls.of(mark, at), is_echo=True)
 
     @property
     def owner(self) -> "_Voice":
@@ -137,7 +143,7 @@ class Recorder:
                 closing = handoffs.closing_message(transcripts.recent(path, host.entries))
                 self._keep_handoff(
                     closing,
-                    _Voice.of(mark, datetime.fromtimestamp(transcripts.modified(path), UTC)),
+                    _Voice.at_end(mark, datetime.fromtimestamp(transcripts.modified(path), UTC)),
                 )
                 self._bookmarks.save(replace(mark, state="closed"))
         except _OutOfTimeError:
@@ -205,7 +211,11 @@ class Recorder:
             self._check_time()
             if draft.kind == "finding":
                 draft.fields["reporter"] = voice.actor.name
-            self._keep(draft, voice)
+                # Only a report with a time can show that a resolved finding has come back.
+                at = datetime.now(UTC) if voice is self._agent else voice.at
+                self._keep(draft, replace(voice, at=None if voice.is_echo else at))
+            else:
+                self._keep(draft, voice)
 
     def _keep_handoff(self, text: str, voice: _Voice) -> None:
         self._keep_journal("Hand-off", text, "hand-off", voice)
@@ -221,14 +231,14 @@ class Recorder:
     def _keep(self, draft: Draft, voice: _Voice) -> "Written | None":
         content = f"{draft.kind} {draft.key or draft.text.strip()}".encode(errors="replace")
         key = f"{_TAG}-{hashed_name(content, 32)}"
-        if not self._is_on or key in self._kept:
+        # A finding's later mention may be worse, or come after it was resolved.
+        said = f"{key} {draft.severity} {voice.at}" if draft.kind == "finding" else key
+        if not self._is_on or said in self._kept:
             return None
-        self._kept.add(key)
+        self._kept.add(said)
         draft = self._private.masked(draft)
         try:
             written = self._add(draft, voice, key)
-            if _has_come_back(written, voice.actor):
-                written = self._add(draft, voice, f"{key}-{voice.actor.session}")
         except InvalidInput as error:
             self._reply.messages.append(f"a {draft.kind} was not saved: {error}")
             return None
@@ -251,12 +261,6 @@ class Recorder:
             at=voice.at,
             actor=voice.actor,
         )
-
-
-def _has_come_back(known: "Written", actor: Actor) -> bool:
-    """A resolved finding that another session reports again. A dismissed one stays dismissed."""
-    is_resolved = known.stored == "unchanged" and known.status == "resolved" and not known.erased
-    return is_resolved and known.actor.session != actor.session
 
 
 def _receipt(written: "Written") -> str:

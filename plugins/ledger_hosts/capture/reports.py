@@ -5,6 +5,7 @@ from enum import Enum
 
 from ledger import Draft
 from ledger.model.framing import printable, without_ledger_output
+from ledger.model.kinds import severity_rank
 
 # Most messages report nothing, and must not pay for the Markdown parser.
 _MARKER = r"(?i)(?:finding|follow.?up|todo|action item|lessons?(?: learn\w+)?)[*_ \\]*[:：\[(]"
@@ -40,7 +41,9 @@ def reported_in(text: str, strictness: Strictness) -> list[Draft]:
         found += findings_in(text)
     first: dict[str | None, Draft] = {}
     for draft in found:
-        first.setdefault(draft.key, draft)
+        kept = first.setdefault(draft.key, draft)
+        if draft.kind == "finding" and severity_rank(draft.severity) < severity_rank(kept.severity):
+            kept.severity = draft.severity
     return list(first.values())
 
 

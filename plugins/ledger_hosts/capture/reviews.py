@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from ledger import Draft
+from ledger.text.finding_places import file_above, file_in, file_label
 from ledger.text.headlines import fingerprint, headline, says_nothing
 from ledger.text.labels import labelled
 from ledger.text.markdown import Outline, Table, outline, plain
@@ -41,10 +43,20 @@ class _Item:
     indent: int | None = 0
     """What is indented further belongs to it. None for the heading of a group."""
     lines: list[str] = field(default_factory=list)
+    file: str | None = None
+    """The one that it is listed under."""
 
     @property
     def is_finding(self) -> bool:
         return bool(self.severity or self.is_declared or self.is_listed)
+
+
+class _FileLabel(NamedTuple):
+    """A heading, a line or a list item under which a file's findings stand."""
+
+    path: str
+    level: int
+    indent: int | None = None
 
 
 def findings_in(text: str) -> list[Draft]:
@@ -62,11 +74,22 @@ def findings_in(text: str) -> list[Draft]:
         for entries in (_Segmenter(document).entries(), rows)
     )
     found += [row for row in tabled if not any(_summarises(row, each) for each in found)]
-    return found or [*_in_passing(document)]
+    return _told_apart(found) or [*_in_passing(document)]
+
+
+def _told_apart(found: list[Draft]) -> list[Draft]:
+    """Two in one review that share a title and say different things are two findings."""
+    first: dict[str | None, Draft] = {}
+    for draft in found:
+        if first.setdefault(draft.key, draft).text != draft.text:
+            draft.key = f"finding:{fingerprint(draft.key, draft.text)}"
+    return found
 
 
 def _summarises(row: Draft, detailed: Draft) -> bool:
     """A review often lists its findings in a table, and then again in full."""
+    if len({row.fields.get("path"), detailed.fields.get("path")} - {None}) > 1:
+        return False
     short, full = (set(re.findall(r"\w+", each.title.lower())) for each in (row, detailed))
     is_alike = len(short & full) * 2 > min(len(short), len(full))
     return row.severity == detailed.severity and (is_alike or row.fields == detailed.fields != {})
@@ -90,12 +113,18 @@ def _finding(entry: _Item, is_review: bool) -> Draft | None:
         return None
     is_unsure = words.HEDGED.search(title) or words.LOW_CONFIDENCE.search(text)
     is_sure = (entry.severity or entry.is_declared) and not is_unsure
-    return _draft(title, text, entry.severity, "open" if is_sure else "candidate")
+    return _draft(title, text, entry.severity, "open" if is_sure else "candidate", entry.file)
 
 
-def _draft(title: str, text: str, severity: str | None, status: str) -> Draft:
+def _draft(
+    title: str, text: str, severity: str | None, status: str, file: str | None = None
+) -> Draft:
     place = words.location_in(text)
+    in_title = None if place or file else file_in(title)
+    if not (place or in_title) and (path := file or file_in(text)):
+        place = {"path": path}
     key = f"finding:{fingerprint(plain(title), *map(str, place.values()))}"
+    place = {"path": in_title} if in_title else place
     title = headline(title)
     return Draft("finding", title, text, status=status, severity=severity, fields=place, key=key)
 
@@ -121,6 +150,7 @@ class _Segmenter:
         self._entries = [_Item("", 0)]
         self._groups: list[tuple[int, str]] = []
         """The enclosing headings that give a severity, or say `settled`, each with its level."""
+        self._file: _FileLabel | None = None
 
     def entries(self) -> list[_Item]:
         document = self._document
@@ -128,7 +158,7 @@ class _Segmenter:
         tabled = {n for table in document.tables for n in range(table.line, table.end)}
         for number, line in enumerate(document.lines, 1):
             if heading := headings.get(number):
-                self._title(heading.title[:_LONGEST_LINE], heading.level)
+                self._heading(heading.title[:_LONGEST_LINE], heading.level)
             elif number in tabled:
                 self._rate(words.RATING_ROW.match(line))
             elif number not in document.hidden and line.strip():
@@ -136,10 +166,43 @@ class _Segmenter:
             self._entries[-1].lines.append(line)
         return self._entries
 
+    def _heading(self, title: str, level: int) -> None:
+        current, path = self._entries[-1], file_label(title)
+        if self._file and level <= self._file.level:
+            self._file = None
+        if path and current.is_finding and level > current.level:
+            current.file = path
+        elif path:
+            self._groups = [each for each in self._groups if each[0] < level]
+            self._list_under(_FileLabel(path, level))
+        else:
+            self._title(title, level)
+
+    def _names_file(self, text: str, indent: int, *, is_bullet: bool) -> bool:
+        """A line that is only a file heads a list, unless it is a detail of the last finding."""
+        if self._file and self._file.indent is not None and indent <= self._file.indent:
+            self._file = None
+        if not (path := file_label(text)):
+            return False
+        current = self._entries[-1]
+        is_nested = indent >= (current.indent or 0) + 2
+        follows_at_once = not is_bullet and bool(current.lines and current.lines[-1].strip())
+        if current.is_finding and (is_nested or follows_at_once or current.level < _ITEM_LEVEL):
+            current.file = path
+        else:
+            self._list_under(_FileLabel(path, _BOLD_LEVEL, indent if is_bullet else None))
+        return True
+
+    def _list_under(self, label: _FileLabel) -> None:
+        self._file = label
+        self._entries.append(_Item("", label.level, indent=None))
+
     def _line(self, line: str) -> None:
         current, bullet = self._entries[-1], _BULLET.match(line)
         text = line[bullet.end() :] if bullet else line.strip()
         indent = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+        if self._names_file(text, indent, is_bullet=bullet is not None):
+            return
         is_nested = current.indent is not None and indent >= current.indent + 2
         label = labelled(text)
         rating = words.RATING.search(plain(text))
@@ -196,6 +259,7 @@ class _Segmenter:
         groups = [group for _, group in self._groups]
         inherited = severity_in(groups[-1]) if groups else None
         entry = _Item(title, level, severity or inherited, is_declared)
+        entry.file = self._file.path if self._file else None
         # "Findings" also heads what an agent has merely found out.
         is_weakness = groups[-1:] == ["any"] and words.WEAKNESS.search(text) is not None
         entry.is_settled = "settled" in groups
@@ -230,9 +294,9 @@ def _rows(table: Table, document: Outline) -> Iterator[_Item]:
         text = "\n".join(lines)
         if titles and (lists_faults or words.location_in(text) or words.WEAKNESS.search(text)):
             severity = severity_in(row.cells[rated])
-            yield _Item(
-                titles[0], 0, severity, is_rated=is_rated, is_in_scale=is_scale, lines=lines
-            )
+            item = _Item(titles[0], 0, severity, is_rated=is_rated, is_in_scale=is_scale)
+            item.lines, item.file = lines, file_above(document, table.line)
+            yield item
 
 
 def _from_data(item: Reported) -> Draft:

@@ -3,8 +3,9 @@
 import re
 
 from ledger.model.drafts import Draft
+from ledger.text.finding_places import file_above, file_in
 from ledger.text.headlines import fingerprint, headline
-from ledger.text.markdown import plain
+from ledger.text.markdown import Outline, plain
 from ledger.text.markers import Marker, severity_in
 from ledger_sources.prose.note import Note
 
@@ -26,11 +27,17 @@ def reported(kind: str, text: str, line: int, note: Note, status: str | None = N
     )
 
 
-def marked(marker: Marker, text: str, line: int, note: Note) -> Draft:
+def marked(marker: Marker, text: str, line: int, note: Note, document: Outline) -> Draft:
     draft = reported(marker.kind, text, line, note)
     draft.severity = severity_in(marker.qualifier)
     if marker.qualifier and marker.qualifier.strip().lower() != draft.severity:
         draft.tags.append(marker.qualifier)
-    if marker.kind == "finding" and (location := _LOCATION.search(text)):
+    if marker.kind != "finding":
+        return draft
+    if location := _LOCATION.search(text):
         draft.fields = {"path": location[1], "line": int(location[2])}
+    elif path := file_in(text):
+        draft.fields = {"path": path}
+    elif path := file_above(document, line):
+        draft.fields, draft.key = {"path": path}, f"finding:{fingerprint(plain(text), path)}"
     return draft

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from ledger.model.drafts import Draft
+from ledger.model.kinds import severity_rank
 from ledger.text.headlines import says_nothing
 from ledger.text.labels import WorkList, announces_lessons, labelled, work_list
 from ledger.text.markdown import Heading, Item, Outline, Paragraph, Table
@@ -52,16 +53,17 @@ def scan_markers(document: Outline, note: Note) -> Iterator[Draft]:
     """Only marked follow-ups and findings: for files of advice, where "must" is no promise."""
     for paragraph in document.paragraphs:
         for statement in statements(paragraph):
-            for draft in _markers(statement.text, statement.line, note):
+            for draft in _markers(statement.text, statement.line, note, document):
                 if draft.kind != "lesson" and not says_nothing(draft.text):
                     yield draft
 
 
-def _markers(text: str, line: int, note: Note) -> Iterator[Draft]:
+def _markers(text: str, line: int, note: Note, document: Outline) -> Iterator[Draft]:
     marker = find_marker(text)
     while marker and (text := text[marker.end :]):
         following = find_marker(text)
-        yield marked(marker, text[: following.start if following else None].strip(), line, note)
+        said = text[: following.start if following else None].strip()
+        yield marked(marker, said, line, note, document)
         marker = following
 
 
@@ -70,6 +72,8 @@ def _says_done(cell: str) -> bool:
 
 
 def _outranks(draft: Draft, earlier: Draft) -> bool:
+    if draft.kind == "finding":
+        return severity_rank(draft.severity) < severity_rank(earlier.severity)
     return earlier.status == "candidate" or draft.status == "done" or "thread" in draft.fields
 
 
@@ -111,7 +115,7 @@ class _Scanner:
             work.depth = _NO_DEPTH if step else 0
             if step:
                 yield self._listed(heading.title[step.end() :], heading.line, work)
-        yield from _markers(heading.title, heading.line, self._note)
+        yield from _markers(heading.title, heading.line, self._note, self._document)
 
     def _table(self, table: Table) -> Iterator[Draft]:
         work = self._labelled or self._headed
@@ -124,7 +128,7 @@ class _Scanner:
                 yield _ticked(draft) if done else draft
             else:
                 for cell in row.cells:
-                    yield from _markers(cell, row.line, self._note)
+                    yield from _markers(cell, row.line, self._note, self._document)
 
     def _statement(self, statement: Statement) -> Iterator[Draft]:
         text, line, item = statement.text, statement.line, statement.item
@@ -133,7 +137,7 @@ class _Scanner:
         is_lesson = self._among_lessons(statement, label)
         if item and statement.opens_item and item.checked is not None:
             yield self._box(statement, item.checked, work)
-        elif drafts := list(_markers(text, line, self._note)):
+        elif drafts := list(_markers(text, line, self._note, self._document)):
             yield from (self._threaded(draft) if work else draft for draft in drafts)
         elif label and (kind := work_list(label[0])) and not (work and item and label[1]):
             self._labelled = _List(kind, depth=item.depth + 1 if item else 0)
@@ -181,7 +185,7 @@ class _Scanner:
         return self._labelled or self._headed
 
     def _box(self, statement: Statement, checked: bool, work: _List | None) -> Draft:
-        draft = next(_markers(statement.text, statement.line, self._note), None)
+        draft = next(_markers(statement.text, statement.line, self._note, self._document), None)
         if draft and draft.kind != "followup":
             return draft
         draft = draft or reported("followup", statement.text, statement.line, self._note)

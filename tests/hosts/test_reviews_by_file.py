@@ -1,0 +1,30 @@
+"""A review that lists its findings by file."""
+
+import pytest
+
+from ledger_hosts.capture.reports import Strictness, reported_in
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "### {file}\n\n- **High**: Missing auth check",
+        "### File: `{file}` (1 issue)\n\n#### High\n\n- Missing auth check",
+        "**{file}**\n\n- [High] Missing auth check",
+        "`{file}`:\n- **High**: Missing auth check",
+        "- `{file}`\n  - **High**: Missing auth check",
+        "### High: Missing auth check\n\n`{file}`",
+        "### High: Missing auth check\n\nThe handler in `{file}` trusts the caller.",
+        "### {file}\n\nFINDING[high]: Missing auth check",
+        "### {file}\n\n| Severity | Issue |\n|---|---|\n| High | Missing auth check |",
+    ],
+)
+def test_the_same_words_about_two_files_are_two_findings(layout):
+    files = ["api/a.py", "api/b.py"]
+    review = "\n\n".join(["## Review", *(layout.format(file=each) for each in files)])
+
+    found = reported_in(review, Strictness.STATED)
+
+    assert [(each.title, each.severity, each.fields["path"]) for each in found] == [
+        ("Missing auth check", "high", each) for each in files
+    ]
