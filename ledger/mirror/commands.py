@@ -1,8 +1,6 @@
 """What the user asks of the mirror: `init`, `import`, `sync`, `sources`, `trust` and `forget`."""
 
 import os
-import shutil
-import tempfile
 from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path, PurePosixPath
@@ -17,8 +15,8 @@ from ledger.mirror.diff.steps import releasing
 from ledger.mirror.reports import Discovery, Found, Source, Sources, Trusted
 from ledger.mirror.scan.cache import STANDARD_INPUT, Cache, CachedFile
 from ledger.mirror.scan.discovery import ignored_sources
+from ledger.mirror.scan.piped_input import piped
 from ledger.mirror.scan.places import WHOLE_PROJECT, Place, lies_in
-from ledger.mirror.scan.saved_file import look_at
 from ledger.mirror.scan.services import service_states
 from ledger.mirror.scan.survey import Workspace
 from ledger.mirror.sync.context import SyncContext
@@ -137,21 +135,16 @@ def _keep_approval(context: SyncContext, name: str) -> None:
 
 
 def _take_stream(context: SyncContext, stream: BinaryIO) -> bool:
-    """Through a file, since parsers read the start twice and it may not fit in memory."""
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "input.jsonl")
-        with copy.open("wb") as spool:
-            shutil.copyfileobj(stream, spool)
-        try:
-            saved = look_at(copy)
+    try:
+        with piped(stream) as saved:
             saved.read()
             place = Place(STANDARD_INPUT)
             reading = ParsedFile(saved, place, True, context.formats, context.keys, context.budget)
             with context.writing():
                 FileSync(context, reading, is_new_source=True, is_mirrored=False).run()
-        except UnreadableSource as error:
-            context.report.skipped.append(Skipped(STANDARD_INPUT, str(error)))
-            return False
+    except UnreadableSource as error:
+        context.report.skipped.append(Skipped(STANDARD_INPUT, str(error)))
+        return False
     return True
 
 
