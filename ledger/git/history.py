@@ -34,6 +34,7 @@ class History:
         self._paths: Collection[str] = ()
         self._answers: dict[tuple[str, ...], bytes | None] = {}
         self._trees: dict[str, dict[str, str]] = {}
+        self._folders: dict[tuple[str, str], dict[str, str]] = {}
 
     def focus_on(self, paths: Collection[str]) -> None:
         """The files that questions will be about, so that one call can answer for them all."""
@@ -80,27 +81,35 @@ class History:
         if commit is None:
             return None
         if commit not in self._trees:
-            listed = self._ask("ls-tree", "-r", "-z", commit, "--", *self._named_paths)
-            rows = (row.partition("\t") for row in listed.split("\0") if row)
-            self._trees[commit] = {name: about.split()[2] for about, _, name in rows}
+            self._trees[commit] = self._tree(commit, self._named_paths)
         return self._trees[commit].get(path)
+
+    def blobs_under(self, commit: str, folder: str) -> dict[str, str]:
+        """By path, in order."""
+        if (commit, folder) not in self._folders:
+            self._folders[commit, folder] = dict(sorted(self._tree(commit, [folder]).items()))
+        return self._folders[commit, folder]
 
     def blob(self, name: str) -> bytes | None:
         return self.git("cat-file", "blob", name)
 
-    def versions(self, path: str, since: str, since_time: int) -> list[str]:
-        """Names of the file's committed versions from that commit on, newest first."""
+    def commits_of(self, path: str, since: str, since_time: int) -> list[str]:
+        """Those that changed the file, from that commit on, newest first."""
         head = str(self.refs.head)
         limit = ("rev-list", f"--max-count={_MOST_VERSIONS}", "--full-history")
         if self.ancestry(head, since) is Ancestry.CONTAINS:
             commits = [*self._ask(*limit, f"{since}..{head}", "--", path).split(), since]
         else:
             commits = self._ask(*limit, f"--max-age={since_time + 1}", head, "--", path).split()
-        return [f"{commit}:{path}" for commit in commits]
+        return commits
 
     def is_committed(self, commit: str | None, path: str, content: bytes | None) -> bool:
         """Whether that commit has this very content, line ends apart."""
-        if content is None or not (committed := self.blob_id(commit, path)):
+        return content is not None and self.is_blob(self.blob_id(commit, path), content)
+
+    @staticmethod
+    def is_blob(committed: str | None, content: bytes) -> bool:
+        if not committed:
             return False
         algorithm = "sha1" if len(committed) == 40 else "sha256"
         return any(
@@ -144,6 +153,11 @@ class History:
             if len(paths) <= _MOST_NAMED_PATHS:
                 return paths
         return ()
+
+    def _tree(self, commit: str, paths: Collection[str]) -> dict[str, str]:
+        listed = self._ask("ls-tree", "-r", "-z", commit, "--", *paths)
+        rows = (row.partition("\t") for row in listed.split("\0") if row)
+        return {name: about.split()[2] for about, _, name in rows}
 
     def _ask(self, *arguments: str) -> str:
         if arguments not in self._answers:

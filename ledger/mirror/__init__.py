@@ -41,11 +41,11 @@ class Mirror:
         self._workspace = Workspace(store, location, config, plugins)
 
     def catch_up(self, deadline: float) -> Synced[ImportReport | None]:
-        """Sync the sources that have changed, as far as there is time."""
+        """Sync the sources that have changed. With a deadline, mere documents are left."""
         workspace = self._workspace
         synced: Synced[ImportReport | None]
         try:
-            places, cache, changes = workspace.survey()
+            places, cache, changes = workspace.survey(with_documents=deadline == math.inf)
             if changes:
                 from ledger.mirror.sync.context import SyncContext
                 from ledger.mirror.sync.whole_pass import Sync
@@ -58,10 +58,10 @@ class Mirror:
                 synced = Synced(None, [*places.problems, *cache.problems()], accepted=accepted)
         except (InvalidInput, StoreUnavailable) as error:
             return Synced(None, [f"the sources were not checked for changes: {error}"])
-        if (cache.folders or cache.files) and self.location.has_worktrees:
+        if (cache.folders or cache.watched) and self.location.has_worktrees:
             from ledger.mirror.worktrees import visit_recent
 
-            for visit in visit_recent(workspace, len(cache.files), deadline):
+            for visit in visit_recent(workspace, len(cache.watched), deadline):
                 synced.behind += visit.warnings
         return synced
 

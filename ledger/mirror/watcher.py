@@ -95,7 +95,7 @@ class Watcher:
                 synced = context.result(Sync(context, request).run(changes))
                 synced.report.warnings += [*places.problems, *cache.problems()]
             cache.save()
-            files = len(cache.files)
+            files = len(cache.watched)
             visits = visit_all(workspace) if changes.rescan else visit_recent(workspace, files)
             counting(synced.report, visits)
         except (InvalidInput, StoreUnavailable, GitTimeout) as error:

@@ -67,7 +67,7 @@ def _visit(workspace: Workspace, location: Location, deadline: float) -> "Import
     ):
         return None  # It may not know yet that a source is private.
     visited = workspace._replace(location=location, config=config, is_visited=True)
-    places, cache, changes = visited.survey()
+    places, cache, changes = visited.survey(with_documents=False)
     if not (changes.files or changes.rescan) or places.refs.default is None:
         cache.save()
         return None

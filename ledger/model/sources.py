@@ -55,6 +55,10 @@ class SourceFile:
     """From the config: the status of records that state none."""
     only_lines: Container[int] | None = None
     """For a format with `independent_lines`: `lines` leaves the others out."""
+    settings: "Sequence[SourceFile]" = ()
+    """For a format with `settings`: the tool's own settings files in this project."""
+    companions: "Sequence[SourceFile]" = ()
+    """For a format with `companions`: the other discovered files that this one is read with."""
 
     @classmethod
     def of(cls, path: str, content: bytes | str) -> "SourceFile":
@@ -106,8 +110,16 @@ class SourceFile:
 class SourceFormat(Protocol):
     """A file format. A module with these four names is one.
 
-    It may also set `independent_lines = True`, if it reads through `SourceFile.lines` and what it
-    makes of a line depends on no other. After an edit it is then given only the changed lines.
+    It may also have:
+
+    - `independent_lines = True`, if it reads through `SourceFile.lines` and what it makes of a line
+      depends on no other. After an edit it is then given only the changed lines.
+    - `version`, a number to raise when it reads the same bytes differently, so that it reads again.
+    - `settings`, patterns for the tool's own settings files, and `patterns_from(settings_file)`,
+      which gives more discovery patterns. An edit to such a file has the sources read again.
+    - `companions(path)`, `fnmatch` patterns for the files that this one's records also depend on.
+    - `last_resort = True`, to read only what no other format does. It may find nothing in a file.
+      Hooks and checks do not look for changes in the files that it alone wants.
     """
 
     @property

@@ -11,7 +11,7 @@ from ledger.mirror.diff.branch_rules import (
     Table,
 )
 from ledger.mirror.diff.cases import Case
-from ledger.mirror.diff.checkout import FileHistory
+from ledger.mirror.diff.file_history import FileHistory
 from ledger.mirror.diff.statements import Statement
 from ledger.model.records import Record
 

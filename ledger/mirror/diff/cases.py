@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ledger.git.history import Ancestry
-from ledger.mirror.diff.checkout import FileHistory, Said
-from ledger.mirror.diff.statements import Statement, key_of
+from ledger.mirror.diff.file_history import FileHistory
+from ledger.mirror.diff.statements import Said, Statement, key_of
 from ledger.model.kinds import CLOSED, WITHDRAWN
 from ledger.model.origin import Origin
 from ledger.model.records import Record
@@ -132,12 +132,12 @@ class Case:
         reopens = self._in_ledger.status in ENDED and self._in_file.status not in ENDED
         if is_new and ancestry is Ancestry.CONTAINS and not reopens:
             return True
-        names = checkout.versions(self._file.path, commit, self.origin.get("commit_time", 0))
-        said = (self._file.version(name).get(key_of(self._record)) for name in names)
+        commits = checkout.commits_of(self._file.path, commit, self.origin.get("commit_time", 0))
+        said = (self._file.version(each).get(key_of(self._record)) for each in commits)
         if any(each and each.content == self._in_ledger.content for each in said):
             return True
         # Rebased or squashed beyond recognition: a step forward can still be told from one back.
-        return is_new and bool(names) and self._in_ledger.status not in ENDED
+        return is_new and bool(commits) and self._in_ledger.status not in ENDED
 
     def was_read_on_another_machine(self) -> bool:
         return self._checkout.is_shared and self._is_of_another_clone()

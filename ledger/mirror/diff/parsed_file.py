@@ -1,15 +1,14 @@
 """Parses one file into statements, a batch at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 
 from ledger.errors import InvalidInput, UnreadableSource
 from ledger.mirror.budget import Budget
-from ledger.mirror.diff.checkout import Said, Version
 from ledger.mirror.diff.rows import LARGEST_FILE, Edit, Rows, marks_of
-from ledger.mirror.diff.statements import Keys, Statement, StatementMaker
+from ledger.mirror.diff.statements import Keys, Said, Statement, StatementMaker, Version
 from ledger.mirror.scan.formats import Formats, parsed
 from ledger.mirror.scan.places import Place
 from ledger.mirror.scan.saved_file import SavedFile
@@ -28,6 +27,8 @@ class ParsedFile:
     formats: Formats
     keys: Keys
     budget: Budget
+    beside: Callable[[str, list[str]], list[SourceFile]] = lambda path, patterns: []
+    """Gives the other files that match a format's patterns for this one's companions."""
     edit: Edit | None = None
     """With one, only the lines that it has changed are read."""
     scans: list[Scan] = field(default_factory=list)
@@ -41,7 +42,15 @@ class ParsedFile:
 
     @cached_property
     def format(self) -> SourceFormat:
-        return self.formats.choose(self._file())
+        return self.formats.choose(self._bare_file())
+
+    @cached_property
+    def companion_patterns(self) -> list[str]:
+        return self.formats.companions_for(self.format, self.path)
+
+    @cached_property
+    def companions(self) -> list[SourceFile]:
+        return self.beside(self.path, self.companion_patterns)
 
     @cached_property
     def rows(self) -> Rows | None:
@@ -112,13 +121,14 @@ class ParsedFile:
         else:
             self._unlisted_warnings += 1
 
-    def version(self, content: bytes | None) -> Version:
+    def version(self, content: bytes | None, companions: Sequence[SourceFile]) -> Version:
         """What the file said when it had this content. Nothing, if it was unreadable then."""
         said: Version = {}
         maker = StatementMaker(self.keys)
         lines = self.edit.other_lines_of(content) if self.edit and content else None
+        file = replace(self._file(content, lines), companions=companions)
         try:
-            for item in parsed(self.format, self._file(content, lines)) if content else ():
+            for item in parsed(self.format, file) if content else ():
                 self.budget.check()
                 if isinstance(item, Draft) and (each := _stated(maker, item)):
                     said[each.key] = Said(each.content, each.status)
@@ -157,6 +167,11 @@ class ParsedFile:
             self.warn(f"It was left out. {error}", draft.line)
 
     def _file(self, content: bytes | None = None, lines: set[int] | None = None) -> SourceFile:
+        file = self._bare_file(content, lines)
+        file.settings, file.companions = self.formats.settings_for(self.format), self.companions
+        return file
+
+    def _bare_file(self, content: bytes | None = None, lines: set[int] | None = None) -> SourceFile:
         return SourceFile(
             self.path,
             self.saved.open if content is None else SourceFile.of(self.path, content).open,

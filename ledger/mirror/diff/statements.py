@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -16,6 +16,18 @@ from ledger.store.tally import DiskTally
 TICKED = "ticked"
 # How many files can use one key before a record's uid has to depend on its file's name.
 _SHARED_SLOTS = 6
+
+
+class Said(NamedTuple):
+    """What a source says of one record."""
+
+    content: str
+    """A fingerprint."""
+    status: str
+
+
+Version = dict[str, Said]
+"""What one version of a file says, by key."""
 
 
 class Keys:

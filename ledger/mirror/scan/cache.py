@@ -4,6 +4,8 @@ import os
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -17,8 +19,9 @@ from ledger.store.log import Log
 FOLDER = "mirror"
 SERVICES = "services"
 STANDARD_INPUT = "-"
-# The number goes up when a reader says something else of the same file, so that all are read again.
-_RELEASE = f"{ledger.__version__}/2"
+# The number goes up with any change to what is cached.
+_RELEASE = f"{ledger.__version__}/3"
+STAMPED = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
 _SECOND = 1_000_000_000
 # File times come from a clock that ticks every few milliseconds, or on FAT every two seconds.
 TICK = 20_000_000
@@ -27,7 +30,7 @@ _COARSE_TICK = 2 * _SECOND + TICK
 
 def stamp_of(status: os.stat_result) -> int:
     """Changes with the file. It has ctime, which no tool can set back."""
-    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
+    return hash(STAMPED(status))
 
 
 def stamp_at(path: str | Path) -> int | None:
@@ -58,6 +61,8 @@ class CachedFile(NamedTuple):
     borrows: bool = False
     """It repeats an entry that the ledger has from another file."""
     warned: bool = False
+    is_document: bool = False
+    """No status depends on it, so hooks and checks do not look at it."""
 
 
 class Layout(NamedTuple):
@@ -69,11 +74,15 @@ class Layout(NamedTuple):
 
 
 class Cache:
-    def __init__(self, path: Path, log: Log, state: dict[str, Any] | None = None) -> None:
+    def __init__(
+        self, path: Path, log: Log, state: dict[str, Any] | None = None, rows: bytes = b"{}"
+    ) -> None:
         self.path, self.log = path, log
         state = state or {}
-        self.files: dict[str, list[Any]] = state.get("files", {})
-        """Each is a `CachedFile` as a row, since most runs look only at its stamp."""
+        self._rows = rows
+        self.watched: list[str] = state.get("watched", [])
+        """The files that every hook looks at, as they were saved. `stamps` has theirs."""
+        self.stamps: list[int | None] = state.get("stamps", [])
         self.folders: dict[str, tuple[int | None, int | None]] = state.get("folders", {})
         """Where new sources may turn up: each folder's stamp, and a checksum of its names."""
         self.suffixes: list[str] = state.get("suffixes", [])
@@ -83,6 +92,11 @@ class Cache:
         self.seen: dict[str, Any] = state.get("seen", {})
         """The settings and the state of git that all this holds for."""
         self.is_modified = False
+
+    @cached_property
+    def files(self) -> dict[str, list[Any]]:
+        """Each is a `CachedFile` as a row. A run that finds the stamps unchanged needs none."""
+        return dict(orjson.loads(self._rows))
 
     @classmethod
     def load(cls, store: Path, root: Path, log: Log) -> Self:
@@ -97,19 +111,21 @@ class Cache:
     def _read(cls, path: Path, log: Log) -> Self:
         with suppress(OSError, ValueError, TypeError, LookupError):
             checksum, _, content = path.read_bytes().partition(b"\n")
-            state = orjson.loads(content)
+            summary, _, rows = content.partition(b"\n")
+            state = orjson.loads(summary)
             is_whole = int(checksum) == zlib.crc32(content)
             is_current = is_whole and state.pop("release") == _RELEASE
             # A restored ledger may lack what was read before.
             if is_current and log.holds(Head(*state.pop("head"))):
-                return cls(path, log, state)
+                return cls(path, log, state, rows)
         return cls(path, log)
 
     def start_from(self, other: "Cache") -> None:
         """A new worktree need not parse the files that it has in common with the main one."""
         for path, entry in other.entries():
             self.remember(path, entry._replace(stamp=0))
-        self.seen = {"settings": other.seen.get("settings")}
+        shared = ("settings", "formats", "tool_settings_digest", "companions")
+        self.seen = {name: other.seen[name] for name in shared if name in other.seen}
 
     def entry(self, path: str) -> CachedFile | None:
         return CachedFile(*self.files[path]) if path in self.files else None
@@ -173,11 +189,14 @@ class Cache:
         if not self.is_modified:
             return
         head = self.log.head()
-        kept = ("files", "folders", "suffixes", "absent", "faults", "seen")
-        content = orjson.dumps(
+        self.watched = [path for path, entry in self.entries() if not entry.is_document]
+        self.stamps = [self.files[path][0] for path in self.watched]
+        kept = ("watched", "stamps", "folders", "suffixes", "absent", "faults", "seen")
+        summary = orjson.dumps(
             {name: getattr(self, name) for name in kept}
             | {"release": _RELEASE, "head": [head.ledger_id, head.position, head.hash]}
         )
+        content = b"%s\n%s" % (summary, orjson.dumps(self.files))
         _write(self.path, b"%d\n%s" % (zlib.crc32(content), content))
         self.is_modified = False
 

@@ -3,8 +3,9 @@
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from pathspec import GitIgnoreSpec
@@ -14,8 +15,9 @@ from ledger.mirror.budget import Budget
 from ledger.mirror.scan.cache import TICK, Cache, settles_at, stamp_of
 from ledger.mirror.scan.formats import Formats
 from ledger.mirror.scan.places import WHOLE_PROJECT, Places
+from ledger.mirror.scan.saved_file import open_source
 from ledger.mirror.scan.survey import digest_of, names_in
-from ledger.model.sources import Skipped
+from ledger.model.sources import Skipped, SourceFile
 from ledger.text.encoding import decode_loosely
 
 _MOST_FOLDERS = 300
@@ -31,6 +33,10 @@ _SPARE_FOLDERS = 200
 @dataclass(slots=True)
 class Listing:
     files: list[str] = field(default_factory=list)
+    project: list[str] = field(default_factory=list)
+    """Every file that git does not ignore."""
+    settings: list[str] = field(default_factory=list)
+    """The settings files of the tools that write the sources."""
     skipped: list[Skipped] = field(default_factory=list)
     folders: dict[str, tuple[int | None, int | None]] = field(default_factory=dict)
 
@@ -43,13 +49,7 @@ def list_sources(places: Places, formats: Formats, budget: Budget) -> Listing:
     root = places.location.root
     found: set[str] = set()
     folders: set[str] = set()
-    if places.discovers:
-        found.update(_discovered(places, formats, budget, listing.skipped))
-        places.found_anyway = found - {path for path in found if places.was_forgotten(path)}
-        parents = {PurePosixPath(path).parent for path in found} | {PurePosixPath()}
-        folders.update(str(each) for parent in parents for each in (parent, *parent.parents))
-        spare = _spare_folders(root, folders)
-        folders.update(each for each in spare if root / each != places.location.store)
+    listing.project = _unignored(places, budget) if places.discovers else []
     for place in places.roots:
         if reason := places.refusal(place):
             listing.skipped.append(Skipped(place, reason))
@@ -59,6 +59,22 @@ def list_sources(places: Places, formats: Formats, budget: Budget) -> Listing:
             found.update(_in_named_folder(places, place, budget, listing.skipped, folders))
         elif os.path.lexists(root / place):
             found.add(place)
+    listing.settings = sorted(
+        path
+        for path in {*listing.project, *found}
+        if formats.is_settings(path) and _is_utf8(path) and not is_sample_or_vendored(path)
+    )
+    formats.use_settings(settings_files(places, listing.settings))
+    found.difference_update(path for path in listing.settings if not formats.looks_for(path))
+    if places.discovers:
+        discovered, documents = _discovered(places, formats, listing)
+        found |= discovered | documents
+        places.found_anyway = {path for path in discovered if not places.was_forgotten(path)}
+        parents = {PurePosixPath(path).parent for path in (*discovered, *listing.settings)}
+        parents.add(PurePosixPath())
+        leading = {str(each) for parent in parents for each in (parent, *parent.parents)}
+        spare = _spare_folders(root, leading)
+        folders.update(leading, (each for each in spare if root / each != places.location.store))
     for path in sorted(found, key=_natural_order):
         if not _is_utf8(path):
             listing.skipped.append(Skipped(ascii(path)[1:-1], "Its name is not valid UTF-8."))
@@ -75,27 +91,42 @@ def list_sources(places: Places, formats: Formats, budget: Budget) -> Listing:
 
 def suffixes_of_interest(places: Places, formats: Formats) -> list[str]:
     named = {PurePosixPath(root).suffix.lower() for root in places.roots} - {""}
-    return sorted({*formats.suffixes, *named, ".sarif", ".ndjson", ".gitignore"})
+    return sorted(
+        {*formats.suffixes, *formats.settings_endings, *named, ".sarif", ".ndjson", ".gitignore"}
+    )
 
 
-def _discovered(
-    places: Places, formats: Formats, budget: Budget, skipped: list[Skipped]
-) -> Iterator[str]:
+def settings_files(places: Places, paths: Iterable[str]) -> list[SourceFile]:
+    root = places.location.root
+    readable = (path for path in paths if not places.refusal(path) and (root / path).is_file())
+    return [SourceFile(path, partial(open_source, root / path)) for path in readable]
+
+
+def is_sample_or_vendored(path: str) -> bool:
+    return not (_SAMPLES | _OTHER_PEOPLES).isdisjoint(path.lower().split("/")[:-1])
+
+
+def _discovered(places: Places, formats: Formats, listing: Listing) -> tuple[set[str], set[str]]:
+    """The files that some format looks for, and those that only the last resort does."""
     root = places.location.root
     excluded = GitIgnoreSpec.from_lines(map(str, places.settings.exclude))
-    for path in _unignored(places, budget):
-        if not formats.looks_for(path):
+    sources: set[str] = set()
+    documents: set[str] = set()
+    for path in listing.project:
+        is_source = formats.looks_for(path)
+        if not (is_source or formats.last_resort_for(path)):
             continue
-        folders = set(path.lower().split("/")[:-1])
         if excluded.match_file(path):
             reason = "The config excludes it."
-        elif folders & _SAMPLES or folders & _OTHER_PEOPLES:
+        elif is_sample_or_vendored(path):
             reason = "It is test data or vendored. `ledger import` reads it."
         else:
-            yield from [path] * os.path.lexists(root / path)
+            if os.path.lexists(root / path):
+                (sources if is_source else documents).add(path)
             continue
-        if not places.root_of(path):
-            skipped.append(Skipped(path, reason))
+        if is_source and not places.root_of(path):
+            listing.skipped.append(Skipped(path, reason))
+    return sources, documents
 
 
 def ignored_sources(places: Places, formats: Formats, budget: Budget) -> Iterator[Skipped]:
@@ -236,7 +267,9 @@ def renamed(cache: Cache, places: Places, formats: Formats) -> Iterator[str]:
     """The new paths of files that are gone, where one in a known folder has the same content."""
     root = places.location.root
     gone = {
-        path: each for path, each in cache.entries() if each.records and not (root / path).exists()
+        path: each
+        for path, each in cache.entries()
+        if each.records and not each.is_document and not (root / path).exists()
     }
     wanted = {(PurePosixPath(path).suffix, each.size): each.digest for path, each in gone.items()}
     if not wanted:

@@ -1,7 +1,8 @@
 """The installed file formats: where they look, and which of them reads a file."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
@@ -22,7 +23,7 @@ class _Patterns:
 
     def __init__(self, patterns: Sequence[str]) -> None:
         self._patterns = patterns
-        plain = (re.split(r"\[.*?\]|\\.|[*?/!]", pattern) for pattern in patterns)
+        plain = (re.split(r"\[.*?\]|\\.|[*?/!]", pattern) for pattern in _positive(patterns))
         self._words = {max(parts, key=_telling) for parts in plain}
 
     def match(self, path: str) -> bool:
@@ -39,6 +40,8 @@ class Formats:
     def __init__(self, plugins: Plugins) -> None:
         self._plugins = plugins
         self._patterns: dict[str, _Patterns] = {}
+        self._settings: dict[str, list[SourceFile]] = {}
+        self._more_patterns: dict[str, list[str]] = {}
         self.problems: list[str] = []
 
     @cached_property
@@ -47,19 +50,61 @@ class Formats:
         registered = self._plugins.collect(SOURCES, "register_sources", self.problems)
         return [each for formats in registered for each in formats if self._is_format(each)]
 
+    @property
+    def signature(self) -> list[str]:
+        """Changes when the same bytes may be read differently."""
+        return sorted(f"{each.name} {getattr(each, 'version', 0)}" for each in self.all)
+
     @cached_property
     def suffixes(self) -> tuple[str, ...]:
         """An empty one stands for any."""
-        found = {PurePosixPath(pattern).suffix for each in self.all for pattern in each.patterns}
+        patterns = (pattern for each in self.all for pattern in _positive(self._where(each)))
+        found = {PurePosixPath(pattern).suffix for pattern in patterns}
         return tuple(suffix if re.fullmatch(r"\.\w+", suffix) else "" for suffix in found)
 
-    def looks_for(self, path: str) -> bool:
-        return path.lower().endswith(self.suffixes) and any(
-            self._matches(each, path) for each in self.all
+    @cached_property
+    def settings_endings(self) -> tuple[str, ...]:
+        patterns = (pattern for each in self.all for pattern in getattr(each, "settings", ()))
+        return tuple({re.split(r"[]*?/]", pattern)[-1] for pattern in _positive(patterns)})
+
+    def is_settings(self, path: str) -> bool:
+        return path.lower().endswith(self.settings_endings) and any(
+            self._is_settings_of(each, path) for each in self.all
         )
 
+    def use_settings(self, files: Sequence[SourceFile]) -> None:
+        self._patterns.clear()
+        self.__dict__.pop("suffixes", None)
+        for each in self.all:
+            own = [file for file in files if self._is_settings_of(each, file.path)]
+            self._settings[each.name] = own
+            self._more_patterns[each.name] = [
+                pattern.lower()
+                for file in own
+                for pattern in self._ask(each, "patterns_from", file)
+            ]
+
+    def settings_for(self, reader: SourceFormat) -> list[SourceFile]:
+        return self._settings.get(reader.name, [])
+
+    def companions_for(self, reader: SourceFormat, path: str) -> list[str]:
+        return self._ask(reader, "companions", path)
+
+    def looks_for(self, path: str) -> bool:
+        """Whether a format other than the last resort does."""
+        return path.lower().endswith(self.suffixes) and any(
+            self._matches(each, path) for each in self.all if not is_last_resort(each)
+        )
+
+    def last_resort_for(self, path: str) -> SourceFormat | None:
+        found = (each for each in self.all if is_last_resort(each) and self._matches(each, path))
+        return next(found, None)
+
     def choose(self, file: SourceFile) -> SourceFormat:
-        scores = [(self._score(each, file), each) for each in self.all]
+        last_resort = self.last_resort_for(file.path)
+        if last_resort and not (file.named or self.looks_for(file.path)):
+            return last_resort
+        scores = [(self._score(each, file), each) for each in self.all if not is_last_resort(each)]
         for score, each in sorted(scores, key=lambda scored: -scored[0]):
             if score > 0 and (
                 file.named or score >= _FAIRLY_SURE or self._matches(each, file.path)
@@ -67,11 +112,33 @@ class Formats:
                 return each
         if "\0" in file.head:
             raise UnreadableSource("It is binary, or half-written.")
+        if last_resort and self._score(last_resort, file) > 0:
+            return last_resort
         raise UnreadableSource("It is in no known format.")
+
+    def _ask(self, reader: SourceFormat, method: str, about: SourceFile | str) -> list[str]:
+        """An optional method that gives patterns."""
+        asked: Callable[[object], Sequence[str]] | None = getattr(reader, method, None)
+        try:
+            return [*map(str, asked(about) or ())] if asked else []
+        except Exception as error:
+            path = about if isinstance(about, str) else about.path
+            is_ours = isinstance(error, LedgerError)
+            self.problems.append(
+                f"{path}: {error if is_ours else describe_failure(reader.name, error)}"
+            )
+            return []
+
+    def _where(self, reader: SourceFormat) -> list[str]:
+        return [*reader.patterns, *self._more_patterns.get(reader.name, ())]
+
+    def _is_settings_of(self, reader: SourceFormat, path: str) -> bool:
+        return _Patterns(getattr(reader, "settings", ())).match(path.lower())
 
     def _score(self, candidate: SourceFormat, file: SourceFile) -> int:
         try:
-            return int(candidate.detect(file))
+            settings = self.settings_for(candidate)
+            return int(candidate.detect(replace(file, settings=settings) if settings else file))
         except (OSError, UnreadableSource):
             raise
         except Exception as error:
@@ -80,7 +147,7 @@ class Formats:
 
     def _matches(self, candidate: SourceFormat, path: str) -> bool:
         if candidate.name not in self._patterns:
-            self._patterns[candidate.name] = _Patterns(candidate.patterns)
+            self._patterns[candidate.name] = _Patterns(self._where(candidate))
         return self._patterns[candidate.name].match(path.lower())
 
     def _is_format(self, candidate: object) -> bool:
@@ -88,6 +155,14 @@ class Formats:
         if lacking := [name for name in names if not hasattr(candidate, name)]:
             self.problems.append(f"the format {candidate!r} has no `{lacking[0]}`")
         return not lacking
+
+
+def is_last_resort(reader: SourceFormat) -> bool:
+    return bool(getattr(reader, "last_resort", False))
+
+
+def _positive(patterns: Iterable[str]) -> list[str]:
+    return [pattern for pattern in patterns if not pattern.startswith("!")]
 
 
 def _telling(word: str) -> tuple[bool, int]:

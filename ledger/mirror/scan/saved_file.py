@@ -76,17 +76,17 @@ class SavedFile:
     def open(self) -> BinaryIO:
         return self.path.open("rb") if self.content is None else io.BytesIO(self.content)
 
-    def read(self) -> None:
+    def read(self, *, may_be_empty: bool = False) -> None:
         """Raises `UnreadableSource`."""
         if not stat.S_ISREG(self.status.st_mode):
             raise UnreadableSource("It is not a regular file.", "Pipe it to `ledger import -`.")
         try:
             with self.path.open("rb") as stream:
-                self._read(stream)
+                self._read(stream, may_be_empty)
         except OSError as error:
             raise _unreadable(error) from error
 
-    def _read(self, stream: BinaryIO) -> None:
+    def _read(self, stream: BinaryIO, may_be_empty: bool) -> None:
         start = stream.read(4096)
         what, limit = _limit(self.path, start)
         if self.status.st_size > limit:
@@ -97,7 +97,7 @@ class SavedFile:
         block = start + stream.read(_BLOCK)
         if len(block) <= _BLOCK:
             self.content = block
-            if not block.strip(_PADDING):
+            if not (may_be_empty or block.strip(_PADDING)):
                 raise UnreadableSource("It is empty." if b"\0" not in block[4:] else "It is blank.")
         digest, tail = hashlib.sha256(), b"\n"
         while block:
@@ -118,6 +118,13 @@ def look_at(path: Path) -> SavedFile:
     except OSError as error:
         raise _unreadable(error) from error
     return SavedFile(path, status, settles_at(status) <= time.time_ns())
+
+
+def open_source(path: Path) -> BinaryIO:
+    """For a file that is only read beside a source. Raises `UnreadableSource`."""
+    saved = look_at(path)
+    saved.read(may_be_empty=True)
+    return saved.open()
 
 
 def _limit(path: Path, start: bytes) -> tuple[str, int]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ledger.config import Config
 from ledger.location import Location
-from ledger.mirror.scan.cache import Cache, settles_at, stamp_at, stamp_of
+from ledger.mirror.scan.cache import STAMPED, Cache, settles_at, stamp_at, stamp_of
 from ledger.mirror.scan.places import Places
 from ledger.plugins import Plugins
 from ledger.store import Store
@@ -41,7 +41,7 @@ class Workspace(NamedTuple):
     def cache(self, root: Path | None = None) -> Cache:
         return Cache.load(self.store.folder, root or self.location.root, self.store.reader.log)
 
-    def survey(self) -> tuple[Places, Cache, Changes]:
+    def survey(self, *, with_documents: bool = True) -> tuple[Places, Cache, Changes]:
         """What is mirrored, what it was when last read, and what has changed since."""
         places, cache = self.places(), self.cache()
         if not cache.seen and self.location.root != self.location.main_root:
@@ -49,20 +49,28 @@ class Workspace(NamedTuple):
         left = {} if self.is_visited else cache.seen.get("left", {})
         for path in () if self.is_visited else cache.seen.get("untaken_scans", ()):
             cache.doubt(path)
-        changes = _changes_since(cache, places)
+        changes = _changes_since(cache, places, with_documents)
         return places, cache, changes._replace(rescan=True) if left else changes
 
 
-def _changes_since(cache: Cache, places: Places) -> Changes:
+def _changes_since(cache: Cache, places: Places, with_documents: bool) -> Changes:
     if not (places.named or places.configured):
         return Changes()
     prefix = f"{places.location.root}{os.sep}"
     files, rescan = [], cache.seen.get("places") != places.checksum
-    for (path, row), stamp in zip(cache.files.items(), _stamps(prefix, cache.files), strict=True):
-        if stamp is None:
-            rescan = True
-        elif stamp != row[0] and not (row[0] is None and _is_as_read(cache, prefix, path)):
-            files.append(path)
+    paths, before = cache.watched, cache.stamps
+    if with_documents or cache.is_modified:
+        paths = [path for path, each in cache.entries() if with_documents or not each.is_document]
+        before = [cache.files[path][0] for path in paths]
+    now = _stamps(prefix, paths)
+    if now != before or None in now:
+        for path, earlier, stamp in zip(paths, before, now, strict=True):
+            if stamp is None:
+                rescan = True
+            elif stamp != earlier and not (earlier is None and _is_as_read(cache, prefix, path)):
+                files.append(path)
+    tool_settings = cache.seen.get("tool_settings", {})
+    rescan = rescan or any(stamp_at(_on_disk(prefix, p)) != was for p, was in tool_settings.items())
     rescan = rescan or any(
         _has_other_names(cache, folder, _on_disk(prefix, folder)) for folder in cache.folders
     )
@@ -109,7 +117,7 @@ def _stamps(prefix: str, paths: Collection[str]) -> list[int | None]:
         return [stamp_at(_on_disk(prefix, path)) for path in paths]
     root = os.open(prefix, os.O_RDONLY)
     try:
-        return [stamp_of(os.stat(path, dir_fd=root)) for path in paths]
+        return [hash(STAMPED(os.stat(path, dir_fd=root))) for path in paths]
     except OSError:
         return [stamp_at(_on_disk(prefix, path)) for path in paths]
     finally:

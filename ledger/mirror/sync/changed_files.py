@@ -30,7 +30,11 @@ class ChangedFiles:
         self._context = context
         self._cache = cache = context.cache
         self._is_asked_for = is_asked_for
-        self._known_folders = {_folder(path) for path, entry in cache.entries() if entry.records}
+        self._known_folders = {
+            _folder(path)
+            for path, entry in cache.entries()
+            if entry.records and not entry.is_document
+        }
         self._untaken_scans = set(cache.seen.get("untaken_scans", ()))
         self.new_places: list[str] = []
         """Each goes into the log once a file has been read that only it brings in."""
@@ -157,7 +161,7 @@ class ChangedFiles:
             cache.remember(path, before._replace(stamp=stamp, digest="", skipped=str(error)))
             cache.faults.pop(path, None)
             is_source = before.format or context.has_records(path)
-            if is_source and not context.places.is_private(path):
+            if is_source and not (context.places.is_private(path) or context.is_document(path)):
                 cache.faults[path] = str(error)
 
     def _note_place(self, path: str) -> None:

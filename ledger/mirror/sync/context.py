@@ -17,15 +17,16 @@ from ledger.mirror.diff.parsed_file import ParsedFile
 from ledger.mirror.diff.statements import Keys
 from ledger.mirror.diff.steps import Diff, Step
 from ledger.mirror.scan.cache import Cache
+from ledger.mirror.scan.companions import Companions
 from ledger.mirror.scan.formats import Formats
 from ledger.mirror.scan.places import Places
-from ledger.mirror.scan.saved_file import look_at
+from ledger.mirror.scan.saved_file import look_at, open_source
 from ledger.mirror.scan.survey import Workspace
 from ledger.mirror.sync.writer import Effects, Writer
 from ledger.mirror.synced import Synced
 from ledger.model.events import Actor
 from ledger.model.records import Record
-from ledger.model.sources import ImportReport
+from ledger.model.sources import ImportReport, SourceFile
 from ledger.progress import Progress, unwatched
 from ledger.store.reader import Reader
 
@@ -53,6 +54,8 @@ class SyncContext:
         self.force = force
         self.budget = Budget(deadline)
         self.formats = Formats(workspace.plugins)
+        self.companions = Companions(cache.seen.setdefault("companions", {}))
+        self.skips_documents = workspace.is_visited or deadline != math.inf
         self.keys = Keys(workspace.store.reader.log.ledger_id)
         self.writer = Writer(
             workspace.store, Actor("file", branch=places.location.branch), self.budget
@@ -63,6 +66,7 @@ class SyncContext:
             workspace.store.reader.log.head().position, **cache.seen.pop("left", {})
         )
         self.report = self.effects.report
+        self._documents: dict[str, bool] = {}
         if not workspace.is_visited:
             self.effects.accepted += cache.take_deferred()
 
@@ -73,9 +77,25 @@ class SyncContext:
         saved = look_at(self.root / path)
         size = saved.status.st_size
         self.budget.check(size / _BYTES_READ_A_SECOND if saved.is_allowed else 0)
-        saved.read()
+        saved.read(may_be_empty=self.is_document(path))
         options, is_named = self.places.options_for(path), bool(self.places.root_of(path))
-        return ParsedFile(saved, options, is_named, self.formats, self.keys, self.budget)
+        return ParsedFile(
+            saved, options, is_named, self.formats, self.keys, self.budget, self._beside
+        )
+
+    def is_document(self, path: str) -> bool:
+        """Whether the format of last resort alone wants it."""
+        if path not in self._documents:
+            is_wanted = self.places.root_of(path) or self.formats.looks_for(path)
+            self._documents[path] = not is_wanted and bool(self.formats.last_resort_for(path))
+        return self._documents[path]
+
+    def _beside(self, path: str, patterns: list[str]) -> list[SourceFile]:
+        return [
+            SourceFile(each, partial(open_source, self.root / each))
+            for each in self.companions.of(path, patterns)
+            if not self.places.refusal(each)
+        ]
 
     def let_others_write_before(self, reading: ParsedFile) -> None:
         if reading.saved.status.st_size > _SLOW_TO_PARSE_BYTES:

@@ -7,11 +7,12 @@ from ledger.errors import UnreadableSource
 from ledger.mirror import registry
 from ledger.mirror.diff.authority import Authority
 from ledger.mirror.diff.branch_rules import OUTSIDE_GIT, SOURCE_WINS
-from ledger.mirror.diff.checkout import FileHistory
+from ledger.mirror.diff.file_history import FileHistory
 from ledger.mirror.diff.matcher import Matcher
 from ledger.mirror.diff.parsed_file import BATCH, ParsedFile
 from ledger.mirror.diff.statements import Statement, key_of
 from ledger.mirror.diff.steps import HAND_OFF, Diff, Differ, vanishing
+from ledger.mirror.scan.formats import is_last_resort
 from ledger.mirror.sync.context import SyncContext
 from ledger.mirror.synced import FoundScan
 from ledger.model.records import Record, SourceRef
@@ -28,13 +29,7 @@ def authority_over(
 ) -> Authority:
     """Without a reading, the file is gone."""
     checkout = context.checkout
-    file = (
-        FileHistory(
-            checkout, path, reading.saved.content, reading.version, is_wanted_whole=is_wanted_whole
-        )
-        if reading
-        else FileHistory(checkout, path)
-    )
+    file = FileHistory(checkout, path, reading, is_wanted_whole=is_wanted_whole)
     return Authority(file, SOURCE_WINS, checkout.base) if context.force else Authority.over(file)
 
 
@@ -73,7 +68,10 @@ class FileSync:
     def run(self, once_readable: Callable[[], None] = lambda: None) -> None:
         """Raises `UnreadableSource`. What has vanished is left to `mark_vanished`."""
         context, reading = self._context, self.reading
-        if not (reading.first_batch or reading.scans or self._had_records):
+        may_be_empty = self._had_records or (
+            is_last_resort(reading.format) and not reading.is_named
+        )
+        if not (reading.first_batch or reading.scans or may_be_empty):
             raise UnreadableSource(" ".join(["It holds no records.", *reading.warnings[:1]]))
         once_readable()
         for batch in reading.batches():

@@ -7,7 +7,7 @@ from ledger.errors import InvalidInput
 from ledger.mirror import registry
 from ledger.mirror.diff.authority import Authority
 from ledger.mirror.diff.branch_rules import SOURCE_WINS
-from ledger.mirror.diff.checkout import FileHistory
+from ledger.mirror.diff.file_history import FileHistory
 from ledger.mirror.diff.matcher import Matcher, Neighbours
 from ledger.mirror.diff.statements import Statement, StatementMaker
 from ledger.mirror.diff.steps import Diff, Differ, vanishing

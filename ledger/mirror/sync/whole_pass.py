@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,7 +13,7 @@ from ledger.mirror.budget import OutOfTime
 from ledger.mirror.diff.steps import vanishing
 from ledger.mirror.scan.cache import CachedFile, stamp_at
 from ledger.mirror.scan.services import live_services
-from ledger.mirror.scan.survey import Changes, git_state
+from ledger.mirror.scan.survey import Changes, digest_of, git_state
 from ledger.mirror.sync.changed_files import ChangedFiles
 from ledger.mirror.sync.commits import read_history
 from ledger.mirror.sync.context import SyncContext
@@ -42,6 +43,7 @@ class Sync:
         self._places, self._cache = context.places, context.cache
         self._changed: list[str] = []
         self._unchanged: list[str] = []
+        self._reads_differently = False
         self.files = ChangedFiles(context, self._request.named)
 
     def catch_up(self, changes: Changes) -> Synced[ImportReport]:
@@ -72,7 +74,7 @@ class Sync:
 
     def run(self, changes: Changes) -> ImportReport:
         context = self.context
-        paths = self._list() if changes.rescan else list(self._cache.files)
+        paths = self._list() if changes.rescan else self._list_as_before()
         is_on_default = self._places.refs.side_branch is None and not self._request.only_named
         ended = self._places.ended_branches() if is_on_default else []
         again = self._survey(paths, {uid for each in ended for uid in registry.sources_of(each)})
@@ -97,7 +99,25 @@ class Sync:
         context.report.skipped += [each for each in listing.skipped if self._is_wanted(each.path)]
         self._cache.folders = listing.folders
         self._cache.suffixes = suffixes_of_interest(places, context.formats)
+        self._note_settings(listing.settings)
         return listing.files
+
+    def _list_as_before(self) -> list[str]:
+        if settings := self._cache.seen.get("tool_settings"):
+            from ledger.mirror.scan.discovery import settings_files
+
+            self.context.formats.use_settings(settings_files(self._places, settings))
+        return list(self._cache.files)
+
+    def _note_settings(self, paths: list[str]) -> None:
+        root, seen, digests = self.context.root, self._cache.seen, []
+        seen["tool_settings"] = {path: stamp_at(root / path) for path in paths}
+        for path in paths:
+            if not self._places.refusal(path) and (root / path).is_file():
+                with suppress(OSError):
+                    digests.append(digest_of(root / path))
+        self._reads_differently = seen.get("tool_settings_digest", []) != digests
+        seen["tool_settings_digest"] = digests
 
     def _survey(self, paths: list[str], unlabelled: Collection[str]) -> set[str]:
         """Settles which files to read. Returns those to parse even if their content is the same."""
@@ -107,13 +127,24 @@ class Sync:
         neighbours.absent -= {each.uid for each in live_services(context.writer.reader)}
         cache.absent = sorted(neighbours.absent.intersection(cache.absent).difference(unlabelled))
         again = {path for uid, path in neighbours.present.items() if uid in unlabelled}
-        if context.force or cache.seen.get("settings") != self._places.settings_checksum:
+        self._reads_differently |= cache.seen.get("settings") != self._places.settings_checksum
+        self._reads_differently |= cache.seen.get("formats") != context.formats.signature
+        if context.force or self._reads_differently:
             again.update(paths)
         git_moved = cache.seen.get("git") != git_state(self._places, is_waiting=True)
         again.update(path for path, each in cache.entries() if self._is_due(path, each, git_moved))
         neighbours.changed = {path for path in paths if path in again or self._has_changed(path)}
+        context.companions.look_among(paths)
+        touched = {
+            *filter(self._has_changed, neighbours.changed),
+            *(cache.files.keys() - set(paths)),
+        }
+        again |= context.companions.dependent_on(touched)
+        neighbours.changed |= again.intersection(paths)
+        in_use = context.companions.in_use()
         for path in paths:
-            if self._is_wanted(path):
+            can_wait = context.skips_documents and path not in in_use and context.is_document(path)
+            if self._is_wanted(path) and not can_wait:
                 (self._changed if path in neighbours.changed else self._unchanged).append(path)
             elif path in neighbours.changed:
                 cache.doubt(path)
@@ -189,9 +220,14 @@ class Sync:
         cache, places = self._cache, self._places
         for path in filter(self._is_wanted, cache.files.keys() - set(paths)):
             cache.forget(path)
-        is_waiting = any(entry.waiting for _, entry in cache.entries())
+        in_use = self.context.companions.in_use()
+        for path, entry in cache.entries():
+            is_document = path not in in_use and self.context.is_document(path)
+            cache.remember(path, entry._replace(is_document=is_document))
+        is_waiting = any(entry.waiting and not entry.is_document for _, entry in cache.entries())
         is_waiting |= not self.context.neighbours.absent.issubset(cache.absent)
         cache.seen |= {"places": places.checksum, "settings": places.settings_checksum}
+        cache.seen["formats"] = self.context.formats.signature
         cache.seen |= {"waiting": is_waiting, "commit": self.context.checkout.furthest_read}
         if has_followed_git and not self.files.behind:
             cache.seen["git"] = git_state(places, is_waiting)
