@@ -111,7 +111,7 @@ def confidence(file: SourceFile) -> int:
         return 90
     if at_home:
         return 80 if signs or has_status else 45
-    if is_named_as_register(file):
+    if is_named_as_register(file) and not (named and is_one_record(file)):
         return 75 if _lists_decisions(file) else 0
     entries = len(_ID_HEADING.findall(head))
     if entries > 1 and len(_STATUS.findall(head)) * 2 > entries:

@@ -22,9 +22,12 @@ _NAMES = {
     ", reason rejected, why it was rejected, why superseded, superseded because"
     ", reason for supersession, deprecation reason, reason for deprecation",
     # These are read as the start of a sentence.
-    "superseded by": "superseded by, superceded by, replaced by, obsoleted by, successor",
+    "superseded by": "superseded by, superceded by, replaced by, obsoleted by, successor"
+    ", ersetzt durch, remplacé par, remplacée par, reemplazado por, reemplazada por"
+    ", substituído por, substituída por, заменено, 被取代, 被替代",
     "partly superseded by": "partly superseded by, partially superseded by, superseded in part by",
-    "supersedes": "supersedes, supercedes, replaces, obsoletes, overrules, superseded decision",
+    "supersedes": "supersedes, supercedes, replaces, obsoletes, overrules, superseded decision"
+    ", ersetzt, remplace, reemplaza, reemplaza a, sustituye a, substitui, заменяет, 取代, 替代",
     "partly supersedes": "partly supersedes, partially supersedes, supersedes in part",
     "amends": "amends, extends, refines",
     "amended by": "amended by, extended by, refined by",

@@ -154,7 +154,7 @@ def _read_passive(phrase: _Phrase, live: bool, own: str, found: Relations) -> No
     if agent and is_nothing(agent[1].replace("⟦⟧", "link")):
         return
     # "Accepted (superseded the old probe)" and "Accepted, superseded ADR-3" are active.
-    names_successor = targets and not targets[0][1].strip() and not _is_older(targets[0][0], own)
+    names_successor = targets and not targets[0][1].strip() and not is_older(targets[0][0], own)
     has_object = re.match(r" (?:the|its|parts? of) (?!same\b|next\b|following\b)", phrase.after)
     if (live or has_object) and not _BY.match(phrase.after) and not names_successor:
         _read_active(phrase, found)
@@ -216,6 +216,6 @@ def _without_date(text: str) -> str:
     return text[: date.start] + text[date.end :] if date else text
 
 
-def _is_older(target: str, own: str) -> bool:
+def is_older(target: str, own: str) -> bool:
     theirs, ours = split_key(id_key(target))[1], split_key(own)[1]
     return theirs is not None and ours is not None and theirs < ours

@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass, field
 
+from ledger.model.ids import id_key
 from ledger.model.kinds import WITHDRAWN
 from ledger.model.records import PARTLY_SUPERSEDED_BY, SUPERSEDED_BY, Link
 from ledger.text.dates import find_date
 from ledger.text.markdown import plain
+from ledger_sources.adr.languages import in_english
 from ledger_sources.adr.names import Naming
-from ledger_sources.adr.relations import VERB, read_relations
+from ledger_sources.adr.relations import VERB, is_older, read_relations
 from ledger_sources.adr.status_phrases import STATUS_WORD, first_status, is_menu
 
 _MAX_STATEMENT = 4000
@@ -20,12 +22,8 @@ _BOLD = re.compile(r"\*\*([^*|/]+)\*\*")
 _TICKED = re.compile(r"(?:\[[xX]\]|[☑☒])([^\[☐☑☒]*)")
 _UNTICKED = re.compile(r"\[ \]|☐")
 _ABOUT_ANOTHER = re.compile(r"⟦\d+⟧ ?\([^()]*$")
-# Chinese and Japanese name the successor before the verb, and need no space around its id.
-_UNSPACED_ID = re.compile(r"(?<=[\u3040-\u9fff])[A-Z]+-\d+|\b[A-Z]+-\d+(?=[\u3040-\u9fff])")
-_SUCCESSOR_FIRST = re.compile(
-    r"(部分)?被 *(⟦\d+⟧) *所?(部分)?(?:取代|替代)"
-    r"|(⟦\d+⟧) *に(?:より|よって)?(一部)?(?:置換|置き換え)"
-)
+# Chinese, Japanese and Korean need no space around an id.
+_UNSPACED_ID = re.compile(r"(?<=[\u3040-\ud7a3])[A-Z]+-\d+|\b[A-Z]+-\d+(?=[\u3040-\ud7a3])")
 _ARROW = re.compile(r"(?:->|=>|→|⇒)\s*$")
 _CLAUSE_START = re.compile(
     r"(?i)(?:^[\W\d]{0,24}|[;,.:(\[—–]|\s-+|->|→|\b(?:then|but|and))[^\w]*"
@@ -79,7 +77,8 @@ class StatedStatus:
     def _masked(self, line: str) -> tuple[str, list[str]]:
         words = re.sub(r"\*+|`", "", _STRUCK.sub("", line[:_MAX_STATEMENT]))
         masked, ids = self.naming.mask(_UNSPACED_ID.sub(r" \g<0> ", words))
-        return _SUCCESSOR_FIRST.sub(_verb_first, plain(masked).replace("_", " ")), ids
+        masked, own = plain(masked).replace("_", " "), id_key(self.own_id or "")
+        return in_english(masked, lambda nth: is_older(ids[nth], own)), ids
 
     def _read_words(self, masked: str, line: str) -> None:
         words = [word for word in STATUS_WORD.finditer(masked) if not _is_replacing(masked, word)]
@@ -131,11 +130,6 @@ class StatedStatus:
             self.status, self.at, self.decisive = status, at, line
 
 
-def _verb_first(match: re.Match[str]) -> str:
-    partly = "partly " if match[1] or match[3] or match[5] else ""
-    return f"; {partly}superseded by {match[2] or match[4]} "
-
-
 def _chosen(statement: str) -> str:
     """Of a template's choices, only one that is ticked or set in bold counts."""
     first, _, rest = statement.partition("\n")
@@ -157,4 +151,6 @@ def _is_verdict(masked: str, word: re.Match[str]) -> bool:
     starts = _CLAUSE_START.search(masked[max(0, word.start() - 60) : word.start()])
     if _ABOUT_ANOTHER.search(masked[: word.start()]):
         return False  # "Supersedes ADR-2 (deprecated)"
+    if word[0].lower() == "sunset" or masked[word.end() :].lstrip().startswith("="):
+        return False  # It says when the record is to end, and not that it has.
     return bool(starts and _VERDICT_END.match(masked, word.end()))
