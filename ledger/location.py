@@ -10,6 +10,7 @@ from ledger.errors import InvalidInput
 from ledger.files import private_folder, write_atomically
 
 SETTINGS_FOLDER = ".ledger"
+SHARED_FOLDER = f"{SETTINGS_FOLDER}/shared"
 DATABASE_FILE = "ledger.db"
 _LONGEST_LINE = 65_536
 

@@ -35,13 +35,13 @@ def examples(*commands: str) -> str:
 @contextmanager
 def opened(*, show_progress: bool = False) -> Iterator[Ledger]:
     """The ledger of the current folder. Its warnings are printed at the end."""
-    with Ledger.open(create=False) as ledger:
-        try:
-            with _progress_bar(show_progress) as ledger.progress:
-                yield ledger
-        finally:
-            for warning in dict.fromkeys(ledger.warnings):
-                warn(warning)
+    ledger = Ledger.open(create=False)
+    try:
+        with ledger, _progress_bar(show_progress) as ledger.progress:
+            yield ledger
+    finally:
+        for warning in dict.fromkeys(ledger.warnings):
+            warn(warning)
 
 
 def emit(

@@ -11,7 +11,7 @@ import time
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from ledger.api.parts import Parts
+from ledger.api.parts import Parts, shared_folder_of
 from ledger.config import Config, load_config
 from ledger.gate import Terms, any_reason, forget_shown, no_reason
 from ledger.gate.memory import Memory, Names, names
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
     from ledger.api.file_checks import Verdicts
     from ledger.api.results import Audit, Changed, Events, Listing, Rebuilt, Shown, Summary, Written
+    from ledger.api.shared_folder import Sharing
     from ledger.mirror.reports import Discovery, Sources, Trusted
     from ledger.model.drafts import Draft
     from ledger.model.events import Actor, Event
@@ -85,16 +86,27 @@ class Ledger:
     ) -> Self:
         """The ledger of the project that `path` lies in. Safe to share between threads.
 
-        A missing store is made on first use, unless `create` is false. Without `actor`, writes are
-        the owner's, or the agent's if this runs in an agent's shell.
+        A missing store is made on first use, unless `create` is false and nothing is shared.
+        Without `actor`, writes are the owner's, or the agent's if this runs in an agent's shell.
         """
         location = locate(path)
         config = load_config(location.config_file)
+        if not create and (shared := shared_folder_of(location, config)):
+            create = not shared.refusal
         store = Store(location.store, os.environ.get("LEDGER_URL") or None, create=create)
         return cls(location, config, Plugins(plugins, config.disabled_plugins), store, actor)
 
     def close(self) -> None:
-        self._parts.close()
+        """Also publishes what was recorded, where the project shares."""
+        parts = self._parts
+        try:
+            if parts.has_written and (folder := parts.shared_folder()):
+                from ledger.api.exchange import publish_on_close
+
+                publish_on_close(parts, folder)
+        finally:
+            parts.has_written = False
+            parts.close()
 
     def __enter__(self) -> Self:
         return self
@@ -104,7 +116,11 @@ class Ledger:
 
     @property
     def exists(self) -> bool:
-        return self._store.exists()
+        """True as well in a fresh clone that shares, whose ledger is built on first use."""
+        if self._store.exists():
+            return True
+        folder = self._parts.shared_folder()
+        return folder is not None and not folder.refusal
 
     @property
     def lock_timeout(self) -> float:
@@ -510,7 +526,7 @@ class Ledger:
         return watch(self._parts, on_sync, poll, stop)
 
     def trust(self) -> Trusted:
-        """Approve, on this machine, the sources that lie outside the project, and read them."""
+        """Approve, on this machine, the shared folder and the sources outside the project."""
         from ledger.api.sources import trust
 
         return trust(self._parts)
@@ -526,6 +542,24 @@ class Ledger:
         from ledger.api.sources import forget
 
         return forget(self._parts, path)
+
+    def share(
+        self, folder: PathName | None = None, *, findings: bool | None = None, dry_run: bool = False
+    ) -> Sharing:
+        """Share what people and agents record through a folder, and trust what arrives in it.
+
+        Whoever can read the folder sees what is published, so findings go only with `findings`.
+        `dry_run` only tells what would be. From then on `sync` also publishes and receives.
+        """
+        from ledger.api.shared_folder import share
+
+        return share(self._parts, folder, findings, dry_run)
+
+    def stop_sharing(self) -> Sharing:
+        """On this machine. The files stay, and so does what was received."""
+        from ledger.api.shared_folder import stop_sharing
+
+        return stop_sharing(self._parts)
 
     # Upkeep
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ledger.api.refresh import Refreshed, catch_up, refresh, review_briefly
+from ledger.api.refresh import Refreshed, catch_up, halfway_to, refresh, review_briefly
 from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.gate import Judgement, Terms, any_reason, no_reason
 from ledger.gate.moments import DEFAULT_SECONDS, checkable, moment_of, statement_of
@@ -44,7 +44,7 @@ def decide(
     `append` writes the event that carries the verdict. `refreshed` comes from a caller that had
     to refresh in order to find the moment's subject.
     """
-    behind, accepted = refreshed or refresh(parts, _halfway_to(moment.deadline))
+    behind, accepted = refreshed or refresh(parts, halfway_to(moment.deadline))
     said = [*map(Degraded, behind), *known]
     judgement = Judgement(parts.shelf, parts.plugins, moment, terms, said)
     # Recorded before it is remembered: a hold that ends in an error has reached no one.
@@ -70,7 +70,7 @@ def check(parts: Parts, moment: Moment, terms: Terms) -> Verdict:
 
 def brief(parts: Parts, task: str, session: str | None, agent: str | None) -> Verdict:
     text, deadline = checkable(task), time.monotonic() + DEFAULT_SECONDS
-    refreshed = refresh(parts, _halfway_to(deadline))
+    refreshed = refresh(parts, halfway_to(deadline))
     reader = parts.store.reachable_reader([])
     found = lookup.resolve(reader, text) if reader else []
     subject = found[0] if len(found) == 1 else None
@@ -181,7 +181,3 @@ def _append_plan(parts: Parts, moment: Moment, verdict: Verdict) -> None:
             return
         attributes = Draft("plan", text=moment.text).attributes() | {"origin": {"gate": True}}
         transaction.create(attributes, uid=None if earlier else uid, data=data)
-
-
-def _halfway_to(deadline: float) -> float:
-    return (time.monotonic() + deadline) / 2

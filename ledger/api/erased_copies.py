@@ -12,10 +12,31 @@ from ledger.api.parts import Parts
 from ledger.errors import StoreUnavailable
 from ledger.files import write_atomically
 from ledger.gate import sessions
+from ledger.model.records import Record
 from ledger.store.head import read_head, write_head
 
 _CLEARED_UP_TO = "erasures-seen"
 _RECHECKED_EVENTS = 500
+
+
+def finish_erasing(parts: Parts, record: Record) -> None:
+    from ledger.upkeep import erasure
+
+    pending = erasure.unfinished(parts.store)
+    try:
+        # Otherwise the next read would learn of this erasure, and discard the new index.
+        parts.warnings += follow_team(parts)
+        clear_files(parts, {each.uid for each in (record, *pending.values())}, record.aliases)
+        parts.search.rebuild(parts.progress)
+        parts.progress("Rewriting the database", 0, None)
+        parts.store.backend.purge(parts.store.lock_timeout)
+    except (StoreUnavailable, OSError) as error:
+        raise StoreUnavailable(
+            f"{record.id} is erased from the log, but copies of its text remain: {error}",
+            f"`ledger erase {record.uid} --yes` finishes it.",
+        ) from error
+    for marker in pending:
+        marker.unlink(missing_ok=True)
 
 
 def clear_files(parts: Parts, uids: Collection[str], aliases: Collection[str] = ()) -> None:

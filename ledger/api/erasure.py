@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from ledger.api.erased_copies import clear_files, follow_team
+from ledger.api.erased_copies import finish_erasing
 from ledger.api.parts import Parts
 from ledger.api.refresh import catch_up
-from ledger.errors import StoreUnavailable
 from ledger.model.records import PARENT, Record
 from ledger.store import lookup
 from ledger.upkeep import erasure
@@ -17,6 +16,7 @@ def erase(parts: Parts, id: str) -> Erased:
     parts = parts.holder_of(id)
     parts.warnings += catch_up(parts)
     record = _to_erase(parts, id)
+    shared = _erase_in_shared_folder(parts, record)
     with parts.store.transaction(parts.actor) as transaction:
         reader = transaction.reader
         record = lookup.one(reader, record.uid)
@@ -24,7 +24,7 @@ def erase(parts: Parts, id: str) -> Erased:
         children = lookup.referrers(reader, record, [PARENT])
         erasure.note_begun(parts.store, record)
         events = 0 if record.erased else erasure.delete_text(transaction, record)
-    _finish_erasing(parts, record)
+    finish_erasing(parts, record)
     parts.progress("Looking for quotations", 0, None)
     reader = parts.store.reader
     quoters = quoting(reader, Wording(each.body for each in history)) if events else []
@@ -35,8 +35,21 @@ def erase(parts: Parts, id: str) -> Erased:
         events,
         [each.id for each in quoters],
         [each.id for each in children if not each.erased],
-        list(erasure.out_of_reach(parts.store, record)),
+        [*shared, *erasure.out_of_reach(parts.store, record)],
     )
+
+
+def _erase_in_shared_folder(parts: Parts, record: Record) -> list[str]:
+    """Returns where the text stays."""
+    if not (folder := parts.shared_folder()):
+        return []
+    from ledger.api.exchange import announce_erasure
+
+    announce_erasure(parts, folder, record)
+    return [
+        f"git's history of {folder.key}, and any other branch or copy that has its files",
+        "other machines, until they receive the erasure and have run `ledger trust`",
+    ]
 
 
 def _to_erase(parts: Parts, id: str) -> Record:
@@ -51,21 +64,3 @@ def _to_erase(parts: Parts, id: str) -> Record:
                 )
                 return record
     return lookup.one(reader, id)
-
-
-def _finish_erasing(parts: Parts, record: Record) -> None:
-    pending = erasure.unfinished(parts.store)
-    try:
-        # Otherwise the next read would learn of this erasure, and discard the new index.
-        parts.warnings += follow_team(parts)
-        clear_files(parts, {each.uid for each in (record, *pending.values())}, record.aliases)
-        parts.search.rebuild(parts.progress)
-        parts.progress("Rewriting the database", 0, None)
-        parts.store.backend.purge(parts.store.lock_timeout)
-    except (StoreUnavailable, OSError) as error:
-        raise StoreUnavailable(
-            f"{record.id} is erased from the log, but copies of its text remain: {error}",
-            f"`ledger erase {record.uid} --yes` finishes it.",
-        ) from error
-    for marker in pending:
-        marker.unlink(missing_ok=True)

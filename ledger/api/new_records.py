@@ -11,7 +11,7 @@ from typing import Any
 from ledger.api import intake
 from ledger.api.decision_points import decide_on, plan_uid, reasons_against
 from ledger.api.parts import Parts
-from ledger.api.refresh import catch_up, drain_inbox
+from ledger.api.refresh import catch_up, drain_inbox, settle_in
 from ledger.api.results import Written
 from ledger.errors import (
     FormatTooNew,
@@ -173,8 +173,10 @@ def _add(parts: Parts, entry: InboxEntry) -> Written:
     # A reference or an id may belong to a line that a tracker has only just gained.
     if intake.refers(entry):
         parts.warnings += catch_up(parts)
-    elif not parts.inbox.was_just_empty:
-        parts.warnings += drain_inbox(parts, is_synced=False)
+    else:
+        parts.warnings += settle_in(parts)
+        if not parts.inbox.was_just_empty:
+            parts.warnings += drain_inbox(parts, is_synced=False)
     return _append(parts, entry)
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ledger.api import identity
 from ledger.config import Config
 from ledger.gate.memory import Shelf
-from ledger.location import Location, personal_folder
+from ledger.location import SHARED_FOLDER, Location, personal_folder
 from ledger.mirror import Mirror
 from ledger.model.events import Actor
 from ledger.model.redaction import storable
@@ -22,6 +22,7 @@ from ledger.store.inbox import Inbox
 
 if TYPE_CHECKING:
     from ledger.api.snapshots import SnapshotTaker
+    from ledger.share.folder import SharedFolder
 
 _WAIT_ON_CLOSE = 0.25
 
@@ -54,7 +55,9 @@ class Parts:
         self._given_actor = actor
         self._personal = self if is_personal else None
         self._opening_personal = threading.Lock()
+        self.has_written = False
         store.after_commit = self._observe
+        store.id_tag = self._id_tag
 
     @property
     def shelf(self) -> Shelf:
@@ -79,6 +82,12 @@ class Parts:
                     is_personal=True,
                 )
             return self._personal
+
+    def shared_folder(self) -> SharedFolder | None:
+        """Asked anew each time: a pull or a change of branch can bring it."""
+        if self.is_personal or self.store.is_team:
+            return None
+        return shared_folder_of(self.location, self.config)
 
     def holder_of(self, record_id: str) -> Parts:
         """The personal ledger, if the id names something there and nothing in the project."""
@@ -115,6 +124,10 @@ class Parts:
         self.search.close()
         self.store.close()
 
+    def _id_tag(self, ledger_id: str) -> str:
+        folder = self.shared_folder()
+        return folder.id_tag(ledger_id) if folder else ""
+
     def _has(self, record_id: str) -> bool:
         return self.store.exists() and bool(lookup.resolve(self.store.reader, record_id))
 
@@ -126,11 +139,21 @@ class Parts:
         return named[0] if named else Actor()
 
     def _observe(self, before: int, after: int) -> None:
+        self.has_written = True
         if not (self.is_hurried or self.is_personal):
             self.snapshots.follow(after - before)
         if self.plugins.implementations(CHECKS, "on_event"):
             for event in self.store.reader.log.after(before, after):
                 self.plugins.collect(CHECKS, "on_event", self.warnings, event=event)
+
+
+def shared_folder_of(location: Location, config: Config) -> SharedFolder | None:
+    signs = (f"{location.root}/{SHARED_FOLDER}", f"{location.store}/share")
+    if "share" not in config.tables and not any(os.access(each, os.F_OK) for each in signs):
+        return None
+    from ledger.share.folder import find_folder
+
+    return find_folder(location, config)
 
 
 @lru_cache(maxsize=16)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ledger.api.parts import Parts
 from ledger.api.past_states import state_at
-from ledger.api.refresh import catch_up, drain_inbox
+from ledger.api.refresh import catch_up, drain_inbox, settle_in
 from ledger.api.results import Events, Listing, Shown, Summary
 from ledger.errors import InvalidInput, UnknownRecord
 from ledger.gate.memory import Memory, Names, names
@@ -88,7 +88,7 @@ def summary(parts: Parts) -> Summary:
 def log(parts: Parts, after: int = 0, *, limit: int | None = None) -> Events:
 
     _check_counts(after=after, limit=limit)
-    parts.warnings += drain_inbox(parts)
+    parts.warnings += [*settle_in(parts), *drain_inbox(parts)]
     log = parts.store.reader.log
     head = log.head().position
     last = head if limit is None else min(head, after + limit)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # How long a command that did not ask for a sync spends on decisions that files have accepted.
 _REVIEW_SECONDS = 1.0
+_FIRST_USE_SECONDS = 5.0
 
 
 class Refreshed(NamedTuple):
@@ -32,8 +33,14 @@ def refresh(parts: Parts, deadline: float) -> Refreshed:
     parts.is_hurried = deadline != math.inf
     try:
         behind = _follow_erasures(parts)
-        synced = parts.mirror.catch_up(deadline)
+        if folder := parts.shared_folder():
+            from ledger.api import exchange
+
+            exchange.begin(parts, folder)
+        synced = parts.mirror.catch_up(halfway_to(deadline) if folder else deadline)
         behind += _take_scans(parts, synced.scans, deadline) if synced.scans else []
+        # After the sources, since a shared change can be to a record that one has just brought.
+        behind += exchange.exchange(parts, folder, deadline) if folder else []
         behind += drain_inbox(parts, deadline, is_synced=not (parts.is_hurried and synced.behind))
     finally:
         parts.is_hurried = False
@@ -46,6 +53,20 @@ def catch_up(parts: Parts, deadline: float = math.inf) -> list[str]:
     behind, accepted = refresh(parts, deadline)
     review_briefly(parts, accepted, deadline)
     return behind
+
+
+def settle_in(parts: Parts) -> list[str]:
+    """For a command that needs no refresh, unless it is the first in a clone that shares."""
+    if folder := parts.shared_folder():
+        from ledger.api import exchange
+
+        if exchange.begin(parts, folder):
+            return catch_up(parts, time.monotonic() + _FIRST_USE_SECONDS)
+    return []
+
+
+def halfway_to(deadline: float) -> float:
+    return (time.monotonic() + deadline) / 2
 
 
 def review_briefly(parts: Parts, accepted: list[str], deadline: float) -> None:

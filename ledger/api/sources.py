@@ -28,7 +28,7 @@ Report = TypeVar("Report", bound=ImportReport)
 
 def init(parts: Parts) -> Discovery:
     parts.store.create()
-    report = _finished(parts, parts.mirror.init(parts.progress))
+    report = _finished(parts, parts.mirror.init(parts.progress), exchanges=True)
     parts.snapshots.complete()
     report.warnings += snapshots.offer(parts)
     return report
@@ -43,7 +43,7 @@ def import_(parts: Parts, *paths: str | os.PathLike[str]) -> ImportReport:
 
 
 def sync(parts: Parts, force: bool) -> ImportReport:
-    return _finished(parts, parts.mirror.sync(parts.progress, force=force))
+    return _finished(parts, parts.mirror.sync(parts.progress, force=force), exchanges=True)
 
 
 def mirror(
@@ -94,7 +94,20 @@ def watch(
 
 
 def trust(parts: Parts) -> Trusted:
-    return _finished(parts, parts.mirror.trust(parts.progress))
+    approved = []
+    if folder := parts.shared_folder():
+        from ledger.share.setup import approve
+
+        adds_findings = folder.asks_for_findings and not folder.takes_findings
+        if adds_findings:
+            parts.warnings.append(folder.findings_warning)
+        if adds_findings or not folder.is_trusted:
+            approve(folder, findings=adds_findings or None)
+            approved.append(folder.path.as_posix())
+        parts.store.create()
+    report = _finished(parts, parts.mirror.trust(parts.progress), exchanges=True)
+    report.approved += approved
+    return report
 
 
 def sources(parts: Parts) -> Sources:
@@ -108,7 +121,7 @@ def forget(parts: Parts, path: str | os.PathLike[str]) -> ImportReport:
     return _finished(parts, parts.mirror.forget(absolute(parts, path)))
 
 
-def _finished(parts: Parts, synced: Synced[Report]) -> Report:
+def _finished(parts: Parts, synced: Synced[Report], *, exchanges: bool = False) -> Report:
     """A sync that was asked for has the time to judge what was accepted, and to index it all."""
     report = synced.report
     if synced.scans:
@@ -118,7 +131,15 @@ def _finished(parts: Parts, synced: Synced[Report]) -> Report:
     before = parts.store.reader.log.head().position
     report.warnings += acceptances.review(parts, synced.accepted)
     report.events += parts.store.reader.log.head().position - before if synced.accepted else 0
+    if folder := parts.shared_folder():
+        from ledger.api import exchange
+
+        exchange.begin(parts, folder)
     parts.warnings += drain_inbox(parts)
+    if folder and exchanges:
+        exchange.exchange_fully(parts, folder, report)
+    elif folder:
+        parts.warnings += exchange.exchange(parts, folder, math.inf)
     parts.search.catch_up(parts.progress)
     return report
 

@@ -78,6 +78,7 @@ def event_line(event: Event, name: str = "") -> str:
         judged,
         flat(str(body.get("title") or body.get("reason") or body.get("path") or "")),
         styled(f"by {event.actor}", dim=True),
+        styled(f"on {data['shared'].get('machine')}", dim=True) if "shared" in data else "",
     )
     return "  ".join(filter(None, parts))
 

@@ -46,6 +46,8 @@ def _caveats(hit: Hit, closed_task: Record | None) -> Iterable[str]:
         yield "stale: over 12 months old, check that it still applies"
     if hit.status == "candidate":
         yield "guessed from prose, unconfirmed"
+    if machine := hit.origin.get("shared"):
+        yield f"shared from {machine}"
     if hit.missing_from_source:
         yield "no longer in its file"
 

@@ -21,6 +21,7 @@ class Verb(StrEnum):
     UNMUTED = auto()
     ERASED = auto()
     SALVAGED = auto()
+    OVERRULED = auto()
     # Of a mirrored record.
     MOVED = auto()
     MERGED = auto()
@@ -87,6 +88,7 @@ CATALOGUE = (
     EventType(KINDS, Verb.UNMUTED, "The owner took a mute back."),
     EventType(KINDS, Verb.ERASED, "The bodies of its earlier events were deleted.", "id"),
     EventType(KINDS, Verb.SALVAGED, "Its last state was read from a damaged store."),
+    EventType(KINDS, Verb.OVERRULED, "Another machine changed it, and lost to a later change."),
     EventType(KINDS, Verb.MOVED, "It says the same in another place."),
     EventType(KINDS, Verb.MERGED, "The default branch now says what a side branch said."),
     EventType(KINDS, Verb.VANISHED, "Its source no longer has it. It keeps its status."),

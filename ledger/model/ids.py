@@ -79,6 +79,8 @@ def has_own_prefix(record_id: str) -> bool:
 def is_opaque(record_id: str) -> bool:
     """True for a short prefix and a number, which says nothing of the record's text."""
     prefix, number = split_key(id_key(record_id))
+    if prefix and len(prefix) == 7 and prefix[3] == "-" and has_own_prefix(prefix):
+        prefix = prefix.replace("-", "")  # With a machine's tag, as in DEC-KQX-3.
     return number is not None and prefix is not None and prefix.isalpha() and len(prefix) <= 8
 
 

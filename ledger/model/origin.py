@@ -12,6 +12,10 @@ class Origin(TypedDict, total=False):
     numbered_by_file: bool
     """Its file gave it an id with one of the ledger's own prefixes."""
 
+    # Left by sharing.
+    shared: str
+    """The machine that recorded it, if it came through the shared folder."""
+
     # Left by the mirror. Every fingerprint is keyed with the ledger's id.
     key: str
     """What tells it apart in its source, if that is not its uid."""

@@ -37,6 +37,8 @@ class Store:
         self.lock_timeout = LOCK_TIMEOUT
         self.after_commit: Callable[[int, int], None] | None = None
         """Given the head's position before and after, once the lock is released."""
+        self.id_tag: Callable[[str], str] | None = None
+        """Given the ledger's id: what keeps new ids apart from other machines', if anything."""
         self.problems: list[str] = []
         """Faults that did not stop a write."""
         self._create_on_use = create and not url
@@ -146,6 +148,7 @@ class Store:
             seen, numbers = self._numbers
             self._numbers = None, {}
             transaction = Transaction(connection, actor, start, numbers if seen == start else None)
+            transaction.id_tag = self.id_tag
             if start != self._last_seen:
                 self._head_file.close()
                 self._insist_on(self.recorded_head(), transaction.reader)

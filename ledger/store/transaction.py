@@ -1,6 +1,7 @@
 """The only way into the log. Events, projections and derived supersessions commit together."""
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 import orjson
@@ -49,6 +50,7 @@ class Transaction:
         """New records that link to nothing, under a number that nobody can have cited yet."""
         self._highest_numbers = numbers or {}
         self._has_only_numbered = True
+        self.id_tag: Callable[[str], str] | None = None
         self.start = self.head = start or self._reader.log.head()
 
     @property
@@ -245,6 +247,10 @@ class Transaction:
             if "-" in name and not self.reader.with_keys([reference_key(name)]):
                 return name
         prefix = ID_PREFIXES[kind]
+        if tag := self.id_tag and self.id_tag(self.head.ledger_id):
+            # Past the plain numbers too: other machines add this tag to one that clashes.
+            highest = max(self._highest(each)[0] for each in (prefix, f"{prefix}-{tag}"))
+            return f"{prefix}-{tag}-{highest + 1}"
         if self._highest(prefix)[1]:
             prefix = f"L{prefix}"  # The file's author will take the next number.
         return f"{prefix}-{self._highest(prefix)[0] + 1}"

@@ -145,6 +145,8 @@ def _places(reader: Reader) -> set[str]:
 def _comes_back(reader: Reader, record: Record) -> bool:
     if record.is_gate_draft:
         return True
+    if "shared" in record.origin:
+        return all("shared" in event.data for event in reader.log.of_record(record.uid))
     is_commit = "commit" in record.tags and not record.source_uid
     has_file = record.source is not None and record.source.path != "-"
     if record.missing_from_source or not (has_file or is_commit):

@@ -10,7 +10,7 @@ import orjson
 
 from ledger import Call, Host
 from ledger.errors import InvalidInput, LedgerError, NotInitialised
-from ledger.location import Location, locate
+from ledger.location import SETTINGS_FOLDER, Location, locate
 from ledger.model.framing import CLOSE, OPEN
 from ledger_hosts.loose_json import Json, parse_object, text_at
 from ledger_hosts.registry import host_named
@@ -186,7 +186,15 @@ def _project(folder: str, host: Host) -> Location | None:
 def _has_store(location: Location) -> bool:
     if os.environ.get("LEDGER_URL"):
         return True
-    return location.store.is_dir() and any(location.store.iterdir())
+    if location.store.is_dir() and any(location.store.iterdir()):
+        return True
+    if not (location.root / SETTINGS_FOLDER).is_dir():
+        return False
+    from ledger import Ledger
+
+    # A fresh clone that shares builds its ledger now.
+    with Ledger.open(location.root, create=False) as ledger:
+        return ledger.exists
 
 
 def _runs_for_user(host: Host) -> bool:

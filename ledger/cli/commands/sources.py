@@ -46,7 +46,7 @@ def sync(
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Read the sources that have changed, and look for new ones."""
+    """Read the sources that have changed, look for new ones, and publish what is to be shared."""
     with opened(show_progress=True) as ledger:
         result = ledger.sync(force=force)
     emit(result, as_json, _show_report)
@@ -71,7 +71,7 @@ def watch(
 
 
 def trust(as_json: JsonFlag = False) -> None:
-    """Allow the sources in .ledger/config.toml that lie outside the project."""
+    """Trust the shared folder, and allow the sources that lie outside the project."""
     with opened(show_progress=True) as ledger:
         result = ledger.trust()
     emit(result, as_json, _show_trusted)

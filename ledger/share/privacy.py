@@ -1,0 +1,55 @@
+"""What never leaves this machine, and what leaves only when the user has said so."""
+
+from functools import cached_property
+
+from ledger.mirror.scan.places import Places
+from ledger.model.records import PARENT, Record
+from ledger.share.change import SHARED
+from ledger.share.folder import SharedFolder
+from ledger.store import lookup
+from ledger.store.reader import Reader, Where
+
+FINDINGS = "findings, and notes that report one (`ledger share --findings` shares them)"
+PRIVATE = "records from private sources"
+_SHORTEST_TELLING_TITLE = 12
+
+
+def is_ready(record: Record) -> bool:
+    """A checked plan is not memory, and a rule taken from the owner's words waits for `ratify`."""
+    is_unratified_quote = "quote" in record.fields and record.status != "accepted"
+    return not (record.is_gate_draft or is_unratified_quote)
+
+
+class Privacy:
+    def __init__(self, folder: SharedFolder, reader: Reader) -> None:
+        self._folder = folder
+        self._reader = reader
+
+    def reason_to_keep(self, record: Record) -> str | None:
+        if SHARED in record.origin:
+            return None  # Whoever can read the folder has it already.
+        if self.is_private(record):
+            return PRIVATE
+        if not self._folder.takes_findings and self._tells_of_finding(record):
+            return FINDINGS
+        return None
+
+    def is_private(self, record: Record) -> bool:
+        return record.source is not None and self._places.is_private(record.source.path)
+
+    def _tells_of_finding(self, record: Record) -> bool:
+        if record.kind != "journal" or not self._finding_titles:
+            return record.kind == "finding"
+        text = f"{record.title}\n{record.text}".casefold()
+        return any(title in text for title in self._finding_titles if title) or any(
+            each.kind == "finding" for each in lookup.referrers(self._reader, record, [PARENT])
+        )
+
+    @cached_property
+    def _finding_titles(self) -> set[str]:
+        titles = (each.title.removesuffix("…") for each in self._reader.records(Where(["finding"])))
+        return {each.casefold() if len(each) >= _SHORTEST_TELLING_TITLE else "" for each in titles}
+
+    @cached_property
+    def _places(self) -> Places:
+        return Places(self._folder.location, self._folder.config, self._reader, is_shared=True)
