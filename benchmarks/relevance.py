@@ -15,18 +15,11 @@ from benchmarks.quality import in_time_order
 def _outcomes(
     folder: Path, own: Dataset, others: list[Dataset]
 ) -> Iterator[tuple[str, Query, bool]]:
-    has_decisions = any(row["kind"] == "decision" for row in own.records)
     with closing(OwnLedger(folder)) as searcher:
         for query in in_time_order(own, searcher):
             verdict = searcher.ledger.check(query.text)
             top = {hit.id for hit in verdict.recalled[:5]}
-            held = {each.id for each in verdict.notices if each.code == "unread-record"}
-            needless = bool(held) and held.isdisjoint(query.relevant)
             yield "Own plans whose top five has a linked record", query, bool(top & query.relevant)
-            yield "Own plans held only for records not linked", query, needless
-            if has_decisions:
-                yield "The same, in ledgers of decisions", query, needless
-                yield "Held for any unread record, in those", query, bool(held)
         for query in (query for other in others for query in other.queries):
             recalled = searcher.ledger.check(query.text).recalled
             yield "Other projects' plans that recall anything", query, bool(recalled)

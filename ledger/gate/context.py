@@ -190,7 +190,8 @@ def _hit(hit: Hit, compact: bool, with_passage: bool) -> _Item:
     if compact:
         tags = f" [{one_line(', '.join(hit.tags), 80)}]" if hit.tags else ""
         return _Item((head + tags, head), hit)
-    if hit.reason:
+    # Trackers fill it in by themselves: "Closed", "delete".
+    if hit.reason and (hit.is_withdrawn or (with_passage and " " in hit.reason.strip())):
         head += f"\n  > reason: {quoted(hit.reason, _REASON)}"
     passage = (hit.passage or hit.text) if with_passage else ""
     if not passage.strip() or (passage.strip() == hit.title and len(hit.title) <= _TITLE):

@@ -196,6 +196,24 @@ class Memory:
             )
         )
 
+    def close_records(self, *, limit: int = 50, kind: Names = ()) -> Recalled:
+        """What the moment's own text is about. Stricter than `related`, where the text is long."""
+        from ledger.gate.likeness import beyond_chance
+
+        subject = self._moment.subject if self._moment else None
+        own = [subject.uid] if subject else []
+        found = self.related(self._subject_matter, limit=limit, kind=kind, exclude=own)
+        hits = [hit for hit in found.hits if not (self.is_the_text(hit) or "document" in hit.tags)]
+        hits = beyond_chance(hits, self._subject_matter)
+        is_all = len(hits) == len(found.hits)
+        return Recalled(hits, found.total if is_all else len(hits), found.degraded)
+
+    @cached_property
+    def _subject_matter(self) -> str:
+        from ledger.gate.likeness import subject_matter
+
+        return subject_matter(self._moment.text) if self._moment else ""
+
     def naming(self, name: str, *, limit: int = 10) -> list[Record]:
         """The likeliest records to name a path or a symbol."""
         degraded: list[str] = []

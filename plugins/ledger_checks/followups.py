@@ -64,7 +64,7 @@ def _concerning(moment: Moment, memory: Memory) -> list[Notice | Section]:
     for owner in {each.uid: each for each in (*owners, *parents)}.values():
         for each in memory.open_followups(owner):
             found.setdefault(each.uid, Hit.of(each, why=f"it belongs to {owner.id}"))
-    for hit in memory.related(moment.text, kind="followup", limit=2 * _WITH_A_TEXT).hits:
+    for hit in memory.close_records(kind="followup", limit=2 * _WITH_A_TEXT).hits:
         if hit.status == "open":
             found.setdefault(hit.uid, hit)
     hits = [hit for hit in found.values() if hit.uid not in cited and not hit.erased]

@@ -10,8 +10,6 @@ from ledger.model.records import Hit
 from ledger.model.verdicts import PLAN_POINTS, Contribution, Moment, Notice, Section
 
 _SHOWN = 5
-_WITH_PASSAGE = 2
-_CONSIDERED = 50
 _MOST_HOLDS = 3
 _VERY_CLOSE = 0.5
 _QUOTED_CHARACTERS = 200
@@ -23,10 +21,8 @@ _WHILE_OPEN_KINDS = ("finding", "followup")
 def on_decision_point(moment: Moment, memory: Memory) -> Iterator[Contribution]:
     if moment.point not in PLAN_POINTS:
         return
-    own = [moment.subject.uid] if moment.subject else []
-    found = memory.related(moment.text, limit=_CONSIDERED, exclude=own)
-    hits = [hit for hit in found.hits if not (hit.is_muted() or memory.is_the_text(hit))]
-    hits = [hit for hit in hits if not _is_quoted_whole(hit, moment)]
+    found = memory.close_records()
+    hits = [hit for hit in found.hits if not (hit.is_muted() or _is_quoted_whole(hit, moment))]
     holds = memory.config.hold_unread and moment.point in ("plan", "ratify")
     unread = _unread(hits, moment, memory) if holds else []
     for hit in unread:
@@ -42,7 +38,7 @@ def on_decision_point(moment: Moment, memory: Memory) -> Iterator[Contribution]:
             shown,
             omitted=found.total - len(found.hits) + len(hits) - len(shown),
             more="ledger recall WORDS",
-            passages=None if moment.point == "dispatch" else max(len(first), _WITH_PASSAGE),
+            passages=None if moment.point == "dispatch" else max(len(first), 1),
         )
 
 

@@ -1,5 +1,6 @@
 """Recalls records through the paths and symbols that a text cites, whatever their topic."""
 
+import os
 import re
 import time
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from ledger.text.paths import Reference, is_compound, names_a_file, references_i
 _NAMES_TRIED = 60
 _NAMES_HOWEVER_SLOW, _SECONDS = 12, 1.0
 _CANDIDATES = 12
+_FEW_NAMES, _WORDS_IN_A_RARE_SYMBOL = 6, 3
 _FOR_EACH_NAME = 2
 # A path that more records name than this ties none of them to a plan.
 _COMMON_FROM = 6
@@ -53,6 +55,9 @@ def _is_code(reference: Reference) -> bool:
 def recalled_by_code(moment: Moment, memory: Memory) -> ByCode:
     names = [name for name in code_names(moment.text) if not _EVERYWHERE.fullmatch(name)]
     folders = [name.rpartition("/")[0] + "/" for name in names if name.count("/") > 1]
+    if len(names) > _FEW_NAMES:
+        # Among many names, some are in any project's records by chance.
+        names, folders = [name for name in names if _is_distinctive(name, memory)], []
     rankings: list[tuple[bool, int, list[Hit]]] = []
     deadline = time.monotonic() + _SECONDS
     for name in list(dict.fromkeys([*names, *folders]))[:_NAMES_TRIED]:
@@ -74,6 +79,13 @@ def recalled_by_code(moment: Moment, memory: Memory) -> ByCode:
     return ByCode(list(hits.values()), names[len(rankings) :])
 
 
+def _is_distinctive(name: str, memory: Memory) -> bool:
+    """A file of this very project, or a symbol of three words."""
+    if "/" in name or names_a_file(name):
+        return "/" in name and os.path.isfile(memory.root / name)
+    return len(re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)) >= _WORDS_IN_A_RARE_SYMBOL
+
+
 def _best(hits: list[Hit]) -> list[Hit]:
     """Curated records before notes, and the newest first."""
     distinct = {hit.uid: hit for hit in reversed(hits)}.values()
@@ -85,7 +97,7 @@ def _naming(memory: Memory, name: str) -> Iterator[Hit]:
     listing = memory.records(paths=[name], order="newest", limit=_CANDIDATES)
     for record in (*memory.naming(name, limit=_CANDIDATES), *listing):
         passage = _passage(record, name)
-        if passage is None or record.is_gate_draft or "noise" in record.tags:
+        if passage is None or record.is_gate_draft or {"noise", "document"} & {*record.tags}:
             continue
         if memory.is_the_text(record):
             continue

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ledger import Hit, Moment, Section
-from ledger.model.verdicts import QUIET_POINTS
+from ledger.model.verdicts import PLAN_POINTS, QUIET_POINTS
 from ledger_checks.lessons.relevance import SAME_FILE, Relevance
 from ledger_checks.lessons.scorecard import LEAST_SCORE, Scorecard
 from ledger_checks.lessons.triggers import Trigger
@@ -23,7 +23,7 @@ _TRIED = ("task", "journal")
 
 
 def sections_for(trigger: Trigger, moment: Moment, memory: Memory) -> list[Section]:
-    relevance = Relevance(trigger, is_tool_output=moment.point == "tool-error")
+    relevance = Relevance(trigger, moment.point == "tool-error", moment.point in PLAN_POINTS)
     is_asked = trigger.cause == "looking back"
     if is_asked and not relevance.has_topic:
         # "We tried this before" is about the work in hand.

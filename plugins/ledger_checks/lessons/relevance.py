@@ -38,7 +38,8 @@ _ANY_PROJECTS_NAMES = (
 
 
 class Relevance:
-    def __init__(self, trigger: Trigger, is_tool_output: bool) -> None:
+    def __init__(self, trigger: Trigger, is_tool_output: bool, is_plan: bool = False) -> None:
+        self._is_plan = is_plan
         self._trigger = trigger
         self._is_tool_output = is_tool_output
         self._paths = trigger.paths
@@ -66,6 +67,12 @@ class Relevance:
     def find(self, memory: Memory, kinds: tuple[str, ...], least: float) -> list[tuple[float, Hit]]:
         """Each with its strength, the strongest first. `least` is what a topic alone must reach."""
         found: dict[str, tuple[float, Hit]] = {}
+        if len(self.terms) > _MANY_TERMS and self._is_plan:
+            close = memory.close_records(limit=_CANDIDATES, kind=kinds).hits
+            listed = memory.records(kinds, paths=self._paths) if self._paths else ()
+            found = {each.uid: (SAME_FILE, Hit.of(each, why="the same file")) for each in listed}
+            found |= {hit.uid: (hit.similarity * 5, hit) for hit in close}
+            return _strongest_first(found)
         if len(self.terms) > _MANY_TERMS and not self._is_tool_output:
             # Counting shared words says little of a long text, and the gate's threshold does.
             close = memory.related(self._text, limit=_CANDIDATES, kind=kinds).hits
@@ -75,8 +82,7 @@ class Relevance:
             if strength >= least and strength > found.get(hit.uid, (0.0,))[0]:
                 hit.why = why or hit.why
                 found[hit.uid] = strength, hit
-        usable = [each for each in found.values() if not each[1].is_muted()]
-        return sorted(usable, key=lambda each: -each[0])
+        return _strongest_first(found)
 
     def _candidates(self, memory: Memory, kinds: tuple[str, ...]) -> list[Hit]:
         spellings = [name for each in self._technologies for name in names_of(each)]
@@ -158,6 +164,11 @@ class Relevance:
             rarer = {t for t, w in others.items() if w == 1} - weighted_terms(verb).keys()
             is_aside = place == _TAG and weight < 1 and bool(rarer)
         return weight * place * (0.7 if is_aside else 1)
+
+
+def _strongest_first(found: dict[str, tuple[float, Hit]]) -> list[tuple[float, Hit]]:
+    usable = [each for each in found.values() if not each[1].is_muted()]
+    return sorted(usable, key=lambda each: -each[0])
 
 
 def _is_tied(record: Record, path: str) -> bool:
