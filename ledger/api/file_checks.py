@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ledger.api.refresh import catch_up
-from ledger.blobs import blob_names
 from ledger.errors import InvalidInput
 from ledger.git import run_git
+from ledger.git.blobs import blob_names
 from ledger.model.verdicts import Action, Verdict
 from ledger.plan_files import plan_files_among, plan_patterns
 from ledger.store.reader import Where

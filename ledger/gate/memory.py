@@ -153,8 +153,15 @@ class Memory:
         found = self._shelf.store.reader.records(where, order, limit)
         return [record for record in found if not record.erased]
 
-    def count(self, kind: Names = (), status: Names = (), *, severity: str | None = None) -> int:
-        return self._shelf.store.reader.count(Where(names(kind), names(status), severity))
+    def count(
+        self,
+        kind: Names = (),
+        status: Names = (),
+        *,
+        severity: str | None = None,
+        tag: str | None = None,
+    ) -> int:
+        return self._shelf.store.reader.count(Where(names(kind), names(status), severity, tag))
 
     def referrers(self, record: Record, *link_types: str) -> list[Record]:
         return lookup.referrers(self._shelf.store.reader, record, link_types)

@@ -1,6 +1,5 @@
 """Commits and the files in them. Each question is asked once, and only when it matters."""
 
-import hashlib
 import os
 from collections.abc import Callable, Collection
 from datetime import UTC, datetime
@@ -8,6 +7,7 @@ from enum import Enum
 from functools import cached_property
 from pathlib import Path
 
+from ledger.git.blobs import is_blob
 from ledger.git.refs import Refs
 from ledger.git.run import run_git
 from ledger.model.times import timestamp
@@ -111,11 +111,7 @@ class History:
     def is_blob(committed: str | None, content: bytes) -> bool:
         if not committed:
             return False
-        algorithm = "sha1" if len(committed) == 40 else "sha256"
-        return any(
-            hashlib.new(algorithm, b"blob %d\0%s" % (len(data), data)).hexdigest() == committed
-            for data in (content, content.replace(b"\r\n", b"\n"))
-        )
+        return is_blob(content, committed)
 
     def dates_of(self, path: str) -> list[str]:
         """When commits changed the file, newest first."""

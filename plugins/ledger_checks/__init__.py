@@ -2,6 +2,7 @@
 
 # Users have these names in `disabled_plugins`.
 _CHECKS = (
+    "blind_spots",
     "claims",
     "code_drift",
     "digest",

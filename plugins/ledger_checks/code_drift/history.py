@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from ledger import Record
-from ledger.blobs import blob_names
+from ledger.git.blobs import is_blob
 from ledger.model.times import to_datetime
 from ledger_checks.code_drift.tree import Tree
 
@@ -90,7 +90,7 @@ class Changes:
         committed = (self._tree.git("rev-parse", f"HEAD:{path}") or "").strip()
         if not committed or file.is_symlink() or file.stat().st_size > _LARGEST_COMPARED:
             return False
-        return committed not in blob_names(file.read_bytes())
+        return not is_blob(file.read_bytes(), committed)
 
 
 def _commit(entry: str) -> Commit:
