@@ -1,4 +1,4 @@
-"""Which records a plan is about. A long text shares words with everything, so it must share more."""
+"""Which records a plan is about. A long text shares words with all, so it must share more."""
 
 from ledger.model.records import Hit
 from ledger.text.document import document_of

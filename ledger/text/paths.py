@@ -24,6 +24,7 @@ _PATH = re.compile(r"(?:[A-Za-z]:)?[\w./+@$()\[\]-]+")
 _HOST = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev|app|ai|co|in|sh|rs|edu|gov)/")
 _PLACEHOLDER = re.compile(
     r"(?:^|[/_-])(?:path/to|foo|bar|baz|x{3,}|X{2,}|N{3,}|YYYY|your)(?![a-z])|\.\.\.|^[@$]"
+    r"|[_-]\[\w+\]"
 )
 _LIBRARY = re.compile(r"[A-Za-z0-9]+\.js|[A-Z]\w*\.rs|(?:crates|docs|lib)\.rs|\w\.\w{1,2}")
 _SYMBOL = re.compile(

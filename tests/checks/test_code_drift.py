@@ -213,9 +213,11 @@ def test_records_that_were_not_checked_for_drift_are_counted(ledger):
     assert without_code.degraded == []
 
 
-def test_names_that_were_not_looked_up_are_counted(ledger):
+def test_names_that_were_not_looked_up_are_counted(project, ledger):
     ledger.add("task", "Fired the first cone in kiln/cone0.py", status="done")
     names = [f"kiln/cone{number}.py" for number in range(65)]
+    for name in names:
+        project.write(name, "")
 
     many = ledger.check("Create " + ", ".join(names), seconds=600)
     few = ledger.check("Create " + ", ".join(names[:12]), seconds=600)

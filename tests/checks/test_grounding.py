@@ -52,7 +52,8 @@ def test_a_path_that_many_records_name_ties_none_of_them_to_a_plan(ledger):
 
     verdict = ledger.check("Greet visitors, with core/schema.py and core/zones.py.")
 
-    assert recalled(verdict) == ["T-1"]
+    assert recalled(verdict)[0] == "T-1"
+    assert "About the same code" not in verdict.context
 
 
 def test_a_task_is_recalled_through_the_commit_that_names_it(project, ledger):

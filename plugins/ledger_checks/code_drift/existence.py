@@ -41,19 +41,17 @@ _GONE_AFTER = re.compile(
     r"(?:, )?(?:(?:which|that) )?(?:(?:is|are|was|were|has|have|had|been|now|since|got) )*"
     r"(?:gone|missing|absent|deleted|removed|dropped|renamed|moved|retired|replaced|rewritten|"
     r"squashed|no longer|(?:does|do|did) not (?:yet )?(?:exist|resolve)|never existed|"
-    r"not (?:in|there)|if (?:it exists|present|any))\b"
+    r"not (?:yet )?(?:in|on|there|merged)|if (?:it exists|present|any))\b"
 )
 _IN_THE_TREE = re.compile(
-    r"\b(?:existing|current|our|reuse|reusing|call|calls|calling|extend|modify|update|change|edit|"
-    r"refactor|rename|patch|wrap|fix|already (?:have|has))(?: (?:the|to))?$"
+    r"\b(?:existing|current|reuse|reusing|already (?:have|has))(?: (?:the|to))?$"
 )
-_ALREADY_IN = re.compile(
-    r"\b(?:already|existing|currently|reuse|lives?|exists?)(?: \w+){0,3} (?:in|at)$"
+_EDITS = re.compile(
+    r"\b(?:extend|modify|update|change|edit|refactor|rename|patch|wrap|fix)(?: the)?$"
 )
-_IS_THERE = re.compile(
-    rf"(?:\w+ )?(?:(?:is|are) )?(?:already|exists|lives|(?:defined )?(?:in|from) {OTHER}|"
-    r"in (?:the )?(?:tree|repo|codebase)|(?:is|are) defined)"
-)
+_IN_A_FILE = re.compile(rf"(?:\w+ )?(?:in|from) {OTHER}")
+_ALREADY_IN = re.compile(r"\b(?:already|existing|currently|reuse|lives?)(?: \w+){0,3} (?:in|at)$")
+_IS_THERE = re.compile(r"(?:\w+ )?(?:(?:is|are) )?(?:already|lives|in the (?:tree|repo|codebase))")
 
 
 def will_be_made(reading: Reading) -> bool:
@@ -118,5 +116,7 @@ def is_said_to_be_gone(reading: Reading) -> bool:
 
 
 def is_taken_to_exist(reading: Reading) -> bool:
-    """Merely naming a symbol is not enough: it may be a library's, or the plan's own."""
-    return bool(_IN_THE_TREE.search(reading.clause_before) or _IS_THERE.match(reading.after))
+    """Calling or updating a symbol is not enough: it may be a library's, or the plan's own."""
+    is_edited_in_a_file = _EDITS.search(reading.clause_before) and _IN_A_FILE.match(reading.after)
+    is_there = _IN_THE_TREE.search(reading.clause_before) or _IS_THERE.match(reading.after)
+    return bool(is_edited_in_a_file or is_there)

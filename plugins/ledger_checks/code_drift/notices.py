@@ -79,7 +79,7 @@ def _missing_paths(tree: Tree, texts: list[_Citing], moment: Moment) -> Iterator
         for each in text.references
         if each.kind == "path" and (path := tree.inside(each.name)) and _is_path(tree, each, path)
         if not tree.find(path) and not any(tree.find(str(folder / path)) for folder in beside)
-        if path not in moment.paths
+        if not any(f"{own}/".startswith(f"{path.rstrip('/')}/") for own in moment.paths)
     }
     generated = tree.generated(absent.values())
     for text in texts:

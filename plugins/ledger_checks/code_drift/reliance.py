@@ -49,6 +49,9 @@ def assumed_in(text: str, *, is_plan: bool = True) -> list[Reference]:
 
 
 def _is_relied_on(reference: Reference, reading: Reading | None, text: str, is_plan: bool) -> bool:
+    # A ticked box tells of work that comes with this very text.
+    if is_plan and reading and reading.sentence.block.ticked:
+        return False
     if reference.kind == "symbol":
         return reading is not None and is_taken_to_exist(reading)
     if reference.kind == "commit" or not is_plan:

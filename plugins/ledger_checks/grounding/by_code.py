@@ -82,7 +82,7 @@ def recalled_by_code(moment: Moment, memory: Memory) -> ByCode:
 def _is_distinctive(name: str, memory: Memory) -> bool:
     """A file of this very project, or a symbol of three words."""
     if "/" in name or names_a_file(name):
-        return "/" in name and os.path.isfile(memory.root / name)
+        return "/" in name and os.path.lexists(memory.root / name) and names_a_file(name)
     return len(re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)) >= _WORDS_IN_A_RARE_SYMBOL
 
 
