@@ -141,8 +141,21 @@ def _blocks(
     warnings = [_notice(n) for n in notices if not (n.hold or isinstance(n, Remark))]
     yield _Block(_WARNINGS, "Take note:", warnings)
     yield _Block(_REMARKS, "Also:", [_notice(n) for n in notices if isinstance(n, Remark)])
+    # A record that is quoted below comes with its status there.
+    quoted_below = {hit.uid for section in sections for hit in section.hits}
+    mentions = [
+        each
+        for each in mentions
+        if each.citation.standing != "live" or each.citation.uid not in quoted_below
+    ]
     live = [_citation(each) for each in mentions if each.citation.standing == "live"]
-    dead = [_citation(each) for each in mentions if each.citation.standing != "live"]
+    dead = [
+        _citation(each) for each in mentions if each.citation.standing not in ("live", "not-found")
+    ]
+    if unknown := [
+        each.citation.text for each in mentions if each.citation.standing == "not-found"
+    ]:
+        dead.append(_Item((f"- {one_line(', '.join(unknown), _MESSAGE)}: no such record",)))
     yield _Block(_DEAD_CITATIONS, "Cited, and not known to be live:", dead, more="ledger show ID")
     yield _Block(_LIVE_CITATIONS, "Cited, and live:", live, more="ledger show ID")
     for section in sections:
@@ -171,8 +184,6 @@ def _citation(mention: Mention) -> _Item:
             line += f", in the end by {citation.successor}"
         brief = f"- {one_line(line)}"
         return _Item((f"{brief} {quoted(record.title, _TITLE)}", brief), mention)
-    if not mention.candidates:
-        return _Item((f"- {one_line(citation.text)}: no such record",), mention)
     options = "; ".join(
         f"{each.status} in {each.scope or each.source or each.uid} {quoted(each.title, 60)}"
         for each in mention.candidates

@@ -76,16 +76,11 @@ def _is_own_numbering(found: list[Candidate]) -> bool:
 
 
 def _leaned_on(text: str, found: list[Candidate]) -> str | None:
-    from ledger.text.document import document_of
-    from ledger_checks.wording.clauses import read
-    from ledger_checks.wording.leaning import leaning_of
+    from ledger.text.roles import roles_of
 
-    document, spans = document_of(text), [(each.start, each.end) for each in found]
-    for start, end in spans:
-        reading = read(document, (start, end), spans)
-        if reading and not reading.sentence.block.is_code and leaning_of(reading):
-            return text[start:end]
-    return None
+    spans = [(each.start, each.end) for each in found]
+    roles = zip(spans, roles_of(text, spans), strict=True)
+    return next((text[start:end] for (start, end), role in roles if role), None)
 
 
 def _is_in_use(prefix: str, memory: Memory) -> bool:
