@@ -129,6 +129,10 @@ def reporting(reply: Reply) -> Iterator[None]:
         log.warning("%s", reply.messages[0], exc_info=not is_known)
 
 
+def note_unrevised() -> None:
+    log.warning("a held answer was let through: the run reached its limit before a revised one")
+
+
 def new_session() -> str:
     return os.urandom(8).hex()
 

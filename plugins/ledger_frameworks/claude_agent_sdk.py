@@ -1,9 +1,11 @@
 """In-process hooks for the Claude Agent SDK. They answer as `ledger hook claude-code` does."""
 
 import os
+import sys
 import time
 from dataclasses import replace
 from pathlib import Path
+from types import FrameType
 from typing import Any, cast, get_args
 
 from ledger import Call
@@ -28,11 +30,13 @@ def ledger_hooks(path: str | os.PathLike[str] | None = None) -> dict[HookEvent, 
     hook = _Hook(None if path is None else Path(path).expanduser().absolute())
     offered = [name for each in get_args(HookEvent) for name in get_args(each) or (each,)]
     matchers = {**HOST.events, "PreCompact": None}
-    return {
+    hooks = {
         event: [HookMatcher(matcher=matchers[event], hooks=[hook.answer])]
         for event in offered
         if event in matchers
     }
+    hooks["PreToolUse"].append(HookMatcher(hooks=[hook.count]))
+    return hooks
 
 
 class _Hook:
@@ -41,6 +45,25 @@ class _Hook:
         self._started: dict[str | None, Path] = {}
         """The sessions that have had their digest, and the folder that each began in."""
         self._compacted: set[str | None] = set()
+        self._turns: dict[str | None, set[str | None]] = {}
+        """What may have taken a turn since each session's last prompt: tool calls and stops."""
+
+    async def count(
+        self, data: HookInput, tool_use_id: str | None, context: HookContext
+    ) -> HookJSONOutput:
+        self._turns_used(dict(data), tool_use_id)
+        return {}
+
+    def _turns_used(self, payload: dict[str, Any], tool_use_id: str | None) -> int:
+        event, used = (
+            payload.get("hook_event_name"),
+            self._turns.setdefault(payload.get("session_id"), set()),
+        )
+        if event == "UserPromptSubmit":
+            used.clear()
+        elif event in ("PreToolUse", "Stop") and not payload.get("agent_id"):
+            used.add(tool_use_id if event == "PreToolUse" else f"stop {len(used)}")
+        return len(used)
 
     async def answer(
         self, data: HookInput, tool_use_id: str | None, context: HookContext
@@ -49,8 +72,12 @@ class _Hook:
         if payload.get("hook_event_name") == "PreCompact":
             self._compacted.add(payload.get("session_id"))
         call, reply = HOST.read(payload, ""), Reply()
+        used, limit = self._turns_used(payload, tool_use_id), _max_turns(sys._getframe(1))
         if call is None:
             return {}
+        if limit and not call.agent:
+            # A denied tool takes a turn to call again, and then there is still the answer to give.
+            call.can_hold &= limit - used >= (1 if call.occasion == "answer" else 2)
         with anyio.move_on_after(DEADLINE_SECONDS) as waiting:
             await anyio.to_thread.run_sync(self._respond, call, reply, abandon_on_cancel=True)
         if waiting.cancelled_caught:
@@ -73,3 +100,9 @@ class _Hook:
             respond(HOST, call, location, reply, deadline)
             for message in dict.fromkeys(reply.messages):
                 log.warning("%s", message)
+
+
+def _max_turns(caller: FrameType) -> int | None:
+    """Past it the SDK returns no answer at all. It shows a hook its options in no other way."""
+    transport = getattr(caller.f_locals.get("self"), "transport", None)
+    return getattr(getattr(transport, "_options", None), "max_turns", None)

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import Annotated, Any, NotRequired
 
 from ledger_frameworks._extras import needs_extra
-from ledger_frameworks._turn import Project, Turn, joined, new_session
+from ledger_frameworks._turn import Project, Turn, joined, new_session, note_unrevised
 
 with needs_extra("langchain"):
     from langchain.agents.middleware import (
@@ -20,6 +20,8 @@ with needs_extra("langchain"):
     from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
     from langgraph.runtime import Runtime
     from langgraph.types import Command
+
+    from ledger_frameworks._langchain_limits import has_room
 
 __all__ = ["LedgerMiddleware"]
 
@@ -65,14 +67,14 @@ class LedgerMiddleware(AgentMiddleware[_State, Any]):
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
     ) -> ModelResponse[Any]:
-        return handler(_with_recall(request))
+        return _within_limits(request, handler(_with_recall(request)))
 
     async def awrap_model_call(
         self,
         request: ModelRequest[Any],
         handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]],
     ) -> ModelResponse[Any]:
-        return await handler(_with_recall(request))
+        return _within_limits(request, await handler(_with_recall(request)))
 
     def wrap_tool_call(
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], _ToolResult]
@@ -86,7 +88,7 @@ class LedgerMiddleware(AgentMiddleware[_State, Any]):
 
     @hook_config(can_jump_to=["model"])
     def after_agent(self, state: _State, runtime: Runtime[Any]) -> _Update:
-        can_hold = not state.get("ledger_held")
+        can_hold = not state.get("ledger_held") and has_room(state, calls=1)
         objection = self._turn(state).objection(_answer(state), _prompts(state), can_hold=can_hold)
         if not objection:
             return None
@@ -131,6 +133,22 @@ def _with_recall(request: ModelRequest[Any]) -> ModelRequest[Any]:
         else [*given.content, {"type": "text", "text": recall}]
     )
     return request.override(system_message=given.model_copy(update={"content": content}))
+
+
+def _within_limits(request: ModelRequest[Any], response: ModelResponse[Any]) -> ModelResponse[Any]:
+    """The held answer again, in place of tool calls that would leave no room for a revised one."""
+    state = request.state
+    if not state.get("ledger_held") or response.structured_response is not None:
+        return response
+    said = (each for each in response.result if isinstance(each, AIMessage))
+    tools = [call["name"] for message in said for call in message.tool_calls]
+    if not tools or has_room(state, calls=2, tools=tools):
+        return response
+    note_unrevised()
+    messages = state["messages"]
+    objection = max(n for n, each in enumerate(messages) if isinstance(each, HumanMessage))
+    held = next(each for each in reversed(messages[:objection]) if isinstance(each, AIMessage))
+    return ModelResponse([AIMessage(held.content)], state.get("structured_response"))
 
 
 def _prompts(state: _State) -> list[str]:

@@ -8,11 +8,12 @@ from dataclasses import replace
 from typing import Any
 
 from ledger_frameworks._extras import needs_extra
-from ledger_frameworks._turn import Project, Turn, joined, new_session, spoken
+from ledger_frameworks._turn import Project, Turn, joined, new_session, note_unrevised, spoken
 
 with needs_extra("openai-agents"):
     from agents import (
         Agent,
+        MaxTurnsExceeded,
         RunConfig,
         Runner,
         RunResult,
@@ -20,7 +21,7 @@ with needs_extra("openai-agents"):
         RunState,
         TResponseInputItem,
     )
-    from agents.run import CallModelData, ModelInputData
+    from agents.run import DEFAULT_MAX_TURNS, CallModelData, ModelInputData
 
 __all__ = ["LedgerRunner"]
 
@@ -42,7 +43,11 @@ class LedgerRunner:
         if not objection:
             return result
         retry, retry_options = run.retry(result, objection)
-        second = await Runner.run(result.last_agent, retry, **retry_options)
+        try:
+            second = await Runner.run(result.last_agent, retry, **retry_options)
+        except MaxTurnsExceeded:
+            note_unrevised()
+            return result
         return await asyncio.to_thread(run.concluded, result, second)
 
     def run_sync(self, starting_agent: Agent[Any], input: _Input, **options: Any) -> RunResult:
@@ -52,7 +57,12 @@ class LedgerRunner:
         if not objection:
             return result
         retry, retry_options = run.retry(result, objection)
-        return run.concluded(result, Runner.run_sync(result.last_agent, retry, **retry_options))
+        try:
+            second = Runner.run_sync(result.last_agent, retry, **retry_options)
+        except MaxTurnsExceeded:
+            note_unrevised()
+            return result
+        return run.concluded(result, second)
 
     def run_streamed(
         self, starting_agent: Agent[Any], input: _Input, **options: Any
@@ -78,11 +88,15 @@ class _Run:
         self.options = {**options, "run_config": config}
 
     def objection(self, result: RunResult, *, can_hold: bool) -> str:
+        can_hold = can_hold and self._turns_left(result) != 0
         return self._turn.objection(result.final_output, self._prompts, can_hold=can_hold)
 
     def retry(self, held: RunResult, objection: str) -> tuple[_Input, dict[str, Any]]:
         """Where the SDK or the server keeps the history, only what is new is sent."""
         options = {**self.options, "context": held.context_wrapper.context}
+        options["max_turns"] = self._turns_left(held)
+        if handlers := options.get("error_handlers"):  # At the limit, the held answer stands.
+            options["error_handlers"] = {k: v for k, v in handlers.items() if k != "max_turns"}
         message: TResponseInputItem = {"role": "user", "content": objection}
         if options.get("session") is not None or options.get("conversation_id"):
             return [message], options
@@ -94,6 +108,11 @@ class _Run:
         second.context_wrapper.usage.add(held.context_wrapper.usage)
         self.objection(second, can_hold=False)
         return second
+
+    def _turns_left(self, result: RunResult) -> int | None:
+        """Both runs together stay within the caller's `max_turns`."""
+        limit = self.options.get("max_turns", DEFAULT_MAX_TURNS)
+        return None if limit is None else max(limit - len(result.raw_responses), 0)
 
     async def _filter(self, data: CallModelData[Any]) -> ModelInputData:
         theirs = self._their_filter(data) if self._their_filter else data.model_data

@@ -7,13 +7,15 @@ from copy import copy
 from typing import Any, Self
 
 from ledger_frameworks._extras import needs_extra
-from ledger_frameworks._turn import Project, Turn, joined, new_session
+from ledger_frameworks._turn import Project, Turn, joined, new_session, note_unrevised
 
 with needs_extra("pydantic-ai"):
-    from pydantic_ai import CallToolsNode, RunContext, ToolDefinition
+    from pydantic_ai import CallToolsNode, RunContext, ToolDefinition, UsageLimitExceeded
     from pydantic_ai.capabilities import AbstractCapability
     from pydantic_ai.messages import ToolCallPart, UserPromptPart
     from pydantic_ai.output import OutputContext
+    from pydantic_ai.result import FinalResult
+    from pydantic_graph import End
 
 __all__ = ["LedgerCapability"]
 
@@ -34,7 +36,7 @@ class LedgerCapability(AbstractCapability[Any]):
         self._turn = Turn(Project.at(path, "pydantic-ai", plugins), new_session())
         self._briefs = dict(briefs or {})
         self._recall: str | None = None
-        self._was_held = False
+        self._held: FinalResult[Any] | None = None
         self._can_go_on = False
 
     async def for_run(self, ctx: RunContext[Any]) -> Self:
@@ -63,12 +65,12 @@ class LedgerCapability(AbstractCapability[Any]):
     ) -> Any:
         if ctx.partial_output:
             return output
-        can_hold = self._can_go_on and not self._was_held
+        can_hold = self._can_go_on and self._held is None and _has_room(ctx)
         objection = await asyncio.to_thread(
             self._turn.objection, output, _prompts(ctx), can_hold=can_hold
         )
         if objection:
-            self._was_held = True
+            self._held = FinalResult(output)
             # ModelRetry would spend the agent's own retries, and fail a run that has none left.
             ctx.enqueue(objection)
         return output
@@ -78,10 +80,25 @@ class LedgerCapability(AbstractCapability[Any]):
         self._can_go_on = isinstance(node, CallToolsNode)
         return node
 
+    async def on_node_run_error(self, ctx: RunContext[Any], *, node: Any, error: Exception) -> Any:
+        if self._held is None or not isinstance(error, UsageLimitExceeded):
+            raise error
+        note_unrevised()
+        return End(self._held)
+
     async def _instructions(self, ctx: RunContext[Any]) -> str:
         if self._recall is None:
             self._recall = await asyncio.to_thread(self._turn.recall, _prompts(ctx))
         return self._recall
+
+
+def _has_room(ctx: RunContext[Any]) -> bool:
+    try:
+        if ctx.usage_limits:
+            ctx.usage_limits.check_before_request(ctx.usage)
+    except UsageLimitExceeded:
+        return False
+    return True
 
 
 def _prompts(ctx: RunContext[Any]) -> list[str]:

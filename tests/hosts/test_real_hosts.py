@@ -3,7 +3,6 @@
 import re
 import subprocess
 import sys
-from itertools import accumulate, pairwise
 from pathlib import Path
 
 import pytest
@@ -11,9 +10,8 @@ import pytest
 from ledger_hosts.install.diagnosis import faults
 from ledger_hosts.install.installer import install
 from tests.hosts.chat import CACHE_PLAN, DECISION, FINDING, SOUND, STALE, add_decision, add_tasks
-from tests.hosts.rig import Agent, offline
+from tests.hosts.rig import Agent, holds, offline
 
-HELD = "Held. Settle each of these"
 LIVE_STATUS = "is done since 2026-07-12"
 BRIEF = "ERRAND: review the mentions schema that id-131 left."
 PLAN_FILE = r"/[\w./-]+/plans/[\w-]+\.md"
@@ -48,13 +46,6 @@ def write(host, path, text):
     added = "".join(f"+{line}\n" for line in text.splitlines())
     patch = f"*** Begin Patch\n*** Add File: {path}\n{added}*** End Patch"
     return {"tool": "exec", "input": f"text(await tools.apply_patch({patch!r}))"}
-
-
-def holds(session, thread="main"):
-    """How many holds the model had been told of, at each of its turns."""
-    told = [0, *(each.count(HELD) for each in session.heard(thread))]
-    # Claude Code words one blocked stop twice.
-    return list(accumulate(int(now > before) for before, now in pairwise(told)))
 
 
 def test_a_stale_plan_goes_back_from_plan_mode(host, installed, ledger):

@@ -26,6 +26,7 @@ async def converse(job):
     options = sdk.ClaudeAgentOptions(
         cwd=job["project"], hooks=ledger_hooks(), can_use_tool=refuse, permission_mode="default"
     )
+    options.max_turns = job.get("max_turns")
     if "server" in job:
         options.mcp_servers, options.allowed_tools = {"ledger": job["server"]}, ["mcp__ledger"]
     async with sdk.ClaudeSDKClient(options) as client:

@@ -11,6 +11,7 @@ import agents
 import pydantic_ai
 from agents.testing import ScriptedModel, assistant_message, function_call
 from langchain.agents import create_agent
+from langchain.agents.middleware import ModelCallLimitMiddleware
 from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.tools import tool
@@ -70,8 +71,10 @@ class FakeChat(GenericFakeChatModel):
 
 
 class LangChain(Framework):
-    def __init__(self, path, script, **options):
+    def __init__(self, path, script, limit=None, others=(), **options):
         super().__init__(script)
+        others = [ModelCallLimitMiddleware(run_limit=limit)] if limit else others
+        self.config = {}
 
         @tool
         def task(description: str) -> str:
@@ -83,7 +86,7 @@ class LangChain(Framework):
             FakeChat(messages=iter(()), framework=self),
             [task],
             system_prompt="Be brief.",
-            middleware=[LedgerMiddleware(path, **options)],
+            middleware=[LedgerMiddleware(path, **options), *others],
             checkpointer=InMemorySaver(),
         )
 
@@ -94,7 +97,10 @@ class LangChain(Framework):
         return (await self._agent.ainvoke(*self._asking(prompt, chat)))["messages"][-1].text
 
     def _asking(self, prompt, chat):
-        return {"messages": [("user", prompt)]}, {"configurable": {"thread_id": chat}}
+        return {"messages": [("user", prompt)]}, {
+            "configurable": {"thread_id": chat},
+            **self.config,
+        }
 
 
 class _Responding(ScriptedModel):
@@ -113,8 +119,9 @@ class _Responding(ScriptedModel):
 
 
 class OpenAIAgents(Framework):
-    def __init__(self, path, script, **options):
+    def __init__(self, path, script, limit=10, **options):
         super().__init__(script)
+        self._limit = limit
         self._runner, self._sessions = LedgerRunner(path, **options), {}
         helper = agents.Agent(name="helper", model=_Responding(self._help))
         self._agent = agents.Agent(
@@ -125,14 +132,15 @@ class OpenAIAgents(Framework):
         )
 
     def run(self, prompt, chat="one"):
-        return self._runner.run_sync(self._agent, prompt, session=self._session(chat)).final_output
+        return self._runner.run_sync(self._agent, prompt, **self._options(chat)).final_output
 
     async def arun(self, prompt, chat="one"):
-        result = await self._runner.run(self._agent, prompt, session=self._session(chat))
+        result = await self._runner.run(self._agent, prompt, **self._options(chat))
         return result.final_output
 
-    def _session(self, chat):
-        return self._sessions.setdefault(chat, agents.SQLiteSession(chat))
+    def _options(self, chat):
+        session = self._sessions.setdefault(chat, agents.SQLiteSession(chat))
+        return {"session": session, "max_turns": self._limit}
 
     def _help(self, instructions, conversation):
         self.briefs.append(f"{conversation}\n{instructions}")
@@ -140,9 +148,9 @@ class OpenAIAgents(Framework):
 
 
 class PydanticAI(Framework):
-    def __init__(self, path, script, **options):
+    def __init__(self, path, script, limit=50, **options):
         super().__init__(script)
-        self._histories = {}
+        self._histories, self._limits = {}, pydantic_ai.UsageLimits(request_limit=limit)
 
         def task(description: str) -> str:
             self.briefs.append(description)
@@ -158,11 +166,15 @@ class PydanticAI(Framework):
 
     def run(self, prompt, chat="one"):
         history = self._histories.get(chat)
-        return self._kept(chat, self._agent.run_sync(prompt, message_history=history))
+        return self._kept(
+            chat, self._agent.run_sync(prompt, message_history=history, usage_limits=self._limits)
+        )
 
     async def arun(self, prompt, chat="one"):
         history = self._histories.get(chat)
-        return self._kept(chat, await self._agent.run(prompt, message_history=history))
+        return self._kept(
+            chat, await self._agent.run(prompt, message_history=history, usage_limits=self._limits)
+        )
 
     def _kept(self, chat, result):
         self._histories[chat] = result.all_messages()

@@ -122,3 +122,15 @@ def test_a_store_that_cannot_be_used_is_said_and_holds_nothing(project, is_damag
     assert set(json.loads(stop)) == {"systemMessage"}
     assert "memory is unavailable" in caplog.text
     assert project.store.exists() == is_damaged
+
+
+@pytest.mark.parametrize(("max_turns", "answer"), [(2, STALE), (3, SOUND)])
+def test_an_answer_is_held_only_if_a_turn_is_left(project, tasks, home, max_turns, answer):
+    look = {"tool": "Read", "input": {"file_path": str(project.write("a.txt", "a"))}}
+    turns = [look, {"text": STALE}, {"text": SOUND}]
+
+    session = drive(
+        home, project=str(project.root), prompts=["Plan."], turns=turns, max_turns=max_turns
+    )
+
+    assert session.output.strip() == answer.strip()

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from langchain.agents.middleware import ModelCallLimitMiddleware, ToolCallLimitMiddleware
 
 from ledger import hookimpl
 from tests.hosts.chat import SOUND, STALE
@@ -65,6 +66,42 @@ def test_an_answer_goes_back_only_once_even_for_a_new_reason(build, tasks, caplo
     assert "let through: [stale-citation]" in caplog.text
     assert agent.run("Again, please.") == STALE
     assert agent.run("And the other way?") == SOUND
+
+
+@pytest.mark.parametrize(
+    ("limit", "turns", "answer"),
+    [
+        (1, [STALE], STALE),
+        (2, [STALE, SOUND], SOUND),
+        (2, [Delegate("Look."), STALE], STALE),
+        (2, [STALE, Delegate("Look.")], STALE),
+        (3, [STALE, Delegate("Look."), SOUND], SOUND),
+    ],
+)
+def test_a_hold_neither_costs_the_answer_nor_passes_a_call_limit(
+    build, run, tasks, caplog, limit, turns, answer
+):
+    agent = build(saying(*turns), limit=limit)
+
+    assert run(agent, "Plan the trigger.") == answer
+    assert len(agent.requests) == limit
+    assert ("let through" in caplog.text) == (answer == STALE)
+
+
+def test_nor_at_langchains_other_limits(project, tasks):
+    raising = ModelCallLimitMiddleware(thread_limit=1, exit_behavior="error")
+    assert LangChain(project.root, saying(STALE), others=[raising]).run("Plan.", "a") == STALE
+
+    one_tool = [ToolCallLimitMiddleware(run_limit=1, exit_behavior="error")]
+    turns = saying(Delegate("Look."), STALE, Delegate("Look again."))
+    assert LangChain(project.root, turns, others=one_tool).run("Plan.", "b") == STALE
+
+    for steps in range(4, 18):
+        agent = LangChain(project.root, saying(STALE, Delegate("Look."), SOUND))
+        agent.config = {"recursion_limit": steps}
+        answer = agent.run("Plan.", f"chat {steps}")
+        assert answer in (STALE, SOUND)
+    assert answer == SOUND
 
 
 def test_a_report_on_finished_work_is_let_through(build, tasks):

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ CHECKOUT = Path(__file__).resolve().parents[3]
 # Each run has a network of its own, so the port is always free.
 PORT = 18_080
 PROGRAMS = {"claude-code": "claude"}
+HELD = "Held. Settle each of these"
 SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin"
 
 _CODEX_CONFIG = f"""model = "mock-model"
@@ -88,6 +90,13 @@ class Session:
         bodies = (each["body"] for each in self.requests if each["thread"] == thread)
         parts = (body.get("messages") or body.get("input") or body["contents"] for body in bodies)
         return [json.dumps(each, ensure_ascii=False) for each in parts]
+
+
+def holds(session, thread="main"):
+    """How many holds the model had been told of, at each of its turns."""
+    told = [0, *(each.count(HELD) for each in session.heard(thread))]
+    # Claude Code words one blocked stop twice.
+    return list(accumulate(int(now > before) for before, now in pairwise(told)))
 
 
 class Agent:
