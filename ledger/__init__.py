@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ledger.gate.memory import Memory
     from ledger.intent import guard_intent
     from ledger.model.consumers import Consumer, Delivery, DeliveryFailed
+    from ledger.model.coverage import Coverage, Gap, Inventory
     from ledger.model.drafts import Draft
     from ledger.model.events import Actor, Event
     from ledger.model.hosts import Call, Host, Launch
@@ -25,14 +26,17 @@ __all__ = [
     "Call",
     "Citation",
     "Consumer",
+    "Coverage",
     "Degraded",
     "Delivery",
     "DeliveryFailed",
     "Draft",
     "Event",
+    "Gap",
     "Hit",
     "Host",
     "InvalidInput",
+    "Inventory",
     "Launch",
     "Ledger",
     "LedgerError",
@@ -63,6 +67,7 @@ _LAZY = {
         ("Citation", "Degraded", "Mention", "Moment", "Notice", "Section", "Verdict"),
         "ledger.model.verdicts",
     ),
+    **dict.fromkeys(("Coverage", "Gap", "Inventory"), "ledger.model.coverage"),
     "Ledger": "ledger.api",
     "Written": "ledger.api.results",
     "guard_intent": "ledger.intent",

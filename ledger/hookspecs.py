@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from ledger.gate.memory import Memory
     from ledger.model.consumers import Consumer
+    from ledger.model.coverage import Gap, Inventory
     from ledger.model.drafts import Draft
     from ledger.model.events import Actor, Event
     from ledger.model.hosts import Host
@@ -65,6 +66,11 @@ def identify_actor(environment: Mapping[str, str]) -> Actor | None:
 @hookspec
 def diagnose(memory: Memory) -> Iterable[tuple[str, str]] | None:
     """Faults for `doctor` to report, each as (what is wrong, a safe fix)."""
+
+
+@hookspec
+def find_gaps(project: Inventory) -> Iterable[Gap] | None:
+    """What memory does not cover here. A plugin of the sources or hosts group may have it too."""
 
 
 # Entry-point group `recall_ledger.sources`

@@ -57,7 +57,9 @@ def locate(path: str | os.PathLike[str] = ".") -> Location:
     if override := os.environ.get("LEDGER_DIR"):
         store = Path(override).expanduser().resolve()
         return Location(found.root, store, found.git_dir, found.common_git_dir)
-    return found if found.store.is_dir() else _linked_project(found) or found
+    if found.store.is_dir():
+        return found
+    return _linked_project(found) or _superproject(found) or found
 
 
 def other_worktrees(location: Location) -> list[Location]:
@@ -120,6 +122,21 @@ def _linked_project(repository: Location) -> Location | None:
         return None
     found = _enclosing_project(Path(root)) if linked == str(repository.common_git_dir) else None
     return found if found and found.store.is_dir() else None
+
+
+def _superproject(repository: Location) -> Location | None:
+    """The nearest project with a ledger that has this repository as a submodule, at any depth."""
+    outer = _enclosing_project(repository.root.parent) if repository.git_dir else None
+    if outer is None or outer.root == repository.root:
+        return None
+    try:
+        lines = os.fsdecode((outer.root / ".gitmodules").read_bytes()).splitlines()
+    except OSError:
+        return None
+    settings = ([part.strip().strip('"') for part in line.split("=", 1)] for line in lines)
+    if ["path", repository.root.relative_to(outer.root).as_posix()] not in settings:
+        return None
+    return outer if outer.store.is_dir() else _superproject(outer)
 
 
 def _plain_store(root: Path) -> Path:

@@ -258,6 +258,8 @@ class Plugins:
         for caller in self._manager.get_hookcallers(plugin) or ():
             own = [each for each in caller.get_hookimpls() if each.plugin is plugin]
             home = _GROUP_OF_HOOK.get(caller.name, CHECKS)
+            if caller.name == "find_gaps":
+                home = next((each for each in (SOURCES, HOSTS) if each in groups), home)
             if not caller.has_spec() and all(each.optionalhook for each in own):
                 continue  # It is for another release.
             if refusal := _refusal(caller, own, None if home in groups else home):

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from ledger.api.results import Audit, Changed, Events, Listing, Rebuilt, Shown, Summary, Written
     from ledger.api.shared_folder import Sharing
     from ledger.mirror.reports import Discovery, Sources, Trusted
+    from ledger.model.coverage import Coverage
     from ledger.model.drafts import Draft
     from ledger.model.events import Actor, Event
     from ledger.model.records import Link
@@ -537,11 +538,20 @@ class Ledger:
 
         return sources(self._parts)
 
-    def forget(self, path: PathName) -> ImportReport:
-        """Stop mirroring a file, folder or name. Its records stay, and `set` can change them."""
+    def coverage(self) -> Coverage:
+        """What memory covers here and what it does not, each gap with a command that closes it."""
+        from ledger.api.sources import coverage
+
+        return coverage(self._parts)
+
+    def forget(self, path: PathName, *, keep: bool = False) -> ImportReport:
+        """Stop mirroring a file, folder or name. Its records stay, and `set` can change them.
+
+        Unless you `keep` them in use, they are muted, so that no agent is given them.
+        """
         from ledger.api.sources import forget
 
-        return forget(self._parts, path)
+        return forget(self._parts, path, keep)
 
     def share(
         self, folder: PathName | None = None, *, findings: bool | None = None, dry_run: bool = False

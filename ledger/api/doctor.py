@@ -72,8 +72,14 @@ class Examination:
                     f"The source {source.path} is missing. Put it back, or run "
                     f"`ledger forget {source.path}`, which keeps its records."
                 )
-        if read := sum(source.problem is None for source in sources):
-            self._notes.append(f"{read:,} source file(s) are mirrored.")
+        if self._parts.is_personal:
+            return
+        coverage = mirror.coverage()
+        self._report.gaps = coverage.gaps
+        if coverage.covered:
+            counts = ", ".join(f"{each.format} {each.records:,}" for each in coverage.covered)
+            files = sum(each.files for each in coverage.covered)
+            self._notes.append(f"{files:,} source file(s) are mirrored. Records: {counts}.")
 
     def _index(self) -> None:
         search = self._parts.search

@@ -20,6 +20,7 @@ from ledger.model.sources import ImportReport
 if TYPE_CHECKING:
     from ledger.api.parts import Parts
     from ledger.mirror.reports import Discovery, Sources, Trusted
+    from ledger.model.coverage import Coverage
     from ledger.model.drafts import Draft
     from ledger.model.times import Time
 
@@ -29,6 +30,8 @@ Report = TypeVar("Report", bound=ImportReport)
 def init(parts: Parts) -> Discovery:
     parts.store.create()
     report = _finished(parts, parts.mirror.init(parts.progress), exchanges=True)
+    covering = parts.mirror.coverage()
+    report.found, report.gaps = covering.covered, covering.gaps
     parts.snapshots.complete()
     report.warnings += snapshots.offer(parts)
     return report
@@ -112,13 +115,20 @@ def trust(parts: Parts) -> Trusted:
 
 def sources(parts: Parts) -> Sources:
     parts.warnings += catch_up(parts)
-    return parts.mirror.sources()
+    found = parts.mirror.sources()
+    found.gaps.extend(parts.mirror.coverage().gaps)
+    return found
 
 
-def forget(parts: Parts, path: str | os.PathLike[str]) -> ImportReport:
+def coverage(parts: Parts) -> Coverage:
+    parts.warnings += catch_up(parts)
+    return parts.mirror.coverage()
+
+
+def forget(parts: Parts, path: str | os.PathLike[str], keep: bool) -> ImportReport:
     if isinstance(path, str) and parts.mirror.service(path):
-        return _finished(parts, parts.mirror.forget_service(path))
-    return _finished(parts, parts.mirror.forget(absolute(parts, path)))
+        return _finished(parts, parts.mirror.forget_service(path, keep=keep))
+    return _finished(parts, parts.mirror.forget(absolute(parts, path), keep=keep))
 
 
 def _finished(parts: Parts, synced: Synced[Report], *, exchanges: bool = False) -> Report:

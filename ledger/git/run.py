@@ -6,8 +6,12 @@ Keep to commands that read objects and refs (`log`, `cat-file`, `ls-tree`, `ls-f
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from ledger.errors import LedgerError
+
+if TYPE_CHECKING:
+    from subprocess import CompletedProcess
 
 _SETTINGS = (
     "core.fsmonitor=false",
@@ -37,8 +41,37 @@ class GitTimeout(LedgerError):
     """git did not answer in time."""
 
 
+class GitFault(NamedTuple):
+    cause: str
+    command: str
+    """What mends it, or else shows more."""
+
+
 def run_git(root: Path, *arguments: str, timeout: float = 10.0, stdin: bytes = b"") -> bytes | None:
     """What git printed, or None if it failed or is not installed."""
+    done = _run(root, arguments, timeout, stdin)
+    return done.stdout if done and done.returncode == 0 else None
+
+
+def git_fault(root: Path) -> GitFault | None:
+    """Why git answers nothing about this repository, if it does not."""
+    import shlex
+
+    done = _run(root, ("rev-parse", "--git-dir"), 10.0, b"")
+    if done is None:
+        return GitFault("git is not installed, or is not on the PATH.", "git --version")
+    if done.returncode == 0:
+        return None
+    said = os.fsdecode(done.stderr)
+    if "safe.directory" in said:
+        trust = ["git", "config", "--global", "--add", "safe.directory", root.as_posix()]
+        return GitFault("git refuses a repository that another user owns.", shlex.join(trust))
+    return GitFault(f"git says: {said.strip().partition(chr(10))[0]}", "git status")
+
+
+def _run(
+    root: Path, arguments: tuple[str, ...], timeout: float, stdin: bytes
+) -> "CompletedProcess[bytes] | None":
     import shutil
     import subprocess
 
@@ -56,7 +89,7 @@ def run_git(root: Path, *arguments: str, timeout: float = 10.0, stdin: bytes = b
         if not name.startswith("GIT_") or name.startswith(_INHERITED)
     }
     try:
-        done = subprocess.run(
+        return subprocess.run(
             [program, "--no-pager", *settings, command, *rest],
             cwd=root,
             env=environment | _ENVIRONMENT,
@@ -69,4 +102,3 @@ def run_git(root: Path, *arguments: str, timeout: float = 10.0, stdin: bytes = b
         raise GitTimeout(f"git {command} took over {max(timeout, 0.01):.2g} s.") from None
     except OSError:
         return None
-    return done.stdout if done.returncode == 0 else None

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ledger.git.refs import Refs
     from ledger.location import Location
     from ledger.mirror.reports import Discovery, Sources, Trusted
+    from ledger.model.coverage import Coverage
     from ledger.model.drafts import Draft
     from ledger.model.services import ServiceState
     from ledger.model.sources import ImportReport
@@ -99,10 +100,10 @@ class Mirror:
 
         return approve_config(self._workspace, progress)
 
-    def forget(self, path: Path) -> Synced[ImportReport]:
+    def forget(self, path: Path, *, keep: bool = False) -> Synced[ImportReport]:
         from ledger.mirror.commands import forget
 
-        return forget(self._workspace, path)
+        return forget(self._workspace, path, keep)
 
     def take_drafts(
         self,
@@ -142,15 +143,21 @@ class Mirror:
     def service(self, name: str) -> ServiceState | None:
         return next((each for each in self.services().values() if each.name == name), None)
 
-    def forget_service(self, name: str) -> Synced[ImportReport]:
+    def forget_service(self, name: str, *, keep: bool = False) -> Synced[ImportReport]:
         from ledger.mirror.commands import forget_service
 
-        return forget_service(self._workspace, name)
+        return forget_service(self._workspace, name, keep)
 
     def sources(self) -> Sources:
         from ledger.mirror.commands import list_sources
 
         return list_sources(self._workspace)
+
+    def coverage(self) -> Coverage:
+        """As of the last sync."""
+        from ledger.mirror.coverage import coverage_of
+
+        return coverage_of(self._workspace)
 
     def scans_taken(self, scans: Iterable[FoundScan]) -> None:
         """Call once they are committed."""

@@ -1,19 +1,19 @@
 """What the user asks of the mirror: `init`, `import`, `sync`, `sources`, `trust` and `forget`."""
 
 import os
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
 from ledger.errors import InvalidInput, StoreUnavailable, UnreadableSource
 from ledger.mirror import registry
-from ledger.mirror.coverage import unsourced_prefixes
+from ledger.mirror.cited_prefixes import unsourced_prefixes
 from ledger.mirror.diff.parsed_file import ParsedFile
 from ledger.mirror.diff.statements import Keys
 from ledger.mirror.diff.steps import releasing
-from ledger.mirror.reports import Discovery, Found, Source, Sources, Trusted
-from ledger.mirror.scan.cache import STANDARD_INPUT, Cache, CachedFile
+from ledger.mirror.reports import Discovery, Source, Sources, Trusted
+from ledger.mirror.scan.cache import STANDARD_INPUT, Cache
 from ledger.mirror.scan.discovery import ignored_sources
 from ledger.mirror.scan.piped_input import piped
 from ledger.mirror.scan.places import WHOLE_PROJECT, Place, lies_in
@@ -52,17 +52,14 @@ def initialise(workspace: Workspace, progress: Progress) -> Synced[Discovery]:
     context.report.events += events
     sync = Sync(context, Request(named=lambda path: True))
     report = sync.run(changes._replace(rescan=True))
-    report.skipped += ignored_sources(places, context.formats, context.budget)
-    if unsourced := unsourced_prefixes(workspace.store.reader):
-        cited = ", ".join(f"{prefix}- ({count:,} times)" for prefix, count in unsourced.items())
-        report.warnings.append(
-            f"These id prefixes are often cited, but no source has them: {cited}. "
-            "If their records are kept elsewhere, `ledger import PATH` adds them."
-        )
+    report.skipped += [
+        Skipped(path, "git ignores it. `ledger import` reads it anyway.")
+        for path in ignored_sources(places, context.formats, context.budget)
+    ]
+    unsourced = unsourced_prefixes(workspace.store.reader)
     report.warnings += places.problems
     counting(report, visit_all(workspace))
-    found = _by_format(sync.files.mirrored.values())
-    return context.result(Discovery.of(report, str(workspace.store.folder), found, unsourced))
+    return context.result(Discovery.of(report, str(workspace.store.folder), [], unsourced))
 
 
 def synchronise(
@@ -101,13 +98,6 @@ def import_paths(
     if not (read or has_read_stream):
         raise _nothing_read(report.skipped)
     return context.result(report)
-
-
-def _by_format(entries: Collection[CachedFile]) -> list[Found]:
-    files, records = Counter(entry.format for entry in entries), Counter[str]()
-    for entry in entries:
-        records[entry.format] += entry.records
-    return [Found(name, files[name], count) for name, count in records.most_common()]
 
 
 def _admitted(context: SyncContext, path: Path) -> str | None:
@@ -184,7 +174,7 @@ def approve_config(workspace: Workspace, progress: Progress) -> Synced[Trusted]:
     return Synced(Trusted.of(synced.report, approved), accepted=synced.accepted, scans=synced.scans)
 
 
-def forget(workspace: Workspace, path: Path) -> Synced[ImportReport]:
+def forget(workspace: Workspace, path: Path, keep: bool) -> Synced[ImportReport]:
     """Its records stay, and from now on belong to the ledger."""
     places, cache, _ = workspace.survey()
     name, reader = places.name_of(path), workspace.store.reader
@@ -199,7 +189,7 @@ def forget(workspace: Workspace, path: Path) -> Synced[ImportReport]:
         for place in {name, *roots}:
             registry.note_place(context.writer.transaction, context.keys, place, mirrored=False)
         for uid in uids:
-            context.revise(uid, releasing)
+            context.revise(uid, partial(releasing, keep=keep))
     for each in [each for each in cache.files if lies_in(each, name)]:
         cache.forget(each)
     cache.save()
@@ -208,7 +198,7 @@ def forget(workspace: Workspace, path: Path) -> Synced[ImportReport]:
     return context.result(context.finish())
 
 
-def forget_service(workspace: Workspace, name: str) -> Synced[ImportReport]:
+def forget_service(workspace: Workspace, name: str, keep: bool) -> Synced[ImportReport]:
     refreshes = Cache.of_services(workspace.store.folder, workspace.store.reader.log)
     context = SyncContext(workspace, workspace.places(), refreshes)
     uid = context.keys.service_uid(name)
@@ -216,7 +206,7 @@ def forget_service(workspace: Workspace, name: str) -> Synced[ImportReport]:
         raise InvalidInput(f"{name} is not a source.", "`ledger sources` lists them.")
     with context.writing():
         context.writer.transaction.note(uid, Verb.FORGOTTEN.of("service"), {"mirrored": False})
-        context.revise(uid, releasing)
+        context.revise(uid, partial(releasing, keep=keep))
     refreshes.is_modified = refreshes.seen.pop(uid, None) is not None
     refreshes.save()
     return context.result(context.finish())

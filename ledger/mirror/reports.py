@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
+from ledger.model.coverage import Covered, Gap
 from ledger.model.sources import ImportReport
 
 
@@ -13,19 +14,13 @@ class _Extended(ImportReport):
         return cls(*(getattr(report, each.name) for each in fields(ImportReport)), *more)
 
 
-@dataclass(slots=True, frozen=True)
-class Found:
-    format: str
-    files: int
-    records: int
-
-
 @dataclass(slots=True)
 class Discovery(_Extended):
     store: str = ""
-    found: list[Found] = field(default_factory=list)
+    found: list[Covered] = field(default_factory=list)
     unsourced_prefixes: dict[str, int] = field(default_factory=dict)
     """Id prefixes that no record has, and how often each is cited."""
+    gaps: list[Gap] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -47,3 +42,4 @@ class Source:
 class Sources:
     sources: list[Source]
     total: int
+    gaps: list[Gap] = field(default_factory=list)

@@ -39,6 +39,8 @@ class Origin(TypedDict, total=False):
     """A follow-up's status before hand-offs stopped listing it, and its version after."""
     ticked: bool
     """Its file ticked it off."""
+    forgotten: bool
+    """It is muted only because its source was forgotten."""
     stale: int
     """Its version when it was made a candidate for being old."""
     unfinished: bool

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from ledger.model.coverage import Gap
+
 
 @dataclass(slots=True, frozen=True)
 class Exported:
@@ -69,3 +71,5 @@ class Diagnosis:
     """Each ends with its safe fix."""
     notes: list[str] = field(default_factory=list)
     """What was found in order, and the size and age of each backlog."""
+    gaps: list[Gap] = field(default_factory=list)
+    """What memory does not cover. That is no fault."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ledger import Actor, hookimpl
 
 if TYPE_CHECKING:
-    from ledger import Memory
+    from ledger import Gap, Inventory, Memory
 
 
 @hookimpl
@@ -24,3 +24,10 @@ def diagnose(memory: "Memory") -> list[tuple[str, str]]:
     from ledger_hosts.install.diagnosis import faults
 
     return list(faults(memory.root))
+
+
+@hookimpl
+def find_gaps(project: "Inventory") -> "list[Gap]":
+    from ledger_hosts.gaps import gaps
+
+    return list(gaps(project))

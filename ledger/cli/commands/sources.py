@@ -11,8 +11,10 @@ import typer
 
 from ledger import Ledger
 from ledger.cli.commands.backups import offer_snapshot
+from ledger.cli.gaps import offer_to_close, show_gaps
 from ledger.mirror.reports import Discovery, Sources, Trusted
 from ledger.model.sources import ImportReport
+from ledger.model.times import day
 from ledger.terminal import SET_UP, JsonFlag, emit, examples, opened, plain, say, styled, warn
 
 _SKIPS_SHOWN = 20
@@ -27,6 +29,8 @@ def init(as_json: JsonFlag = False) -> None:
     with opened(show_progress=True) as ledger:
         result = ledger.init()
     emit(result, as_json, _show_discovery)
+    if not as_json:
+        offer_to_close(result.gaps)
 
 
 def import_(
@@ -78,7 +82,7 @@ def trust(as_json: JsonFlag = False) -> None:
 
 
 def sources(as_json: JsonFlag = False) -> None:
-    """List the mirrored files, and those that were passed over."""
+    """List the mirrored files, those that were passed over, and what memory does not cover."""
     with opened() as ledger:
         result = ledger.sources()
     emit(result, as_json, _show_sources)
@@ -86,15 +90,20 @@ def sources(as_json: JsonFlag = False) -> None:
 
 def forget(
     path: Annotated[str, typer.Argument(help="A mirrored file or folder, or a source's name.")],
+    keep: Annotated[
+        bool,
+        typer.Option("--keep", help="Go on giving its records to agents, as the ledger's own."),
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Stop mirroring a file or folder. Its records stay, and `set` can then change them."""
+    """Stop mirroring a file or folder, and take its records out of what agents are given."""
     with opened(show_progress=True) as ledger:
-        result = ledger.forget(path if ledger.mirrored(path) else _from_here(path))
+        result = ledger.forget(path if ledger.mirrored(path) else _from_here(path), keep=keep)
+    fate = "stay in use" if keep else "stay in the log, but agents are no longer given them"
     emit(
         result,
         as_json,
-        lambda _: say(f"{plain(path)} is no longer mirrored. Its records stay."),
+        lambda _: say(f"{plain(path)} is no longer mirrored. Its records {fate}."),
     )
 
 
@@ -134,11 +143,16 @@ def _show_news(ledger: Ledger, report: ImportReport) -> None:
 def _show_discovery(result: Discovery) -> None:
     say("The ledger is in", styled(result.store, bold=True))
     for found in result.found:
-        counts = f"{_count(found.records, 'record')} in {_count(found.files, 'file')}"
+        counts = _count(found.records, "record")
+        if found.refreshed_at:
+            counts += f", as of {day(found.refreshed_at)}"
+        else:
+            counts += f" in {_count(found.files, 'file')}"
         say(styled(f"  {found.format:<18}", "cyan"), counts)
     if not result.found:
         say("No tracker, decision record or journal was found. `ledger import PATH` adds one.")
     _show_report(result)
+    show_gaps(result.gaps)
 
 
 def _show_trusted(result: Trusted) -> None:
@@ -155,6 +169,7 @@ def _show_sources(result: Sources) -> None:
         say(plain(source.path), styled(about, "yellow" if source.problem else None, dim=True))
     if not result.sources:
         say("No sources. `ledger init` finds them, and `ledger import PATH` adds one.")
+    show_gaps(result.gaps)
 
 
 def register(app: typer.Typer) -> None:

@@ -3,6 +3,7 @@
 import typer
 
 from ledger.cli.commands.backups import GlobalFlag, chosen
+from ledger.cli.gaps import show_gaps
 from ledger.store.verification import Verification
 from ledger.terminal import UPKEEP, JsonFlag, emit, examples, opened, plain, say, styled
 from ledger.upkeep.outcomes import Diagnosis
@@ -32,6 +33,7 @@ def doctor(as_json: JsonFlag = False) -> None:
 def _show_diagnosis(result: Diagnosis) -> None:
     for note in result.notes:
         say(styled("ok:", "green", bold=True), plain(note))
+    show_gaps(result.gaps)
     for problem in result.problems:
         say(styled("fault:", "red", bold=True), plain(problem))
 

@@ -275,10 +275,21 @@ def vanishing(record: Record, authority: Authority) -> Step | None:
     return Step(record.uid, values, record, Verb.VANISHED)
 
 
-def releasing(record: Record) -> Step | None:
-    if record.erased or not record.mirrored:
+def releasing(record: Record, *, keep: bool) -> Step | None:
+    """Its source is forgotten. A finding is never silenced that way."""
+    values: Values = {"mirrored": False, "unmerged_on": None} if record.mirrored else {}
+    if not (keep or record.kind == "finding" or record.is_muted()):
+        values["muted"] = [*record.muted, "*"]
+        values["origin"] = merged_origin(record, {"forgotten": True})
+    return Step(record.uid, values, record, Verb.RELEASED) if values and not record.erased else None
+
+
+def unforgetting(record: Record) -> Step | None:
+    if record.erased or not record.origin.get("forgotten"):
         return None
-    return Step(record.uid, {"mirrored": False, "unmerged_on": None}, record, Verb.RELEASED)
+    muted = [code for code in record.muted if code != "*"]
+    values = {"muted": muted, "origin": merged_origin(record, {"forgotten": None})}
+    return Step(record.uid, values, record, Verb.UNMUTED)
 
 
 def merged_origin(record: Record | None, changes: Values) -> Values:

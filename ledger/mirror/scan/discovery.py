@@ -49,7 +49,7 @@ def list_sources(places: Places, formats: Formats, budget: Budget) -> Listing:
     root = places.location.root
     found: set[str] = set()
     folders: set[str] = set()
-    listing.project = _unignored(places, budget) if places.discovers else []
+    listing.project = project_files(places, budget) if places.discovers else []
     for place in places.roots:
         if reason := places.refusal(place):
             listing.skipped.append(Skipped(place, reason))
@@ -62,7 +62,7 @@ def list_sources(places: Places, formats: Formats, budget: Budget) -> Listing:
     listing.settings = sorted(
         path
         for path in {*listing.project, *found}
-        if formats.is_settings(path) and _is_utf8(path) and not is_sample_or_vendored(path)
+        if formats.is_settings(path) and is_utf8(path) and not is_sample_or_vendored(path)
     )
     formats.use_settings(settings_files(places, listing.settings))
     found.difference_update(path for path in listing.settings if not formats.looks_for(path))
@@ -76,7 +76,7 @@ def list_sources(places: Places, formats: Formats, budget: Budget) -> Listing:
         spare = _spare_folders(root, leading)
         folders.update(leading, (each for each in spare if root / each != places.location.store))
     for path in sorted(found, key=_natural_order):
-        if not _is_utf8(path):
+        if not is_utf8(path):
             listing.skipped.append(Skipped(ascii(path)[1:-1], "Its name is not valid UTF-8."))
         elif places.is_forgotten(path):
             listing.skipped.append(Skipped(path, "It was forgotten. `ledger import` reads it."))
@@ -84,7 +84,7 @@ def list_sources(places: Places, formats: Formats, budget: Budget) -> Listing:
             listing.files.append(path)
     suffixes = suffixes_of_interest(places, formats)
     listing.folders = {
-        folder: _look_at(root / folder, suffixes, started) for folder in filter(_is_utf8, folders)
+        folder: _look_at(root / folder, suffixes, started) for folder in filter(is_utf8, folders)
     }
     return listing
 
@@ -129,23 +129,33 @@ def _discovered(places: Places, formats: Formats, listing: Listing) -> tuple[set
     return sources, documents
 
 
-def ignored_sources(places: Places, formats: Formats, budget: Budget) -> Iterator[Skipped]:
-    """What discovery would have read but for .gitignore, so that the user can name it."""
-    root = places.location.root
+def ignored_sources(places: Places, formats: Formats, budget: Budget) -> dict[str, list[str]]:
+    """What discovery would have read but for .gitignore, by the path that is ignored."""
+    root, found = places.location.root, {}
     options = ("--others", "--ignored", "--exclude-standard", "--directory")
     for path in _git_files(places, budget, *options) or ():
         inside: Iterator[str] = iter([path])
         if path.endswith("/"):
-            is_foreign = _OTHER_PEOPLES.intersection(path.split("/"))
+            is_foreign = (
+                is_sample_or_vendored(path)
+                or "worktrees" in path
+                or (root / path / ".git").is_file()
+            )
             inside = iter(()) if is_foreign else _walk(root, path.rstrip("/"), budget, set(), 2000)
-        sources = (each for each in inside if formats.looks_for(each) and not places.root_of(each))
-        if _is_utf8(path) and any(sources):
-            yield Skipped(path.rstrip("/"), "git ignores it. `ledger import` reads it anyway.")
+        sources = [
+            each
+            for each in inside
+            if formats.looks_for(each) and is_utf8(each) and not is_sample_or_vendored(each)
+            if not (places.root_of(each) or places.is_forgotten(each))
+        ]
+        if sources:
+            found[path.rstrip("/")] = sources
+    return found
 
 
-def _unignored(places: Places, budget: Budget) -> list[str]:
+def project_files(places: Places, budget: Budget) -> list[str]:
     listed = _git_files(places, budget, "--cached", "--others", "--exclude-standard")
-    return list(_walk_unignored(places.location.root, "", [], budget)) if listed is None else listed
+    return list(walk_unignored(places.location.root, "", [], budget)) if listed is None else listed
 
 
 def _git_files(places: Places, budget: Budget, *options: str) -> list[str] | None:
@@ -155,7 +165,7 @@ def _git_files(places: Places, budget: Budget, *options: str) -> list[str] | Non
     return None if listed is None else [*filter(None, os.fsdecode(listed).split("\0"))]
 
 
-def _walk_unignored(
+def walk_unignored(
     root: Path, folder: str, rules: list[tuple[str, GitIgnoreSpec]], budget: Budget
 ) -> Iterator[str]:
     """Without git. `folder` is empty or ends with a slash."""
@@ -171,8 +181,12 @@ def _walk_unignored(
             continue
         if not is_folder:
             yield path
-        elif entry.name not in _NEVER_ENTERED and not (root / path / ".git").exists():
-            yield from _walk_unignored(root, path, rules, budget)
+        elif entry.name in _NEVER_ENTERED:
+            continue
+        elif (root / path / ".git").exists():
+            yield path  # Another repository, named as git would name it.
+        else:
+            yield from walk_unignored(root, path, rules, budget)
 
 
 def _ignore_rules(path: Path) -> GitIgnoreSpec:
@@ -202,7 +216,7 @@ def _in_named_folder(
     if not os.access(root / place, os.R_OK | os.X_OK):
         skipped.append(Skipped(place, "It cannot be read: permission denied."))
     leftovers = {
-        path for path in paths if _LEFTOVER.search(path.rpartition("/")[2]) and _is_utf8(path)
+        path for path in paths if _LEFTOVER.search(path.rpartition("/")[2]) and is_utf8(path)
     }
     skipped.extend(Skipped(path, "It is hidden, temporary or a backup.") for path in leftovers)
     return [path for path in paths if path not in leftovers]
@@ -254,7 +268,7 @@ def _entries(folder: Path) -> list[os.DirEntry[str]]:
         return []
 
 
-def _is_utf8(path: str) -> bool:
+def is_utf8(path: str) -> bool:
     return path.isascii() or path.encode(errors="replace").decode() == path
 
 

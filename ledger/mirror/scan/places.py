@@ -167,14 +167,14 @@ class Places:
 
         if not self.is_inside(real := self.real_path(path)):
             trust.approve(self.location, READ, [real.as_posix()])
-            link_repository(real, self.location)
+        link_repository(real, self.location)
 
     def withdraw_approval(self, path: str) -> None:
         from ledger import trust
 
         if not self.is_inside(real := self.real_path(path)):
             trust.withdraw(self.location, READ, real.as_posix())
-            unlink_repository(real, self.location)
+        unlink_repository(real, self.location)
 
     @cached_property
     def clone(self) -> str:

@@ -12,6 +12,7 @@ from ledger.mirror import registry
 from ledger.mirror.budget import OutOfTime
 from ledger.mirror.diff.parsed_file import BATCH, ParsedFile
 from ledger.mirror.diff.rows import Rows
+from ledger.mirror.diff.steps import unforgetting
 from ledger.mirror.scan.cache import CachedFile, Layout, stamp_at
 from ledger.mirror.scan.places import lies_in
 from ledger.mirror.scan.saved_file import SavedFile
@@ -117,6 +118,8 @@ class ChangedFiles:
         is_new |= path in self._untaken_scans
         file = FileSync(self._context, reading, is_new_source=is_new, is_asked_for=is_asked_for)
         file.run(once_readable=lambda: self._note_place(path))
+        if is_asked_for and self._context.places.was_forgotten(path):
+            self._context.revise(file.source_uid, unforgetting)
         if file.may_have_lost_some:
             self.shrunk.append(file)
         before, lines = self._cache.entry(path) or CachedFile(), file.lines

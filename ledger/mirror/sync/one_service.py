@@ -10,7 +10,7 @@ from ledger.mirror.diff.branch_rules import SOURCE_WINS
 from ledger.mirror.diff.file_history import FileHistory
 from ledger.mirror.diff.matcher import Matcher, Neighbours
 from ledger.mirror.diff.statements import Statement, StatementMaker
-from ledger.mirror.diff.steps import Diff, Differ, vanishing
+from ledger.mirror.diff.steps import Diff, Differ, unforgetting, vanishing
 from ledger.mirror.scan.cache import Cache
 from ledger.mirror.scan.survey import Workspace
 from ledger.mirror.sync.context import SyncContext
@@ -72,6 +72,7 @@ class ServiceSync:
         with context.writing():
             if not registry.is_live_service(writer.reader, self._uid):
                 self._note_refresh(at)
+                context.revise(self._uid, unforgetting)
             noted = writer.events + writer.pending
             for start in range(0, len(statements), _BATCH):
                 self._take(statements[start : start + _BATCH], at)

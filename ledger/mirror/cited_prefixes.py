@@ -1,0 +1,34 @@
+"""Finds the id prefixes that people cite, but that no source has."""
+
+import re
+from collections import Counter
+
+from ledger.store.reader import Reader, Where
+
+_RECORDS_SAMPLED = 5000
+_MOST_REPORTED = 8
+_FEWEST_CITATIONS = 5
+_FEWEST_IDS = 3
+_ID = re.compile(r"(?<![\w/.#=-])([A-Z][A-Z0-9]{1,7}|id|bd|br|task)-(\d{1,6})(?![\w-])")
+# Standards, algorithms and products, whose numbers are nobody's records.
+_NO_TRACKER = re.compile(
+    r"UTF|UCS|SHA|MD|CRC|AES|RSA|HMAC|ISO|IEC|IEEE|RFC|PEP|CVE|CWE|GHSA|BIP|EIP|ERC|FIPS|NIST|SP"
+    r"|GPT|GLM|HTTP|TLS|SSL|IPV|GPL|LGPL|AGPL|BSD|MPL|CC|COVID|UTC|GMT|ECMA|ES|CP|X86|WCAG"
+)
+
+
+def unsourced_prefixes(reader: Reader) -> dict[str, int]:
+    """With how often each is cited in the newest records."""
+    cited: dict[str, Counter[str]] = {}
+    for record in reader.records(Where(), "changed", _RECORDS_SAMPLED):
+        for prefix, number in _ID.findall(f"{record.title}\n{record.text}"):
+            cited.setdefault(prefix, Counter())[number] += 1
+    often = Counter(
+        {
+            prefix: numbers.total()
+            for prefix, numbers in cited.items()
+            if len(numbers) >= _FEWEST_IDS and numbers.total() >= _FEWEST_CITATIONS
+            if not _NO_TRACKER.fullmatch(prefix) and not reader.knows_prefix(prefix.lower())
+        }
+    )
+    return dict(often.most_common(_MOST_REPORTED))
