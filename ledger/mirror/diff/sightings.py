@@ -1,7 +1,7 @@
 """A finding that a file states once more is another report of it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ledger.mirror.diff.statements import Statement
@@ -19,7 +19,7 @@ def first_sightings(mentions: Sequence[Statement], values: Values) -> Values:
 
 
 def later_sightings(
-    mentions: Sequence[Statement], record: Record, origin: Values, *, is_piped: bool
+    mentions: Sequence[Statement], record: Record, origin: Mapping[str, Any], *, is_piped: bool
 ) -> Values:
     """What changes in a known finding. What is piped in with no time is reported just now."""
     changes: Values = {}

@@ -41,9 +41,9 @@ class _Spooled(SavedFile):
     def open(self) -> BinaryIO:
         return io.BufferedReader(_Cursor(self._spool))
 
-    def read(self) -> None:
+    def read(self, *, may_be_empty: bool = False) -> None:
         with self.open() as stream:
-            self._read(stream)
+            self._read(stream, may_be_empty)
 
 
 class _Cursor(io.RawIOBase):
