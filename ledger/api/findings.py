@@ -5,6 +5,7 @@ from functools import partial
 from ledger.api.parts import Parts
 from ledger.api.refresh import catch_up
 from ledger.model.consumers import Consumer
+from ledger.model.events import Actor
 from ledger.plugins import CONSUMERS
 from ledger.queue.findings import FindingQueue
 from ledger.queue.leases import Leases
@@ -21,7 +22,24 @@ def open_queue(parts: Parts) -> FindingQueue:
         partial(catch_up, parts),
         partial(_consumers, parts),
         parts.warnings,
+        _Project(parts),
     )
+
+
+class _Project:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        self.root = parts.location.root
+
+    @property
+    def actor(self) -> Actor:
+        return self._parts.actor
+
+    def side_branch(self) -> str | None:
+        return self._parts.mirror.refs.side_branch
+
+    def unreadable_sources(self) -> list[str]:
+        return [each.path for each in self._parts.mirror.sources().sources if each.problem]
 
 
 def _consumers(parts: Parts) -> list[Consumer]:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 
 from ledger.api.parts import Parts
+from ledger.location import other_worktrees
 from ledger.mirror import FoundScan
 from ledger.model.events import Actor
 from ledger.model.sources import ImportReport
@@ -17,7 +18,8 @@ def take_scans(
 ) -> ImportReport:
     """Raises `StoreUnavailable`, and the next sync then finds them again."""
     mirror, store, report = parts.mirror, parts.store, ImportReport()
-    worktree = Worktree(parts.location.root, mirror.refs.side_branch, mirror.branch_exists)
+    others = [each.root for each in other_worktrees(parts.location)]
+    worktree = Worktree(parts.location.root, mirror.refs.side_branch, mirror.branch_exists, others)
     patience = max(min(store.lock_timeout, deadline - time.monotonic()), 0.0)
     with store.transaction(Actor("file", branch=parts.location.branch), patience) as transaction:
         for scan, source in scans:

@@ -16,6 +16,7 @@ from ledger.api.refresh import catch_up, drain_inbox, review_briefly
 from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.mirror import STANDARD_INPUT, Synced
 from ledger.model.sources import ImportReport
+from ledger.queue.failed_scans import is_report
 
 if TYPE_CHECKING:
     from ledger.api.parts import Parts
@@ -42,7 +43,13 @@ def import_(parts: Parts, *paths: str | os.PathLike[str]) -> ImportReport:
         raise InvalidInput("Name at least one file or folder to import.")
     files = [absolute(parts, path) for path in paths if path != STANDARD_INPUT]
     stream = sys.stdin.buffer if STANDARD_INPUT in paths else None
-    return _finished(parts, parts.mirror.import_paths(files, stream, parts.progress))
+    report = _finished(parts, parts.mirror.import_paths(files, stream, parts.progress))
+    # It is no source, so nothing else would stop a build whose scanner wrote no report.
+    if missing := [each.name for each in files if is_report(each.name) and not each.exists()]:
+        raise InvalidInput(
+            f"The report {missing[0]} does not exist, so its scan failed.", "The rest was imported."
+        )
+    return report
 
 
 def sync(parts: Parts, force: bool) -> ImportReport:

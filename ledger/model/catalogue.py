@@ -57,6 +57,8 @@ class Verb(StrEnum):
     ENDED = auto()
     READ = auto()
     IMPORTED = auto()
+    RECOVERED = auto()
+    WAIVED = auto()
     REFRESHED = auto()
 
     def of(self, noun: str) -> str:
@@ -125,6 +127,9 @@ CATALOGUE = (
     ),
     EventType(("notice",), Verb.UNMUTED, "That was taken back.", "muted"),
     EventType(("scan",), Verb.IMPORTED, "A scanner's report was taken in."),
+    EventType(("scanner",), Verb.FAILED, "Its last scan of a scope failed.", "scope failed"),
+    EventType(("scanner",), Verb.RECOVERED, "A later scan succeeded.", "scope failed"),
+    EventType(("scanner",), Verb.WAIVED, "The owner let the failure go.", "scope failed"),
 )
 EVENT_TYPES = {each.verb.of(noun): each for each in CATALOGUE for noun in each.nouns}
 

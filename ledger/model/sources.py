@@ -35,6 +35,8 @@ class Scan:
     at: str | None = None
     scanned_paths: list[str] | None = None
     """The files that it covered, where the report lists them."""
+    roots: Sequence[str] = ()
+    """The absolute folders that the report names, each with its last slash."""
 
 
 Parsed = Draft | SourceWarning | Scan

@@ -3,14 +3,18 @@
 import threading
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import Any, Protocol
 
 from ledger.errors import InvalidInput
+from ledger.model.catalogue import Verb
 from ledger.model.consumers import Consumer, Delivery, Handler
+from ledger.model.events import Actor
 from ledger.model.kinds import SEVERITIES, parse_severity, severity_rank
 from ledger.model.records import Record
+from ledger.queue.failed_scans import FailedScan, failed_scans, is_report, note_outcome
 from ledger.queue.leases import Leases, Receipt
-from ledger.queue.sarif_export import to_sarif
+from ledger.queue.sarif_export import MOST_RESULTS, to_sarif
 from ledger.queue.settings import DEFAULT_GROUP, QueueSettings, group_name, positive
 from ledger.queue.status import QueueStatus, read_status
 from ledger.queue.worker import Consumed, Worker
@@ -37,6 +41,20 @@ class Claim:
         return self.finding is not None
 
 
+class Project(Protocol):
+    """What the queue needs to know of the checkout that it is asked from."""
+
+    @property
+    def root(self) -> Path: ...
+
+    @property
+    def actor(self) -> Actor: ...
+
+    def side_branch(self) -> str | None: ...
+
+    def unreadable_sources(self) -> list[str]: ...
+
+
 @dataclass(slots=True)
 class FindingQueue:
     """Every group gets every open finding at least once, most severe first."""
@@ -48,6 +66,7 @@ class FindingQueue:
     _catch_up: Callable[[], list[str]]
     _consumers: Callable[[], list[Consumer]]
     _warnings: list[str]
+    _project: Project
     _unanswered: set[str] = field(default_factory=set)
 
     def claim(self, group: str = DEFAULT_GROUP, lease: float = CLAIM_SECONDS) -> Claim:
@@ -89,9 +108,27 @@ class FindingQueue:
         waiting = self._inbox.count_findings()
         status = read_status(self._store.reader, self._settings.max_attempts)
         status.inbox, status.degraded = waiting, degraded
+        failed = failed_scans(self._store.reader, self._project.side_branch())
+        status.failed_scans = list(failed.values())
+        status.unreadable_reports = list(filter(is_report, self._project.unreadable_sources()))
         if threshold:
             status.failures = _failures(status, threshold)
         return status
+
+    def waive_scan(self, tool: str) -> list[FailedScan]:
+        """Stop counting a tool's failed scans against `fail_on`, until another fails."""
+        self._refresh()
+        branch = self._project.side_branch()
+        with self._store.transaction(self._project.actor) as transaction:
+            failed = failed_scans(transaction.reader, branch).items()
+            chosen = {scope: each for scope, each in failed if each.tool.lower() == tool.lower()}
+            if not chosen:
+                raise InvalidInput(
+                    f"No scan of {tool!r} has failed.", "See `ledger findings status`."
+                )
+            for scope, scan in chosen.items():
+                note_outcome(transaction, scope, branch, scan, Verb.WAIVED)
+        return list(chosen.values())
 
     def handler(self, name: str, target: str, timeout: float | None = None) -> Handler:
         """A plugin's handler, such as `handler("webhook", url)`."""
@@ -127,11 +164,22 @@ class FindingQueue:
         """Asking for the next acknowledges the last. Leaving the loop early fails it."""
         return self._worker(group, drain, lease, stop, self._warnings.append).deliveries()
 
-    def sarif(self) -> dict[str, Any]:
-        """The open findings, and the dismissed ones as suppressed, as a SARIF 2.1.0 log."""
+    def sarif(self, *, dismissed: bool = False) -> dict[str, Any]:
+        """The open findings as a SARIF 2.1.0 log.
+
+        `dismissed` adds those too, as suppressed. GitHub would show them as open alerts.
+        """
         self._refresh()
-        found = self._store.reader.records(Where(["finding"], ["open", "dismissed"]), "severity")
-        return to_sarif(each for each in found if not each.erased)
+        every = Where(["finding"], ["open", "resolved", "dismissed"])
+        found = (each for each in self._store.reader.records(every) if not each.erased)
+        files = sorted(each.name for each in self._project.root.iterdir() if _is_plain(each))
+        anchor = min(
+            files, key=lambda name: not name.lower().startswith("readme"), default="README"
+        )
+        log = to_sarif(found, ("open", "dismissed") if dismissed else ("open",), anchor)
+        if any(len(run["results"]) > MOST_RESULTS for run in log["runs"]):
+            self._warnings.append(f"GitHub refuses a run of more than {MOST_RESULTS:,} results.")
+        return log
 
     def _worker(
         self,
@@ -174,6 +222,10 @@ class FindingQueue:
         self._warnings += [each for each in self._catch_up() if each not in self._warnings]
 
 
+def _is_plain(path: Path) -> bool:
+    return path.is_file() and not (path.is_symlink() or path.name == ".git" or is_report(path.name))
+
+
 def _failures(status: QueueStatus, threshold: str) -> list[str]:
     count = sum(status.by_severity[name] for name in SEVERITIES[: severity_rank(threshold) + 1])
     failures = [f"{count} open finding(s) of severity {threshold} or worse"] if count else []
@@ -181,4 +233,13 @@ def _failures(status: QueueStatus, threshold: str) -> list[str]:
         failures.append(f"{status.inbox} finding(s) wait in the inbox")
     elif status.degraded:
         failures.append("a source that may hold findings could not be read")
+    failures += [
+        f"the {each.tool} scan in {each.path} failed: import one that succeeds, "
+        f'or run `ledger findings waive-scan "{each.tool}"`'
+        for each in status.failed_scans
+    ]
+    failures += [
+        f"the report {path} cannot be read: scan again, or delete it"
+        for path in status.unreadable_reports
+    ]
     return failures

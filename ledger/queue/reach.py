@@ -1,8 +1,9 @@
 """What a scan can speak for: its branch, its files, and the time that it was made."""
 
+import os
 import posixpath
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +20,11 @@ class Worktree:
     side_branch: str | None
     """None on the default branch, and outside git."""
     branch_lives: Callable[[str], bool]
+    other_roots: Sequence[Path] = ()
+    """Of the repository's other worktrees."""
+
+    def has_file(self, path: str) -> bool:
+        return os.path.isfile(self.root / path)  # noqa: PTH113 - it never raises
 
     def has(self, path: str) -> bool:
         try:

@@ -9,15 +9,19 @@ import orjson
 
 from ledger.model.catalogue import Verb
 from ledger.model.drafts import Draft
+from ledger.model.kinds import severity_rank
 from ledger.model.records import Record, SourceRef
 from ledger.model.redaction import storable
 from ledger.model.sources import ImportReport, Scan
+from ledger.queue.failed_scans import FailedScan, note_outcome
 from ledger.queue.reach import Reach, Worktree, serial_of
+from ledger.queue.scan_paths import as_once_read, in_project
 from ledger.queue.sightings import Values, sighted, sighting_verb
 from ledger.store.backlog import Backlog
 from ledger.store.transaction import Transaction
 
 _COMPARED_FOR_SHIFT = 60
+_OF_ONE_SCAN = ("end_line", "end_column", "code_flow")
 # A scope that is only a guess from the report's name starts with this.
 _GUESSED = "file:"
 
@@ -42,6 +46,7 @@ class ScanIntake:
         self, transaction: Transaction, scan: Scan, source: SourceRef, worktree: Worktree
     ) -> None:
         self._transaction = transaction
+        as_given, scan = scan, in_project(scan, worktree)
         self._scan = scan
         self._source = source
         self._branch = worktree.side_branch
@@ -52,8 +57,12 @@ class ScanIntake:
         last = transaction.reader.stream(self._scope)
         self._last: Values = last.state if last else {}
         self._families: dict[str, list[_Result]] = {}
-        for draft in scan.findings:
-            self._families.setdefault(self._fingerprint(draft), []).append(_result(draft))
+        self._former_keys: dict[str, set[str]] = {}
+        for draft, given in zip(scan.findings, as_given.findings, strict=True):
+            key = self._fingerprint(draft)
+            self._families.setdefault(key, []).append(_result(draft))
+            if former := as_once_read(given, scan.roots):
+                self._former_keys.setdefault(key, set()).update(map(self._fingerprint, former))
         self._digest = self._keyed(
             [scan.at, scan.successful, sorted(scan.scanned_paths or ())],
             sorted(
@@ -73,10 +82,17 @@ class ScanIntake:
         self._is_older = self._comes_before(self._last)
 
     def run(self) -> ImportReport:
-        if self._is_left_over():
-            return ImportReport(unchanged=len(self._scan.findings))
-        start = self._transaction.appended
+        start, is_left_over = self._transaction.appended, self._is_left_over()
+        if self._is_the_latest(is_left_over):
+            scan = FailedScan(self._scan.tool, self._source.path)
+            verb = Verb.RECOVERED if self._scan.successful else Verb.FAILED
+            note_outcome(self._transaction, self._scope, self._branch, scan, verb)
+        if is_left_over:
+            return ImportReport(
+                self._transaction.appended - start, unchanged=len(self._scan.findings)
+            )
         known = Backlog(self._transaction.reader).with_fingerprints([self._scope, *self._families])
+        self._add_formerly_known(known)
         pairs = [
             (key, *pair)
             for key, results in self._families.items()
@@ -88,11 +104,27 @@ class ScanIntake:
             if record is None:
                 self._add(key, result)
             else:
-                self._sight(record, result)
+                self._sight(key, record, result)
         self._close(gone)
         self._note_scan()
         self._report.events = self._transaction.appended - start
         return self._report
+
+    def _is_the_latest(self, is_left_over: bool) -> bool:
+        """In doubt a failure is, and a success is not: a tool that crashes may state any time."""
+        if self._scan.successful:
+            return not (self._is_older or is_left_over)
+        return not (self._is_older and 0 < self._edition["written"] < self._last.get("written", 0))
+
+    def _add_formerly_known(self, known: dict[str, list[Record]]) -> None:
+        """A finding that was stored under a path not yet made relative keeps its history."""
+        unknown = {key: keys for key, keys in self._former_keys.items() if key not in known}
+        wanted = {former for keys in unknown.values() for former in keys} - self._families.keys()
+        spare = Backlog(self._transaction.reader).with_fingerprints(wanted)
+        for key, keys in unknown.items():
+            records = next((spare[each] for each in sorted(keys) if spare.get(each)), [])
+            count = len(self._families[key])
+            known[key], records[:count] = records[:count], []
 
     def _note_scan(self) -> None:
         is_same_report = all(self._is_as_last(each) for each in ("series", "serial", "branch"))
@@ -186,21 +218,37 @@ class ScanIntake:
         self._transaction.create({**result.attributes, "origin": origin, "source": self._source})
         self._report.added += 1
 
-    def _sight(self, record: Record, result: _Result) -> None:
+    def _sight(self, key: str, record: Record, result: _Result) -> None:
         # A scanner that states no time writes the same bytes on every run.
         rerun = record.status == "resolved" and (result.written_at or "") > (record.status_at or "")
         only_on = self._only_on(record)
         is_listed = self._scope in record.origin["scans"]
         is_known = is_listed and only_on == record.origin.get("only_on")
         is_outdated = self._is_older and (is_listed or record.status == "resolved")
-        if record.erased or ((is_outdated or (self._is_repeat and is_known)) and not rerun):
-            self._report.unchanged += 1
-            return
         stated = result.attributes
+        if record.erased or ((is_outdated or (self._is_repeat and is_known)) and not rerun):
+            is_worse = severity_rank(stated["severity"]) < severity_rank(record.severity)
+            if is_worse and not record.erased:
+                self._transaction.change(
+                    record, {"severity": stated["severity"]}, verb=Verb.SIGHTED
+                )
+                self._report.changed += 1
+            else:
+                self._report.unchanged += 1
+            return
         scans = sorted({*record.origin["scans"], self._scope})
         origin = _origin(record, scans=scans, place=result.place, only_on=only_on, elsewhere=None)
-        changes = {name: stated[name] for name in ("title", "text", "severity")}
-        changes |= {"fields": sighted(record, stated["fields"]), "source": self._source}
+        origin["fingerprint"] = key
+        fields = sighted(record, stated["fields"])
+        changes = {
+            "title": stated["title"],
+            "text": stated["text"],
+            "severity": min(record.severity, stated["severity"], key=severity_rank),
+            "fields": {
+                k: v for k, v in fields.items() if k in stated["fields"] or k not in _OF_ONE_SCAN
+            },
+            "source": self._source,
+        }
         was_suppressed = origin.pop("suppressed", False)
         if stated["status"] == "dismissed":
             origin["suppressed"] = True

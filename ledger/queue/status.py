@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from ledger.model import times
 from ledger.model.kinds import SEVERITIES
+from ledger.queue.failed_scans import FailedScan
 from ledger.queue.leases import EXPIRED, groups
 from ledger.queue.settings import DEFAULT_GROUP
 from ledger.store.backlog import Backlog
@@ -42,6 +43,9 @@ class QueueStatus:
     degraded: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
     """Why `fail_on` fails. Empty if it passes, or was not asked for."""
+    failed_scans: list[FailedScan] = field(default_factory=list)
+    """Those that no successful scan has followed."""
+    unreadable_reports: list[str] = field(default_factory=list)
 
 
 def read_status(reader: Reader, max_attempts: int) -> QueueStatus:

@@ -14,7 +14,17 @@ Values = dict[str, Any]
 
 _PLACE = re.compile(r"(?:\./)*((?:[A-Za-z]:)?[^\s:]+?)(?::(\d{1,9})(?:[:-]\d+)?)?")
 # These are about one report of a fault, or are weighed on their own. Any other field names it.
-_NOT_NAMING = {"reporter", "sightings", "line", "column", "location", "evidence"}
+_NOT_NAMING = {
+    "reporter",
+    "sightings",
+    "line",
+    "column",
+    "end_line",
+    "end_column",
+    "location",
+    "evidence",
+    "code_flow",
+}
 
 
 def located(fields: Values) -> Values:

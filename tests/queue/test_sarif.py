@@ -222,5 +222,5 @@ def test_init_discovers_reports_and_an_export_does_not_come_back(project):
         ("recall-ledger", "warning"),
     ]
     place = runs[1]["results"][0]["locations"][0]["physicalLocation"]
-    assert place == {"artifactLocation": {"uri": "my%20api/export.py"}}
+    assert place["artifactLocation"] == {"uri": "my%20api/export.py"}
     assert project.json("sync")["added"] == 0

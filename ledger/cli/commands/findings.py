@@ -1,4 +1,4 @@
-"""findings: claim, ack, nack, extend, retry, status, consume, export and remove-group."""
+"""findings: claim, ack, nack, extend, retry, status, consume, export, waive-scan, remove-group."""
 
 import signal
 import threading
@@ -96,6 +96,17 @@ def status(
     emit(result, as_json, _show_status, failed=bool(result.failures))
 
 
+def waive_scan(
+    tool: Annotated[str, typer.Argument(help="As `findings status` names it.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Let `status --fail-on` pass in spite of a failed scan that will not be run again."""
+    with opened() as ledger:
+        waived = ledger.findings.waive_scan(tool)
+    said = f"{len(waived):,} failed scan(s) of {flat(tool)} no longer count."
+    emit({"waived": waived, "total": len(waived)}, as_json, lambda _: say(said))
+
+
 def consume(
     group: Group = DEFAULT_GROUP,
     command: Annotated[
@@ -135,11 +146,14 @@ def consume(
 
 def export(
     file: Annotated[str, typer.Argument(help="Where to write it, or - for stdout.")] = "-",
+    dismissed: Annotated[
+        bool, typer.Option("--dismissed", help="Those too, as suppressed. Not for GitHub.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Write the open and the dismissed findings as SARIF 2.1."""
+    """Write the open findings as SARIF 2.1, in the form that GitHub code scanning takes."""
     with opened() as ledger:
-        log = ledger.findings.sarif()
+        log = ledger.findings.sarif(dismissed=dismissed)
     if file == "-":
         print_json(log)
         return
@@ -204,6 +218,11 @@ def _show_status(result: QueueStatus) -> None:
         if each.parked > _PARKED_SHOWN:
             say(f"  and {each.parked - _PARKED_SHOWN:,} more, which --json lists")
     show_degraded(result.degraded)
+    if not result.failures:
+        for scan in result.failed_scans:
+            say(styled("failed scan:", "red"), flat(f"{scan.tool}, in {scan.path}"))
+        for path in result.unreadable_reports:
+            say(styled("unreadable report:", "red"), flat(path))
     for failure in result.failures:
         say(styled("fail:", "red", bold=True), flat(failure))
 
@@ -228,6 +247,7 @@ def register(app: typer.Typer) -> None:
         (extend, "extend 412 --lease 600"),
         (retry, "retry", "retry FND-7 --group chat"),
         (export, "export findings.sarif"),
+        (waive_scan, "waive-scan Semgrep"),
         (remove_group, "remove-group chat"),
     ):
         findings.command(epilog=examples(*(f"ledger findings {each}" for each in usage)))(command)

@@ -1,16 +1,21 @@
 """A report's runs: which tool, over what scope, and whether it can be trusted to be complete."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ledger.errors import InvalidInput, UnreadableSource
+from ledger.model.drafts import Draft
+from ledger.model.kinds import severity_rank
 from ledger.model.sources import Parsed, Scan, SourceFile, SourceWarning
 from ledger.text.dates import parse_date
-from ledger_sources.sarif.nodes import Node, node, nodes, text
+from ledger_sources.sarif.nodes import Node, at, node, nodes, number, text
 from ledger_sources.sarif.result_drafts import Run
 from ledger_sources.sarif.scopes import scope_of
 from ledger_sources.syntax.json_lines import load_json_file
 
 _NOTIFICATIONS = ("toolExecutionNotifications", "toolConfigurationNotifications")
+_ABORTED = ("exitSignalName", "processStartFailureMessage")
+_PLACE = ("line", "column", "end_line", "end_column")
 
 
 def read_report(file: SourceFile) -> Iterator[Parsed]:
@@ -19,12 +24,13 @@ def read_report(file: SourceFile) -> Iterator[Parsed]:
     for run in [Run(raw, secret_lines) for raw in _runs(file)]:
         if text(run.raw, "properties", "exportedBy") == "recall-ledger":
             yield SourceWarning("It was exported from a ledger, so it is not taken in again.")
+            scans["recall-ledger", ""] = Scan("recall-ledger", "", True, [])
             continue
         scan, problems = _scan(run, file)
         yield from map(SourceWarning, problems)
         earlier = scans.get((scan.tool, scan.scope))
         scans[scan.tool, scan.scope] = _joined(earlier, scan) if earlier else scan
-    yield from scans.values()
+    yield from (replace(scan, findings=_distinct(scan.findings)) for scan in scans.values())
 
 
 def _runs(file: SourceFile) -> list[Node]:
@@ -59,9 +65,11 @@ def _scan(run: Run, file: SourceFile) -> tuple[Scan, list[str]]:
     if passed:
         problems.append(f"{passed} result(s) passed, did not apply or are absent: no findings.")
     ended = (parse_date(text(each, "endTimeUtc")) for each in nodes(raw, "invocations"))
-    at = max(filter(None, ended), default=None)
+    ended_at = max(filter(None, ended), default=None)
     scope = scope_of(raw, file.path, run.tool)
-    return Scan(run.tool, scope, not faults, findings, at, run.covered()), problems
+    return Scan(
+        run.tool, scope, not faults, findings, ended_at, run.covered(), run.locations.roots
+    ), problems
 
 
 def _faults(raw: Node) -> Iterator[str]:
@@ -72,9 +80,32 @@ def _faults(raw: Node) -> Iterator[str]:
     for invocation in nodes(raw, "invocations"):
         if text(invocation, "executionSuccessful").lower() == "false":
             yield "the tool says that it failed."
+        elif any(text(invocation, key) for key in _ABORTED):
+            yield "the tool did not start, or was killed."
         notes = [each for key in _NOTIFICATIONS for each in nodes(invocation, key)]
-        if errors := sum(text(each, "level") == "error" for each in notes):
+        if errors := sum(_level(raw, each) == "error" for each in notes):
             yield f"the tool reports {errors} error(s) of its own."
+
+
+def _level(run: Node, notification: Node) -> str:
+    reference = node(notification, "descriptor")
+    described = nodes(node(run, "tool", "driver"), "notifications")
+    named = (each for each in described if text(each, "id") == text(reference, "id"))
+    descriptor = at(described, number(reference, "index")) or next(named, {})
+    return text(notification, "level") or text(descriptor, "defaultConfiguration", "level")
+
+
+def _distinct(findings: list[Draft]) -> list[Draft]:
+    """A result that is repeated word for word at one place is one finding, at its worst."""
+    found: dict[tuple[object, ...], Draft] = {}
+    for draft in findings:
+        same = (draft.key, draft.text, *map(draft.fields.get, _PLACE))
+        found[same] = min(found.get(same, draft), draft, key=_weight)
+    return list(found.values())
+
+
+def _weight(draft: Draft) -> tuple[bool, int]:
+    return draft.status != "open", severity_rank(draft.severity)
 
 
 def _joined(first: Scan, second: Scan) -> Scan:
@@ -87,4 +118,5 @@ def _joined(first: Scan, second: Scan) -> Scan:
         first.findings + second.findings,
         max(filter(None, (first.at, second.at)), default=None),
         None if paths[0] is None or paths[1] is None else paths[0] + paths[1],
+        [*first.roots, *second.roots],
     )

@@ -15,7 +15,7 @@ _LEVELS = {"error": "high", "warning": "medium", "note": "low", "none": "info"}
 _SCORES = ((9.0, "critical"), (7.0, "high"), (4.0, "medium"), (0.1, "low"))
 
 
-def severity(tool: str, result: Node, rule: Node) -> str:
+def severity(tool: str, result: Node, rule: Node, level: str) -> str:
     own, general = node(result, "properties"), node(rule, "properties")
     stated = [
         *(text(own, key) for key in ("issue_severity", "severity", "security-severity")),
@@ -27,7 +27,6 @@ def severity(tool: str, result: Node, rule: Node) -> str:
         return graded
     if text(result, "kind") == "informational":
         return "info"
-    level = text(result, "level") or text(rule, "defaultConfiguration", "level")
     # gitleaks grades nothing, and a leaked key is no warning.
     return _LEVELS.get(level.lower(), "high" if tool.lower() == "gitleaks" else "medium")
 
