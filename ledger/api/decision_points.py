@@ -44,7 +44,9 @@ def decide(
     `append` writes the event that carries the verdict. `refreshed` comes from a caller that had
     to refresh in order to find the moment's subject.
     """
-    behind, accepted = refreshed or refresh(parts, halfway_to(moment.deadline))
+    is_frequent = moment.point in ("prompt", "answer", "file-edit", "tool-error")
+    stop = halfway_to(moment.deadline)
+    behind, accepted = refreshed or refresh(parts, stop, is_frequent=is_frequent)
     said = [*map(Degraded, behind), *known]
     judgement = Judgement(parts.shelf, parts.plugins, moment, terms, said)
     # Recorded before it is remembered: a hold that ends in an error has reached no one.

@@ -82,10 +82,12 @@ def refusals(reader: Reader, attributes: dict[str, Any]) -> dict[str, LedgerErro
     return found
 
 
-def drain(inbox: Inbox, store: Store, deadline: float, *, is_synced: bool = True) -> list[str]:
+def drain(
+    inbox: Inbox, store: Store, deadline: float, *, is_synced: bool = True, at_hand: bool = False
+) -> list[str]:
     """Returns what is still waiting, and why. References are only checked after a sync."""
     try:
-        waiting = inbox.waiting()
+        waiting = inbox.waiting(at_hand=at_hand)
     except OSError as error:
         return [f"the inbox {error.filename} cannot be read: {error.strerror}"]
     if waiting and not os.access(store.folder, os.W_OK):

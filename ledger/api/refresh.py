@@ -25,7 +25,7 @@ class Refreshed(NamedTuple):
     """The uids of the decisions that files have newly accepted. They have not been judged."""
 
 
-def refresh(parts: Parts, deadline: float) -> Refreshed:
+def refresh(parts: Parts, deadline: float, *, is_frequent: bool = False) -> Refreshed:
     try:
         parts.store.reader  # noqa: B018 - a missing or damaged store is an error, not a lag
     except StoreUnavailable:
@@ -41,7 +41,10 @@ def refresh(parts: Parts, deadline: float) -> Refreshed:
         behind += _take_scans(parts, synced.scans, deadline) if synced.scans else []
         # After the sources, since a shared change can be to a record that one has just brought.
         behind += exchange.exchange(parts, folder, deadline) if folder else []
-        behind += drain_inbox(parts, deadline, is_synced=not (parts.is_hurried and synced.behind))
+        is_synced = not (parts.is_hurried and synced.behind)
+        behind += intake.drain(
+            parts.inbox, parts.store, deadline, is_synced=is_synced, at_hand=is_frequent
+        )
     finally:
         parts.is_hurried = False
     parts.warnings += synced.notices

@@ -48,9 +48,7 @@ class Inbox:
     @property
     def folders(self) -> list[Path]:
         """Wherever any checkout may have left an entry."""
-        checkouts = (self._location, *other_worktrees(self._location))
-        in_checkouts = (_in_checkout(each.root) for each in checkouts)
-        return [self._in_store, *in_checkouts, *self._in_data(), *filter(_is_ours, self._in_temp())]
+        return [*self._at_hand(), *self._in_data()]
 
     @property
     def was_just_empty(self) -> bool:
@@ -84,11 +82,14 @@ class Inbox:
             f"Nothing was saved: neither the store nor {' nor '.join(failures)} can be written."
         )
 
-    def waiting(self) -> list[Path]:
-        """One file for each entry, oldest first."""
+    def waiting(self, *, at_hand: bool = False) -> list[Path]:
+        """One file for each entry, oldest first.
+
+        `at_hand` leaves out the data folder, which takes a hook too long to find.
+        """
         found = {
             name: folder / name
-            for folder in reversed(self.folders)
+            for folder in reversed(self._at_hand() if at_hand else self.folders)
             for name in _names_in(folder)
             if name.endswith(".json")
         }
@@ -146,6 +147,11 @@ class Inbox:
         if folder in self._in_temp() and not _is_ours(folder):
             raise OSError(errno.EPERM, "it is not private")
         write_atomically(folder / ".gitignore", b"*\n")
+
+    def _at_hand(self) -> list[Path]:
+        checkouts = (self._location, *other_worktrees(self._location))
+        in_checkouts = (_in_checkout(each.root) for each in checkouts)
+        return [self._in_store, *in_checkouts, *filter(_is_ours, self._in_temp())]
 
     def _in_data(self) -> list[Path]:
         return [personal_folder() / "queued" / name for name in self._own_name()]
