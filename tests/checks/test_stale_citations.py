@@ -113,6 +113,20 @@ def test_a_partly_superseded_decision_and_a_mistyped_id_only_warn(decisions):
     assert "partly superseded by DR-007" in verdict.notices[0].message
 
 
+@pytest.mark.parametrize(
+    "plan",
+    [
+        "Ids look like DR-070.",
+        "Run `show DR-070`.",
+        "## DR-070: Batch the mail",
+        "We follow DR-070, DR-071 and DR-072.",
+        "**ID**: DR-001\n\nThe rest follows DR-001.",
+    ],
+)
+def test_examples_and_a_texts_own_ids_are_not_faults(decisions, plan):
+    assert decisions.check(plan).action == "pass"
+
+
 def test_an_id_that_two_records_share_only_warns(project, ledger):
     project.write("app/adr/0001-a.md", "# 1. Use tabs\n\n## Status\n\nRejected\n")
     project.write("web/adr/0001-b.md", "# 1. Use rems\n\n## Status\n\nAccepted\n")

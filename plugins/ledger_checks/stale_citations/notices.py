@@ -1,10 +1,10 @@
 """Judges each citation of a record that is not live, by the sentence that makes it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from ledger import Degraded, Mention, Moment, Notice, Record
-from ledger.model.ids import id_key
+from ledger.model.ids import id_key, split_key
 from ledger.model.records import PARTLY_SUPERSEDES, SUPERSEDES
 from ledger.text.document import Sentence, document_of
 from ledger.text.roles import Role, role_of
@@ -41,6 +41,8 @@ class _CitingText:
         self._moment = moment
         self._document = document_of(moment.text)
         self._spans = [(each.start, each.end) for each in mentions]
+        unknown = {id_key(each.citation.text): each for each in mentions if not each.citation.id}
+        self._unknown = Counter(map(_prefix, unknown.values()))
         self._cited_in: dict[int, set[str | None]] = defaultdict(set)
         for each in mentions:
             self._cited_in[self._key(self._document.sentence_at(each.start))].add(each.citation.uid)
@@ -53,12 +55,16 @@ class _CitingText:
             return None
         found = (read(self._document, span, self._spans) for span in self._distinct(mentions))
         readings = [each for each in found if each]
+        if any(map(_gives_it_out, readings)):
+            return None
         if record and standing == "closed" and record.status != "abandoned":
             return self._closed(record, readings)
         if point == "dispatch" or not readings:
             return None
         if record is None:
-            return None if point == "answer" else _unresolved(first, readings)
+            # Several strangers with one prefix are examples, or a tracker that is kept elsewhere.
+            is_alone = self._unknown[_prefix(first)] <= 1
+            return _unresolved(first, readings) if is_alone and point != "answer" else None
         return self._withdrawn(record, first, readings)
 
     def _distinct(self, mentions: list[Mention]) -> list[Span]:
@@ -126,6 +132,15 @@ class _CitingText:
             if sentence.block.row
             else sentence.start
         )
+
+
+def _prefix(mention: Mention) -> str | None:
+    return split_key(id_key(mention.citation.text))[0]
+
+
+def _gives_it_out(reading: Reading) -> bool:
+    """With "ID: T-1" a text numbers an item of its own, whatever else has had that id."""
+    return reading.before == "id :" and not reading.after
 
 
 def _leaning(reading: Reading, task: Record) -> Role | None:
