@@ -51,7 +51,9 @@ def exchange(parts: Parts, folder: SharedFolder, deadline: float) -> list[str]:
         return [f"the shared folder {folder.key} was not read: {error}"]
     if report:
         parts.warnings += [*report.warnings, *_waits(bookmark, TRUST, MERGE)]
-    publish(parts, folder, deadline)
+    # In the midst of a caller's writes it waits for `close`: a note's findings may be next.
+    if parts.is_hurried or not parts.has_written:
+        publish(parts, folder, deadline)
     faults = [f"{path} was skipped: {reason}" for path, reason in _faults(folder, bookmark)]
     if len(faults) > _MOST_NAMED:
         more = len(faults) - _MOST_NAMED

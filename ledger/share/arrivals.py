@@ -122,6 +122,8 @@ class Arrivals:
             allowed = ("muted",)  # The rest belongs to its file.
         change.values = {name: value for name, value in change.values.items() if name in allowed}
         won = self._merged[record.uid].note_received(change, branch)
+        if record.kind == "finding" and "severity" in change.values:
+            won["severity"] = min(change.values["severity"], record.severity, key=severity_rank)
         lost = {k: value for k, value in change.values.items() if k not in won or won[k] != value}
         lost |= {name: change.values[name] for name in STATUS if not lost.keys().isdisjoint(STATUS)}
         event_type = change.type if len(lost) < len(change.values) else None
@@ -267,11 +269,12 @@ def _needs_trust(record: Record | None, values: Values) -> bool:
     """Whether it would put something out of sight."""
     if not set(values.get("muted", ())) <= set(record.muted if record else ()):
         return True
-    if record is None or record.kind != "finding":
+    if record is None:
         return False
-    severity = values.get("severity", record.severity)
-    is_lowered = severity_rank(severity) > severity_rank(record.severity)
-    return is_lowered or values.get("status", "open") != "open"
+    is_emptied = record.text and not values.get("text", record.text).strip()
+    if is_emptied or values.get("title", record.title) != record.title:
+        return True
+    return record.kind == "finding" and values.get("status", "open") != "open"
 
 
 def _split(values: Values) -> tuple[Values, Values]:

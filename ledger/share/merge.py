@@ -1,7 +1,8 @@
 """The rule by which changes settle, whatever order they arrive in.
 
 For each attribute the latest change wins, and a change made after seeing another is always the
-later. A finding is the exception: it is open while it has an opening that no closer knew of.
+later. A finding is the exception: it is open while it has an opening that no closer knew of, and
+it has the highest severity that anyone gave it.
 """
 
 from collections.abc import Iterable, Iterator
@@ -51,8 +52,9 @@ class Merged:
         self.stamp = max(self.stamp, change.stamp)
         won: Values = {}
         for name, value in change.values.items():
-            is_apart = name in STATUS and change.kind == "finding"
-            if not is_apart and change.order > self._latest.get(name, ("", "")):
+            if change.kind == "finding" and name in (*STATUS, "severity"):
+                continue
+            if change.order > self._latest.get(name, ("", "")):
                 self._latest[name], won[name] = change.order, value
         if change.kind == "finding" and "status" in change.values:
             won |= self._add_to_finding(change)

@@ -15,7 +15,7 @@ from ledger.share.merge import Merged
 from ledger.share.privacy import Privacy
 from ledger.store.reader import Reader
 
-EARLIER = "records from before this project shared (`ledger share` shows and publishes them)"
+EARLIER = "record(s) from before this project shared"
 _PAGE = 1000
 
 

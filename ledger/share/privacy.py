@@ -8,9 +8,10 @@ from ledger.share.change import SHARED
 from ledger.share.folder import SharedFolder
 from ledger.store import lookup
 from ledger.store.reader import Reader, Where
+from ledger.text.markers import find_marker
 
-FINDINGS = "findings, and notes that report one (`ledger share --findings` shares them)"
-PRIVATE = "records from private sources"
+FINDINGS = "finding(s) or note(s) that report one. `ledger share --findings` shares them"
+PRIVATE = "record(s) from private sources"
 _SHORTEST_TELLING_TITLE = 12
 
 
@@ -38,17 +39,20 @@ class Privacy:
         return record.source is not None and self._places.is_private(record.source.path)
 
     def _tells_of_finding(self, record: Record) -> bool:
-        if record.kind != "journal" or not self._finding_titles:
+        if record.kind != "journal":
             return record.kind == "finding"
-        text = f"{record.title}\n{record.text}".casefold()
-        return any(title in text for title in self._finding_titles if title) or any(
+        text = f"{record.title}\n{record.text}"
+        if any(each and each.kind == "finding" for each in map(find_marker, text.splitlines())):
+            return True
+        text = text.casefold()
+        return any(title in text for title in self._finding_titles) or any(
             each.kind == "finding" for each in lookup.referrers(self._reader, record, [PARENT])
         )
 
     @cached_property
     def _finding_titles(self) -> set[str]:
         titles = (each.title.removesuffix("…") for each in self._reader.records(Where(["finding"])))
-        return {each.casefold() if len(each) >= _SHORTEST_TELLING_TITLE else "" for each in titles}
+        return {each.casefold() for each in titles if len(each) >= _SHORTEST_TELLING_TITLE}
 
     @cached_property
     def _places(self) -> Places:

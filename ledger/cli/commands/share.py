@@ -24,7 +24,7 @@ def share(
         typer.Option("--findings", help="Also findings. Whoever can read the folder sees them."),
     ] = False,
     no_findings: Annotated[
-        bool, typer.Option("--no-findings", help="Stop sharing new findings.")
+        bool, typer.Option("--no-findings", help="Stop sharing findings recorded here.")
     ] = False,
     off: Annotated[bool, typer.Option("--off", help="Stop on this machine.")] = False,
     dry_run: Annotated[
