@@ -3,11 +3,13 @@
 Each takes seconds to start, so one session goes through as much as it can.
 """
 
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from ledger import Launch
 from ledger_hosts.install.installer import install
 from ledger_hosts.registry import host_named
 from ledger_hosts.transcripts import recent
@@ -123,7 +125,7 @@ def test_an_answer_goes_back_on_opencodes_screen(agent, ledger):
     assert holds(session) == [0, 1]
 
 
-@both
+@pytest.mark.parametrize("host", ["copilot"])
 def test_a_program_that_is_gone_blocks_nothing(host, project, ledger, home):
     add_tasks(ledger)
     agent, plan = Agent(host, project, home), project.root / "PLAN.md"
@@ -133,3 +135,24 @@ def test_a_program_that_is_gone_blocks_nothing(host, project, ledger, home):
 
     assert holds(session) == [0, 0]
     assert plan.read_text() == STALE
+
+
+@pytest.mark.parametrize("program", [["/gone/recall-ledger"], ["sh", "-c", "echo '{'; exit 2"]])
+def test_nor_does_it_in_opencodes_plugin(program, tmp_path):
+    source = host_named("opencode").plugin_source(Launch(program, False, False))
+    (tmp_path / "plugin.mjs").write_text(source)
+    script = """
+        const client = { session: { get: async () => ({}) } }
+        const hooks = await (await import("./plugin.mjs")).RecallLedger({ client, directory: "." })
+        const input = { tool: "task", sessionID: "ses_1" }, args = { prompt: "Go." }, system = []
+        const parts = [{ type: "text", text: "Hello." }]
+        await hooks["chat.message"](input, { message: {}, parts })
+        await hooks["experimental.chat.system.transform"](input, { system })
+        await hooks["tool.execute.before"](input, { args })
+        await hooks.event({ event: { type: "session.idle", properties: input } })
+        console.log(parts.length, system.length, args.prompt)
+    """
+
+    printed = subprocess.check_output(["node", "--input-type=module", "-e", script], cwd=tmp_path)
+
+    assert printed == b"1 0 Go.\n"

@@ -9,6 +9,8 @@ import pytest
 
 from ledger_hosts.install.diagnosis import faults
 from ledger_hosts.install.installer import install
+from ledger_hosts.registry import host_named
+from ledger_hosts.transcripts import recent
 from tests.hosts.chat import CACHE_PLAN, DECISION, FINDING, SOUND, STALE, add_decision, add_tasks
 from tests.hosts.rig import Agent, holds, offline
 
@@ -112,7 +114,9 @@ def test_a_stale_spec_is_never_written(host, installed, project):
     assert sound.read_text() == SOUND
 
 
-def test_a_stale_answer_goes_back_once_and_the_session_is_captured(host, installed, ledger):
+def test_a_stale_answer_goes_back_once_and_the_session_is_captured(
+    host, installed, project, ledger
+):
     ledger.add("incident", "Cold start fails", fields={"symptom": "no such table: mentions_fts"})
     handoff = "The trigger is in place.\n\nNext steps:\n- Backfill the archive rows"
     turns = [
@@ -134,6 +138,9 @@ def test_a_stale_answer_goes_back_once_and_the_session_is_captured(host, install
     assert "id-140" in decision.text
     [lesson] = ledger.list("lesson").records
     assert (lesson.actor.role, lesson.actor.name) == ("agent", host)
+    [(transcript, name)] = host_named(host).transcripts([project.root])
+    assert name == lesson.actor.session or host == "gemini"  # Its shell is not told the session.
+    assert ("owner", "Yes, go with that plan.") in recent(transcript, host_named(host).entries)
     installed.run("Hello.")
     assert [each.text for each in ledger.list("journal", tag="hand-off").records] == [handoff]
 
@@ -194,6 +201,20 @@ def test_the_host_knows_the_mcp_server(host, installed, project, home):
     listed = subprocess.run(command, cwd=project.root, input="", capture_output=True, text=True)
 
     assert re.search(r"ledger\b.*recall-ledger +mcp", listed.stdout + listed.stderr)
+
+
+@pytest.mark.parametrize("host", ["codex"])
+def test_codexs_mcp_server_uses_the_same_ledger_as_its_hooks(installed, project, home, monkeypatch):
+    elsewhere = {"LEDGER_DIR": str(home / "store")}
+    monkeypatch.setenv("LEDGER_DIR", elsewhere["LEDGER_DIR"])
+    with project.open() as other:
+        other.add("task", "Paint the shed", id="id-7", status="in_progress", text="In ochre.")
+    turns = [{"tool": "show", "namespace": "mcp__ledger", "input": {"id": "id-7"}}]
+
+    first, second = installed.run("Hello.", turns=turns, environment=elsewhere).heard()
+
+    assert ("Paint the shed" in first, "In ochre" in first) == (True, False)
+    assert "In ochre" in second
 
 
 def test_a_finding_outlives_a_killed_session(host, installed, ledger):

@@ -117,7 +117,7 @@ class Agent:
             (home / name).write_text(text)
 
     def run(self, *prompts, path="", **script):
-        """The script may also have `plan_mode`, `model`, `trust_hooks` and a turn with `kill`."""
+        """The script may also have the options that `Driver` reads, and a turn with `kill`."""
         job = {"host": self.host, "program": str(self.program), "project": str(self.project.root)}
         done = subprocess.run(
             offline([sys.executable, "-m", "tests.hosts.rig.driver"], self.home, path),

@@ -28,6 +28,7 @@ class Driver:
         self.model = ScriptedModel(job, PORT)
         self.model.on_turn = self._kill_if_told
         self._child = None
+        os.environ.update(job.get("environment", {}))
 
     def claude_code(self):
         switches = (
