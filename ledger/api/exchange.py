@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING
 
 from ledger.errors import StoreDamaged, StoreUnavailable
 from ledger.git import GitTimeout
-from ledger.share.bookmark import ERASURE, MERGE, RECORD, TRUST, FolderBookmark, OutboxBookmark
+from ledger.share.bookmark import (
+    ERASURE,
+    MERGE,
+    RECORD,
+    TRUST,
+    FolderBookmark,
+    OutboxBookmark,
+    published_up_to,
+)
 
 if TYPE_CHECKING:
     from ledger.api.parts import Parts
@@ -30,9 +38,10 @@ def begin(parts: Parts, folder: SharedFolder) -> bool:
     """Whether this is the first that the ledger sees of the folder. Call it before any write."""
     try:
         reader = parts.store.reader
-        bookmark = OutboxBookmark(folder, reader.log)
-        if not bookmark.is_new or not os.access(parts.store.folder, os.W_OK):
+        has_begun = published_up_to(folder, reader.log) is not None
+        if has_begun or not os.access(parts.store.folder, os.W_OK):
             return False
+        bookmark = OutboxBookmark(folder, reader.log)
         if not reader.streams("source"):
             parts.mirror.discover()  # A fresh clone, in which nobody has run `init`.
         bookmark.save()
@@ -102,7 +111,7 @@ def publish(parts: Parts, folder: SharedFolder, deadline: float) -> bool:
     """Whether it got to the end of the log."""
     try:
         log = parts.store.reader.log
-        if OutboxBookmark(folder, log).position == log.head().position:
+        if published_up_to(folder, log) == log.head().position:
             return True
         if not os.access(parts.store.folder, os.W_OK):
             return True  # A sandbox, which has recorded nothing.

@@ -29,6 +29,12 @@ def _load_if_current(folder: SharedFolder, name: str, log: Log) -> dict[str, Any
         return {}
 
 
+def published_up_to(folder: SharedFolder, log: Log) -> int | None:
+    """None before the first use. Quick, where `OutboxBookmark` has to look up what is trusted."""
+    position: int | None = _load_if_current(folder, "published", log).get("position")
+    return position
+
+
 def _head_as_json(head: Head) -> list[Any]:
     return [head.ledger_id, head.position, head.hash]
 
@@ -117,7 +123,6 @@ class OutboxBookmark:
         self._log = log
         end = log.head().position
         state = _load_if_current(folder, "published", log)
-        self.is_new = not state
         self._scope = [folder.key, folder.is_trusted, folder.takes_findings]
         self.since: int = 0 if folder.is_trusted else state.get("since", end)
         """A clone that turns sharing on does not give away what was recorded here before."""
