@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ledger.model.drafts import Draft
     from ledger.model.events import Actor, Event
     from ledger.model.hosts import Host
+    from ledger.model.services import Service
     from ledger.model.sources import SourceFormat
     from ledger.model.verdicts import Contribution, Moment, Verdict
 
@@ -79,6 +80,11 @@ def find_gaps(project: Inventory) -> Iterable[Gap] | None:
 @hookspec
 def register_sources() -> Iterable[SourceFormat] | None:
     """File formats to mirror."""
+
+
+@hookspec
+def register_services() -> Iterable[Service] | None:
+    """Trackers that are no file, for `ledger connect`."""
 
 
 @hookspec

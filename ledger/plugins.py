@@ -26,6 +26,7 @@ BARE_COMMANDS = "recall_ledger.bare_commands"
 # Every other hook belongs to CHECKS.
 _GROUP_OF_HOOK = {
     "register_sources": SOURCES,
+    "register_services": SOURCES,
     "read_note": SOURCES,
     "register_consumers": CONSUMERS,
     "register_hosts": HOSTS,

@@ -46,7 +46,7 @@ def decide(
     """
     is_frequent = moment.point in ("prompt", "answer", "file-edit", "tool-error")
     stop = halfway_to(moment.deadline)
-    behind, accepted = refreshed or refresh(parts, stop, is_frequent=is_frequent)
+    behind, accepted = refreshed or refresh(parts, stop, moment.point, is_frequent=is_frequent)
     said = [*map(Degraded, behind), *known]
     judgement = Judgement(parts.shelf, parts.plugins, moment, terms, said)
     # Recorded before it is remembered: a hold that ends in an error has reached no one.
@@ -72,7 +72,7 @@ def check(parts: Parts, moment: Moment, terms: Terms) -> Verdict:
 
 def brief(parts: Parts, task: str, session: str | None, agent: str | None) -> Verdict:
     text, deadline = checkable(task), time.monotonic() + DEFAULT_SECONDS
-    refreshed = refresh(parts, halfway_to(deadline))
+    refreshed = refresh(parts, halfway_to(deadline), "dispatch")
     reader = parts.store.reachable_reader([])
     found = lookup.resolve(reader, text) if reader else []
     subject = found[0] if len(found) == 1 else None

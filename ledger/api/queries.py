@@ -37,7 +37,8 @@ def show(parts: Parts, id: str, *, as_of: Time | None = None) -> Shown:
         record, history = then
         reader.name_references([record])
     ids = [each.id for each in children if not moment or each.created_at <= moment]
-    return Shown.of(record, history=history, children=ids, degraded=degraded)
+    read_at = None if moment else parts.mirror.refreshed_at(record)
+    return Shown.of(record, history=history, children=ids, degraded=degraded, status_as_of=read_at)
 
 
 def listing(

@@ -25,7 +25,9 @@ class Refreshed(NamedTuple):
     """The uids of the decisions that files have newly accepted. They have not been judged."""
 
 
-def refresh(parts: Parts, deadline: float, *, is_frequent: bool = False) -> Refreshed:
+def refresh(
+    parts: Parts, deadline: float, point: str | None = None, *, is_frequent: bool = False
+) -> Refreshed:
     try:
         parts.store.reader  # noqa: B018 - a missing or damaged store is an error, not a lag
     except StoreUnavailable:
@@ -39,6 +41,7 @@ def refresh(parts: Parts, deadline: float, *, is_frequent: bool = False) -> Refr
             exchange.begin(parts, folder)
         synced = parts.mirror.catch_up(halfway_to(deadline) if folder else deadline)
         behind += _take_scans(parts, synced.scans, deadline) if synced.scans else []
+        behind += _ask_services(parts, deadline, point)
         # After the sources, since a shared change can be to a record that one has just brought.
         behind += exchange.exchange(parts, folder, deadline) if folder else []
         is_synced = not (parts.is_hurried and synced.behind)
@@ -94,6 +97,15 @@ def _take_scans(parts: Parts, scans: list[FoundScan], deadline: float) -> list[s
         paths = ", ".join(dict.fromkeys(each.source.path for each in scans))
         return [f"the ledger is behind {paths}: {error}"]
     return []
+
+
+def _ask_services(parts: Parts, deadline: float, point: str | None) -> list[str]:
+    """Only the start of a session waits for the network."""
+    if point not in ("session-start", "plan", "dispatch") or not parts.mirror.services():
+        return []
+    from ledger.api.connections import refresh_for_hook
+
+    return refresh_for_hook(parts, deadline, local_only=point != "session-start")
 
 
 def _follow_erasures(parts: Parts) -> list[str]:

@@ -42,6 +42,8 @@ class Shown(Record):
     history: list[Event] = field(default_factory=list)
     children: list[str] = field(default_factory=list)
     degraded: list[str] = field(default_factory=list)
+    status_as_of: str | None = None
+    """When its source was last read, if that is no file."""
 
 
 @dataclass(slots=True)

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from ledger.api import acceptances, snapshots
+from ledger.api import acceptances, connections, snapshots
 from ledger.api.refresh import catch_up, drain_inbox, review_briefly
 from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.mirror import STANDARD_INPUT, Synced
@@ -53,7 +53,17 @@ def import_(parts: Parts, *paths: str | os.PathLike[str]) -> ImportReport:
 
 
 def sync(parts: Parts, force: bool) -> ImportReport:
-    return _finished(parts, parts.mirror.sync(parts.progress, force=force), exchanges=True)
+    synced = parts.mirror.sync(parts.progress, force=force)
+    synced.report.absorb(connections.refresh_all(parts))
+    return _finished(parts, synced, exchanges=True)
+
+
+def connect(parts: Parts, service: str, target: str | None) -> ImportReport:
+    return _finished(parts, connections.connect(parts, service, target))
+
+
+def disconnect(parts: Parts, service: str) -> ImportReport:
+    return _finished(parts, connections.disconnect(parts, service))
 
 
 def mirror(
@@ -89,17 +99,23 @@ def watch(
     stop: threading.Event | None,
 ) -> ImportReport:
     parts.store.reader  # noqa: B018 - without a ledger there is nothing to wait for
-    total = ImportReport()
-    for synced in parts.mirror.watch(stop or threading.Event(), poll=poll):
-        try:
-            _finished(parts, synced)
-        except StoreUnavailable as error:
-            synced.report.warnings.append(f"{error} Still watching.")
-        unchanged = synced.report.unchanged or total.unchanged
-        total.absorb(synced.report)
-        total.unchanged = unchanged
-        if on_sync:
-            on_sync(synced.report)
+    total, telling = ImportReport(), threading.Lock()
+
+    def tell(report: ImportReport) -> None:
+        with telling:
+            unchanged = report.unchanged or total.unchanged
+            total.absorb(report)
+            total.unchanged = unchanged
+            if on_sync:
+                on_sync(report)
+
+    with connections.refreshing(parts, tell):
+        for synced in parts.mirror.watch(stop or threading.Event(), poll=poll):
+            try:
+                _finished(parts, synced)
+            except StoreUnavailable as error:
+                synced.report.warnings.append(f"{error} Still watching.")
+            tell(synced.report)
     return total
 
 

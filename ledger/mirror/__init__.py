@@ -143,6 +143,13 @@ class Mirror:
     def service(self, name: str) -> ServiceState | None:
         return next((each for each in self.services().values() if each.name == name), None)
 
+    def refreshed_at(self, record: Record) -> str | None:
+        """When its source was last read, if that is no file."""
+        if not (record.mirrored and record.source_uid and record.source) or record.source.line:
+            return None
+        service = self.services().get(record.source_uid)
+        return service.refreshed_at if service else None
+
     def forget_service(self, name: str, *, keep: bool = False) -> Synced[ImportReport]:
         from ledger.mirror.commands import forget_service
 

@@ -2,8 +2,11 @@
 
 from ledger.model.kinds import UNKNOWN
 from ledger.model.records import Record
-from ledger.model.times import day
+from ledger.model.times import day, minute
 from ledger.model.verdicts import Standing
+
+# The tag of a record whose tracker no longer keeps its file current.
+STALE_EXPORT = "stale-export"
 
 
 def standing_of(record: Record) -> Standing:
@@ -29,4 +32,8 @@ def live_status(record: Record) -> str:
         status += f" since {day(record.status_at)}"
     if record.unmerged_on:
         status += f" on branch {record.unmerged_on}, unmerged"
+    if as_of := getattr(record, "status_as_of", None):
+        status += f", as of {minute(as_of)}"
+    elif STALE_EXPORT in record.tags:
+        status += ", by an export that may be stale"
     return status

@@ -58,5 +58,9 @@ def day(stamp: str) -> str:
     return stamp[:10]
 
 
+def minute(stamp: str) -> str:
+    return f"{stamp[:10]} {stamp[11:16]} UTC"
+
+
 def days_between(earlier: Time, later: Time) -> float:
     return (to_datetime(later) - to_datetime(earlier)).total_seconds() / 86_400

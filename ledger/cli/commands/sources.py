@@ -41,7 +41,7 @@ def import_(
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with opened(show_progress=True) as ledger:
         result = ledger.import_(*(path if path == "-" else _from_here(path) for path in paths))
-    emit(result, as_json, _show_report)
+    emit(result, as_json, show_report)
 
 
 def sync(
@@ -53,7 +53,7 @@ def sync(
     """Read the sources that have changed, look for new ones, and publish what is to be shared."""
     with opened(show_progress=True) as ledger:
         result = ledger.sync(force=force)
-    emit(result, as_json, _show_report)
+    emit(result, as_json, show_report)
 
 
 def watch(
@@ -123,7 +123,7 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def _show_report(report: ImportReport) -> None:
+def show_report(report: ImportReport) -> None:
     for each in report.skipped[:_SKIPS_SHOWN]:
         say(styled("skipped", "yellow"), plain(each.path), styled(each.reason, dim=True))
     if (more := len(report.skipped) - _SKIPS_SHOWN) > 0:
@@ -137,7 +137,7 @@ def _show_report(report: ImportReport) -> None:
 def _show_news(ledger: Ledger, report: ImportReport) -> None:
     report.warnings += ledger.warnings
     ledger.warnings.clear()
-    _show_report(report)
+    show_report(report)
 
 
 def _show_discovery(result: Discovery) -> None:
@@ -151,7 +151,7 @@ def _show_discovery(result: Discovery) -> None:
         say(styled(f"  {found.format:<18}", "cyan"), counts)
     if not result.found:
         say("No tracker, decision record or journal was found. `ledger import PATH` adds one.")
-    _show_report(result)
+    show_report(result)
     show_gaps(result.gaps)
 
 
@@ -160,7 +160,7 @@ def _show_trusted(result: Trusted) -> None:
         say(styled("approved", "green"), plain(path))
     if not result.approved:
         say("Nothing was waiting for approval.")
-    _show_report(result)
+    show_report(result)
 
 
 def _show_sources(result: Sources) -> None:

@@ -1,5 +1,6 @@
 """Tells decision records from other pages by path and first lines, without parsing them."""
 
+import posixpath
 import re
 
 from ledger.errors import UnreadableSource
@@ -46,6 +47,12 @@ _ABOUT_DECISIONS = re.compile(r"(?i)\barchitectur\w+ decision|\bADRs?\b")
 
 def is_decision_folder(name: str) -> bool:
     return _FOLDER.fullmatch(name) is not None
+
+
+def folder_named_by(settings: SourceFile) -> str:
+    """adr-tools keeps its folder's path in `.adr-dir`."""
+    named = settings.text.strip().partition("\n")[0].replace("\\", "/")
+    return posixpath.normpath(posixpath.join(posixpath.dirname(settings.path), named)).lower()
 
 
 def role_of(file: SourceFile) -> str | None:
@@ -95,7 +102,9 @@ def confidence(file: SourceFile) -> int:
     if file.location.suffix.lower() not in SUFFIXES:
         return 0
     head = as_markdown(file, file.head)
-    at_home = any(map(is_decision_folder, file.location.parts[-3:-1]))
+    at_home = any(map(is_decision_folder, file.location.parts[-3:-1])) or (
+        posixpath.dirname(file.path).lower() in map(folder_named_by, file.settings)
+    )
     signs = sum(bool(sign.search(head)) for sign in _SIGNS.values())
     if role_of(file):
         return 70 if at_home else 42 if signs > 1 or _ABOUT_DECISIONS.search(head[:400]) else 0

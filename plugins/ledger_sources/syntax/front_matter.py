@@ -74,6 +74,11 @@ def peek_front_matter(head: str) -> LooseRow:
     return LooseRow(_line_by_line(block) if _starts_with_setting(block) else {})
 
 
+def plain_settings(text: str) -> LooseRow:
+    """The same, for a file that is all settings."""
+    return LooseRow(_line_by_line(text))
+
+
 def _starts_with_setting(block: str) -> bool:
     lines = (line for line in block.split("\n") if line.strip() and not line.startswith("#"))
     return _ENTRY.match(next(lines, "").strip().replace('"', "")) is not None

@@ -4,16 +4,19 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ledger import hookimpl
+from ledger import Gap, Inventory, hookimpl
 from ledger.errors import InvalidInput
 from ledger.model.drafts import Draft
 from ledger.model.kinds import CLOSED
 from ledger.model.records import PARENT, SUPERSEDED_BY, Link
+from ledger.model.services import Service
 from ledger.model.sources import Parsed, SourceFile, SourceFormat, SourceWarning
+from ledger.model.standing import STALE_EXPORT
 from ledger.model.times import day
 from ledger.text.status_words import task_status
 from ledger_sources.syntax.json_lines import read_rows, sample_rows
 from ledger_sources.syntax.values import LooseRow, as_text
+from ledger_sources.trackers import beads_database
 from ledger_sources.trackers.task_notes import marked_in, reported_in
 from ledger_sources.trackers.tasks import DEPENDS_ON, RELATED, DistinctKeys, link_type, sections
 
@@ -34,6 +37,7 @@ _CHILD_ID = re.compile(r"(.+)\.\d+")
 class Beads:
     name = "beads"
     patterns = ("**/.beads/issues.jsonl", "**/.beads/beads.jsonl")
+    settings = beads_database.SETTINGS
     independent_lines = True
 
     def detect(self, file: SourceFile) -> int:
@@ -65,10 +69,12 @@ class Beads:
 
         yield from read_rows(file, read)
         keys = DistinctKeys()
+        is_stale = beads_database.why_not_live(str(file.location.parent), file.settings)
         for issue, row in issues.values():
             if not issue.parent and (child := _CHILD_ID.fullmatch(issue.id or "")):
                 issue.parent = child[1]
             issue.key = keys.take(str(issue.id), issue.title)
+            issue.tags += [STALE_EXPORT] if is_stale else []
             yield issue
             if issue.raw_status != "tombstone":
                 yield from marked_in(row.text("description"), issue, issue.created_at)
@@ -79,6 +85,16 @@ class Beads:
 @hookimpl
 def register_sources() -> list[SourceFormat]:
     return [Beads()]
+
+
+@hookimpl
+def register_services() -> list[Service]:
+    return [beads_database.BeadsDatabase(Beads())]
+
+
+@hookimpl
+def find_gaps(project: Inventory) -> Iterator[Gap]:
+    return beads_database.gaps(project)
 
 
 def _is_issue(row: LooseRow) -> bool:
