@@ -76,6 +76,7 @@ def _sql(statements: list[str]) -> str:
 def generated() -> dict[str, str]:
     """File name to content."""
     schemas = {name: TypeAdapter(shape).json_schema() for name, shape in _TYPES.items()}
+    del schemas["verdict"]["properties"]["_kept_as"]  # JSON output leaves it out.
     documents = {
         **{f"{name}.schema.json": _DIALECT | each for name, each in schemas.items()},
         "record.schema.json": _DIALECT | _record_schema(),

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
     from ledger.api.file_checks import Verdicts
+    from ledger.api.mutes import Muted
     from ledger.api.results import Audit, Changed, Events, Listing, Rebuilt, Shown, Summary, Written
     from ledger.api.shared_folder import Sharing
     from ledger.mirror.reports import Discovery, Sources, Trusted
@@ -357,6 +358,17 @@ class Ledger:
         from ledger.api.statuses import set_muted
 
         return set_muted(self._parts, id, code, muted=False)
+
+    def mute_notice(self, name: str, code: str, context: str = "", *, muted: bool = True) -> None:
+        """Keep one message that is about no record from every agent. `muted()` lists them."""
+        from ledger.api.mutes import mute_notice
+
+        mute_notice(self._parts, name, code, context, muted)
+
+    def muted(self) -> Muted:
+        from ledger.api.mutes import muted
+
+        return muted(self._parts)
 
     def remember(self, text: str, *, tags: Names = (), actor: Actor | None = None) -> Written:
         """Keep a fact for every project. One that is already known comes back `unchanged`."""

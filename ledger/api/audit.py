@@ -16,7 +16,7 @@ from ledger.model.evolve import evolve
 from ledger.model.kinds import STATUSES
 from ledger.model.records import Record
 
-_JUDGED = (
+JUDGED = (
     *(Verb(status).of("plan") for status in STATUSES["plan"]),
     Verb.HELD.of("plan"),
     Verb.RATIFIED.of("decision"),
@@ -58,7 +58,7 @@ def _in_session_files(parts: Parts, session: str | None, degraded: list[str]) ->
 def _judgements(parts: Parts, degraded: list[str]) -> list[Event]:
     """The verdicts on the log, but for those on files, which no one was waiting for."""
     try:
-        events = parts.store.reader.log.latest(_ALL, types=_JUDGED)
+        events = parts.store.reader.log.latest(_ALL, types=JUDGED)
     except StoreUnavailable as error:
         degraded.append(error.cause)
         return []

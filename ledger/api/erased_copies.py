@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 import orjson
@@ -11,7 +11,7 @@ import orjson
 from ledger.api.parts import Parts
 from ledger.errors import StoreUnavailable
 from ledger.files import write_atomically
-from ledger.gate import sessions
+from ledger.gate import kept_contexts, sessions
 from ledger.model.records import Record
 from ledger.store.head import read_head, write_head
 
@@ -19,14 +19,17 @@ _CLEARED_UP_TO = "erasures-seen"
 _RECHECKED_EVENTS = 500
 
 
-def finish_erasing(parts: Parts, record: Record) -> None:
+def finish_erasing(
+    parts: Parts, record: Record, quotes_it: Callable[[str], bool] | None = None
+) -> None:
     from ledger.upkeep import erasure
 
     pending = erasure.unfinished(parts.store)
     try:
         # Otherwise the next read would learn of this erasure, and discard the new index.
         parts.warnings += follow_team(parts)
-        clear_files(parts, {each.uid for each in (record, *pending.values())}, record.aliases)
+        uids = {each.uid for each in (record, *pending.values())}
+        clear_files(parts, uids, record.aliases, quotes_it if len(uids) == 1 else None)
         parts.search.rebuild(parts.progress)
         parts.progress("Rewriting the database", 0, None)
         parts.store.backend.purge(parts.store.lock_timeout)
@@ -39,7 +42,13 @@ def finish_erasing(parts: Parts, record: Record) -> None:
         marker.unlink(missing_ok=True)
 
 
-def clear_files(parts: Parts, uids: Collection[str], aliases: Collection[str] = ()) -> None:
+def clear_files(
+    parts: Parts,
+    uids: Collection[str],
+    aliases: Collection[str] = (),
+    quotes_it: Callable[[str], bool] | None = None,
+) -> None:
+    """`quotes_it` tells a text that has some of their words, where those are still known."""
     from ledger.upkeep import erasure
     from ledger.upkeep.snapshots import Series
 
@@ -47,6 +56,9 @@ def clear_files(parts: Parts, uids: Collection[str], aliases: Collection[str] = 
     erasure.clear_mirror_cache(parts.store)
     for path in sessions.session_files(parts.store.folder):
         _remove_matched_words(path)
+    events = (event for uid in uids for event in parts.store.reader.log.of_record(uid))
+    own_checks = {event.data.get("verdict", {}).get("context") for event in events}
+    kept_contexts.erase(parts.store.folder, uids, own_checks, quotes_it)
     for series in Series.all(parts.store.reader.log.ledger_id):
         series.blank(uids)
 

@@ -24,10 +24,11 @@ def erase(parts: Parts, id: str) -> Erased:
         children = lookup.referrers(reader, record, [PARENT])
         erasure.note_begun(parts.store, record)
         events = 0 if record.erased else erasure.delete_text(transaction, record)
-    finish_erasing(parts, record)
+    wording = Wording(each.body for each in history) if events else None
+    finish_erasing(parts, record, wording.is_in_text if wording else None)
     parts.progress("Looking for quotations", 0, None)
     reader = parts.store.reader
-    quoters = quoting(reader, Wording(each.body for each in history)) if events else []
+    quoters = quoting(reader, wording) if wording else []
     return Erased(
         record.uid,
         lookup.one(reader, record.uid).id,

@@ -1,6 +1,7 @@
 """What memory says at a decision point."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -83,8 +84,11 @@ class Judgement:
         self._memory = Memory(shelf, moment, self._session, self._degraded)
         self._reader = shelf.store.reachable_reader(self._degraded)
         self._mentions: list[Mention] = []
+        self._kept_as = ""
+        self._is_logged = not self._is_off
         self._found = [_GATE_IS_OFF] if self._is_off else self._run_checks(known)
         self._reasons = selection.sift_notices(self._found, moment, self._session, self._find)
+        self._leave_out_muted()
         holding = shelf.config.gate == "hold" and moment.point in HOLDING_POINTS
         self._allow_holds(terms.may_hold if holding and self._reader else no_reason)
         self.verdict, self._rendered = self._verdict()
@@ -92,6 +96,7 @@ class Judgement:
             self.verdict, self._rendered = self._verdict()
 
     def note_unrecorded(self, error: StoreUnavailable) -> None:
+        self._is_logged = False
         cause = f": {error.cause}" if self._reader else ""
         self._degraded.append(f"this check is not on the log{cause}")
         self.verdict, self._rendered = self._verdict()
@@ -101,6 +106,7 @@ class Judgement:
         verdict = self.verdict
         if self._is_off and not verdict.notices:
             return verdict
+        self._keep_words(verdict)
         is_worth_noting = verdict.context or self._opens_the_session()
         if is_worth_noting and not self._note_in_session(self._entry(verdict, self._rendered)):
             verdict = self._verdict()[0]
@@ -126,6 +132,34 @@ class Judgement:
         self._degraded += [each.message for each in found if isinstance(each, Degraded)]
         return found
 
+    def _leave_out_muted(self) -> None:
+        """Those that are about a record were left out with it."""
+        if any(map(self._name_of, self._reasons)):
+            muted = self._memory.muted_notices
+            self._reasons = [each for each in self._reasons if self._name_of(each) not in muted]
+
+    def _name_of(self, reason: selection.Reason) -> str | None:
+        if reason.notice.uid or isinstance(reason.notice, Remark) or not self._reader:
+            return None
+        from ledger.gate.muted_notices import name_of
+
+        return name_of(self._reader, reason.key)
+
+    def _keep_words(self, verdict: Verdict) -> None:
+        # With no session and no event, it is on no timeline.
+        is_listed = self._moment.session or self._moment.point in ("plan", "ratify")
+        if not (self._kept_as and is_listed):
+            return
+        from ledger.gate.kept_contexts import keep
+
+        names = {each.notice: self._name_of(each) for each in self._reasons}
+        notices = [(each, names[each]) for each in verdict.notices]
+        is_delivered = self._terms.delivered or verdict.action == "hold"
+        # Where nothing can be written, the timeline says that the words were not kept.
+        with suppress(OSError):
+            folder = self._shelf.store.folder
+            keep(folder, self._kept_as, self._rendered.pieces, notices, is_delivered)
+
     def _opens_the_session(self) -> bool:
         """A framework sends no `session-start`, so there the first prompt stands for it."""
         point = self._moment.point
@@ -144,8 +178,11 @@ class Judgement:
 
     def _tidy(self) -> None:
         self._degraded += self._shelf.search.check()
+        from ledger.gate import kept_contexts
+
         try:
             sessions.prune(self._shelf.store.folder)
+            kept_contexts.prune(self._shelf.store.folder)
         except OSError as error:
             self._degraded.append(f"old session files were not removed ({error.strerror})")
 
@@ -172,6 +209,10 @@ class Judgement:
         degraded = list(dict.fromkeys(map(storable, self._degraded)))
         usual = config.digest_budget if moment.point == "session-start" else config.context_budget
         rendered = render(said, news, sections, degraded, min(usual, self._terms.budget or usual))
+        if rendered.context and not self._kept_as:
+            from ledger.gate.kept_contexts import new_name
+
+            self._kept_as = new_name()
         verdict = Verdict(
             point=moment.point,
             action="hold" if held_for else "warn" if notices else "pass",
@@ -182,6 +223,7 @@ class Judgement:
             degraded=degraded,
             context=rendered.context,
             remarks=[each.plain for each in said if isinstance(each, Remark)],
+            _kept_as=self._kept_as,
         )
         return verdict, rendered
 
@@ -206,6 +248,8 @@ class Judgement:
             "held": [each.key for each in self._reasons if each.notice.hold],
             "once": [each.key for each in self._reasons if each.notice.code in ONCE_CODES],
             "omitted": verdict.omitted,
+            "context": self._kept_as,
+            **({} if self._is_logged else {"unlogged": True}),
             **({"person": self._shelf.person()} if self._opens_the_session() else {}),
         }
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ledger.gate.selection import READ_FIRST
 from ledger.model.framing import CLOSE, OPEN, one_line, quoted
@@ -19,6 +19,10 @@ _RESERVED_FOR_OMISSIONS = 160
 _HOLDS, _WARNINGS, _DEAD_CITATIONS, _LIVE_CITATIONS, _REMARKS = -30, -20, -10, 40, 48
 
 
+Piece = tuple[str, Hit | Mention | Notice | Literal["frame"] | None]
+"""A line or so of the context, and its source. None is a plugin's own line, or a fault."""
+
+
 @dataclass(slots=True)
 class Rendered:
     context: str = ""
@@ -26,6 +30,7 @@ class Rendered:
     mentions: list[Mention] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     omitted: int = 0
+    pieces: list[Piece] = field(default_factory=list)
 
 
 class _Item(NamedTuple):
@@ -87,18 +92,23 @@ def render(
         return Rendered()
     frame = sum(len(line) + 1 for line in (OPEN, _PREAMBLE, *faults, CLOSE))
     _share(blocks, budget - frame - _RESERVED_FOR_OMISSIONS)
-    lines = [line for block in blocks if block.taken for line in (block.heading, *block.taken)]
+    pieces: list[Piece] = [(OPEN, "frame"), (_PREAMBLE, "frame")]
+    for block in (each for each in blocks if each.taken):
+        pieces.append((block.heading, "frame"))
+        pieces += zip(block.taken, (item.source for item in block.items), strict=False)
     omitted = sum(block.left_out for block in blocks)
     if omitted:
         ways = [f"{b.left_out} with `{b.more}`" for b in blocks if b.left_out and b.more]
-        lines.append(_omissions(omitted, ways))
+        pieces.append((_omissions(omitted, ways), None))
+    pieces += [*((fault, None) for fault in faults), (CLOSE, "frame")]
     shown = [item.source for block in blocks for item in block.items[: len(block.taken)]]
     return Rendered(
-        "\n".join([OPEN, _PREAMBLE, *lines, *faults, CLOSE]),
+        "\n".join(text for text, _ in pieces),
         [each for each in shown if isinstance(each, Hit)],
         [each for each in shown if isinstance(each, Mention)],
         [each for each in shown if isinstance(each, Notice)],
         omitted,
+        pieces,
     )
 
 

@@ -132,6 +132,13 @@ class Memory:
         """When a session last started in this project, on this machine, before this moment."""
         return last_start(self._shelf.store.folder)
 
+    @property
+    def muted_notices(self) -> Collection[str]:
+        """The names of the notices about no record that the owner marked wrong."""
+        from ledger.gate.muted_notices import muted
+
+        return muted(self._shelf.store.reader).keys()
+
     def get(self, record_id: str, scope: str | None = None) -> Record | None:
         """None if the id is unknown or ambiguous."""
         found = lookup.resolve(self._shelf.store.reader, record_id, scope)

@@ -120,6 +120,11 @@ class Remark(Notice):
 
 
 @dataclass(slots=True, frozen=True)
+class PrivateNotice(Notice):
+    """It quotes the personal ledger or the conversation, so its message is never kept."""
+
+
+@dataclass(slots=True, frozen=True)
 class Section:
     """Hits under a heading of their own, or guidance. Unlike a notice it never makes a warning."""
 
@@ -164,6 +169,9 @@ class Verdict:
     remarks: list[Notice] = field(default_factory=list)
     """What only the agent is told. Each is in the context, and none bears on the action."""
 
+    _kept_as: str = field(default="", repr=False, compare=False)
+    """The name under which this machine keeps its words."""
+
     def stored(self) -> dict[str, Any]:
         """For the log: no text, so that no record hides in another's event."""
         return {
@@ -184,4 +192,5 @@ class Verdict:
             ],
             "omitted": self.omitted,
             "degraded": len(self.degraded),
+            **({"context": self._kept_as} if self._kept_as else {}),
         }

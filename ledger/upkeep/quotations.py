@@ -36,7 +36,10 @@ class Wording:
         self._phrases = sorted(phrases, key=len)[-_MOST_PHRASES:]
 
     def is_in(self, body: object) -> bool:
-        words = _words(_prose(body))
+        return self.is_in_text(_prose(body))
+
+    def is_in_text(self, text: str) -> bool:
+        words = _words(text)
         if not (self._codes.isdisjoint(words) and self._runs.isdisjoint(_runs(words))):
             return True
         joined = f" {' '.join(words)} "

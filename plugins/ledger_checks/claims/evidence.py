@@ -21,6 +21,8 @@ class Fault(NamedTuple):
     known: str
     """What memory has in its place."""
     is_sure: bool = True
+    is_private: bool = False
+    """`known` quotes the personal ledger or the conversation."""
 
 
 class Witness:

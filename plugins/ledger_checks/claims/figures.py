@@ -51,8 +51,9 @@ def wrong_figures(
         has_unit = figure.quantity.measure not in ("", "date")
         rival = _rival(figure, witnesses, 2 if is_hinted and not has_unit else 1)
         if rival := rival or _rival(figure, cited, 0 if has_unit else 1):
+            is_private = rival.witness.is_personal or rival.witness.record is None
             says = quoted(rival.figure.phrase, 200)
-            yield Fault(figure.wording, f"but {rival.witness.name} says {says}.")
+            yield Fault(figure.wording, f"but {rival.witness.name} says {says}.", True, is_private)
         elif is_hinted:
             continue
         elif any(_is_of_its_kind(figure, each.figure) for each in _agreeing(figure, witnesses)):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ledger import Degraded, Moment, Notice
 from ledger.model.framing import quoted
+from ledger.model.verdicts import PrivateNotice
 from ledger.text.document import document_of
 from ledger.text.id_shapes import TRACKER_ID
 from ledger_checks.claims.attribution import Claim
@@ -36,13 +37,14 @@ def unsupported(claims: list[Claim], moment: Moment, memory: Memory) -> Iterator
         faults = [*wrong_figures(claim, is_hinted, cited, evidence, memory)]
         if not is_hinted:
             faults += unknown_names(claim, start == sentence.start, evidence, memory)
-        for specific, known, is_sure in faults:
+        for specific, known, is_sure, is_private in faults:
             if specific not in seen:
                 seen.add(specific)
                 message = (
                     f"The answer attributes {quoted(specific, 80)} to memory, {known} {_ADVICE}"
                 )
-                yield Notice("unsupported-claim", message, hold=is_sure and evidence.is_complete)
+                kind = PrivateNotice if is_private else Notice
+                yield kind("unsupported-claim", message, hold=is_sure and evidence.is_complete)
 
 
 def _without_ids(text: str, memory: Memory) -> str:
