@@ -6,6 +6,7 @@ import signal
 import subprocess
 import tempfile
 import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -110,6 +111,34 @@ class Server:
         with cls.connect(url) as connection:
             cursor = connection.execute(statement)
             return cursor.fetchall() if cursor.description else []
+
+
+@contextmanager
+def pooler(server, url, mode, size):
+    """A real PgBouncer in front of one database. Gives its URL."""
+    import psycopg
+
+    program = shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+    if program is None:
+        pytest.skip("needs pgbouncer")
+    database, settings = url.rpartition("/")[2], server.folder / "pool.ini"
+    settings.write_text(
+        f"[databases]\n{database} = host={server.folder} port=5432 user=admin\n"
+        f"[pgbouncer]\nlisten_addr =\nlisten_port = 6432\nunix_socket_dir = {server.folder}\n"
+        f"auth_type = any\npool_mode = {mode}\ndefault_pool_size = {size}\n"
+        "server_round_robin = 1\nquery_wait_timeout = 20\n"
+    )
+    pooled = url.replace(":5432/", ":6432/")
+    with subprocess.Popen([program, "-q", settings], **server._account) as process:
+        try:
+            while process.poll() is None:
+                with suppress(psycopg.OperationalError):
+                    server.sql(pooled, "SELECT 1")
+                    break
+                time.sleep(0.02)
+            yield pooled
+        finally:
+            process.kill()
 
 
 @pytest.fixture(scope="session")

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _CREATE_SECONDS = 30.0
 _POLL_SECONDS = 0.1
+_POOLED_POLL_SECONDS = 0.5
 _LONGEST_PAUSE = 15.0
 _PAUSE_FACTOR = 10
 _LOCK_CLASS = 0x4C444752
@@ -24,8 +25,9 @@ _THIS_LEDGER = "'events'::regclass::oid::int"
 # A sequence hands out numbers in one order and they commit in another, so a follower would skip
 # some. Positions are taken under this lock instead, and each statement after it must see the last
 # commit. A writer that falls asleep loses the lock after a minute.
-_BEGIN = (
-    "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = {milliseconds}; "
+_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
+_LOCK = (
+    "SET LOCAL lock_timeout = {milliseconds}; "
     "SET LOCAL idle_in_transaction_session_timeout = '60s'; "
     f"SELECT pg_advisory_xact_lock({_LOCK_CLASS}, {{key}})"
 )
@@ -109,6 +111,8 @@ class PostgresBackend:
         try:
             if listener := self._listeners.get(thread):
                 listener.wait_for_notification(timeout)
+            elif self.reading().is_pooled:
+                time.sleep(min(timeout, _POOLED_POLL_SECONDS))
             else:
                 # No waiting yet: a commit may have come before the listening began.
                 self._listeners[thread] = listener = self._connect()
@@ -124,11 +128,16 @@ class PostgresBackend:
         names = ["bodies", *(tables.table_of(row).name for row in tables.PROJECTIONS)]
         with closing(self._connect()) as connection:
             self._outwait_readers(connection, timeout)
-            connection.execute(f"SET lock_timeout = {_milliseconds(timeout)}")
+            patience = f"lock_timeout = {_milliseconds(timeout)}"
+            if not connection.is_pooled:
+                connection.execute(f"SET {patience}")
             for name in names:
                 file = f"SELECT pg_relation_filenode('{name}')"
                 before = connection.execute(file)
-                connection.execute(f"VACUUM (FULL, ANALYZE) {name}")
+                if connection.is_pooled:
+                    # VACUUM runs in no transaction, so it can be given no time-out there.
+                    connection.execute(f"SET LOCAL {patience}; LOCK TABLE {name}")
+                connection.execute_alone(f"VACUUM (FULL, ANALYZE) {name}")
                 # For any other role it only warns.
                 if connection.execute(file) == before:
                     raise StoreUnavailable(
@@ -158,7 +167,9 @@ class PostgresBackend:
             if self._writer is None or not self._writer.is_alive():
                 self._writer = self._connect(instead_of=self._writer)
             writer, left = self._writer, _milliseconds(deadline - time.monotonic())
-            stack.enter_context(writer.transaction(_BEGIN.format(milliseconds=left, key=key)))
+            stack.enter_context(
+                writer.transaction(_BEGIN, _LOCK.format(milliseconds=left, key=key))
+            )
             yield writer
 
     def _connect(self, instead_of: "PostgresConnection | None" = None) -> "PostgresConnection":

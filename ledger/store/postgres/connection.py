@@ -34,11 +34,13 @@ _DEFAULTS = {
 }
 # Every look-up has an index, and a scan planned on a small table would be kept as it grows.
 # Acknowledged means durable, whatever the server's default is.
-_SESSION = (
-    "SET lock_timeout = '2s'; SET enable_seqscan = off; SET jit = off; "
-    "SELECT set_config('synchronous_commit', 'on', false) "
-    "WHERE current_setting('synchronous_commit') = 'off'"
+_SETTINGS = (
+    "SELECT set_config('lock_timeout', '2s', {local}), set_config('jit', 'off', {local}), "
+    "set_config('enable_seqscan', 'off', {local}), "
+    "CASE current_setting('synchronous_commit') "
+    "WHEN 'off' THEN set_config('synchronous_commit', 'on', {local}) END"
 )
+_FOR_THE_SESSION, _FOR_ONE_TRANSACTION = (_SETTINGS.format(local=each) for each in (False, True))
 # Prefixes of SQLSTATE codes: read-only or timed-out transaction, no privilege.
 _OUT_OF_REACH = ("25006", "25P03", "42501")
 # A missing table or column, corrupt data.
@@ -52,7 +54,7 @@ class PostgresConnection:
         settings = _settings(address)
         self._patience = float(settings["connect_timeout"])
         try:
-            self._driver = _connected(settings, self._patience)
+            self._driver, self.is_pooled = _connected(settings, self._patience)
         except (psycopg.Error, OSError, UnicodeError) as error:
             is_late = isinstance(error, TimeoutError | psycopg.errors.ConnectionTimeout)
             said = _first_line(error).rpartition(" failed: ")[2].removeprefix("FATAL: ")
@@ -61,6 +63,14 @@ class PostgresConnection:
         self._used_at = time.monotonic()
 
     def execute(self, sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+        with self._turn:
+            if self.is_pooled and self._status == TransactionStatus.IDLE:
+                with self.transaction("BEGIN", commit=False):
+                    return self.execute_alone(sql, parameters)
+            return self.execute_alone(sql, parameters)
+
+    def execute_alone(self, sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+        """With no transaction begun for it, and so behind a pooler without our settings."""
         with self._calling() as cursor:
             cursor.execute(_numbered(sql) if parameters else sql.encode(), parameters or None)
             return cursor.fetchall() if cursor.rownumber is not None else []
@@ -74,13 +84,15 @@ class PostgresConnection:
                 cursor.executemany(_numbered(sql), listed)
 
     @contextmanager
-    def transaction(self, begin: str, *, commit: bool = True) -> Iterator[None]:
+    def transaction(self, begin: str, then: str = "", *, commit: bool = True) -> Iterator[None]:
+        """`then` is sent with `begin`, and may override our settings."""
+        settings = _FOR_ONE_TRANSACTION if self.is_pooled else ""
         with self._turn:
             if self._status in (TransactionStatus.INTRANS, TransactionStatus.INERROR):
                 yield
                 return
             try:
-                self.execute(begin)
+                self.execute_alone("; ".join(filter(None, (begin, settings, then))))
                 yield
                 if commit:
                     self._commit()
@@ -195,15 +207,14 @@ def _settings(address: Address) -> dict[str, Any]:
     return {**settings, "connect_timeout": patience, "client_encoding": "utf8"}
 
 
-def _connected(settings: dict[str, Any], seconds: float) -> Driver:
+def _connected(settings: dict[str, Any], seconds: float) -> tuple[Driver, bool]:
     """In a thread: the driver's time-out is for each address, and leaves out the name look-up."""
-    outcome: Future[Driver] = Future()
+    outcome: Future[tuple[Driver, bool]] = Future()
 
     def connect() -> None:
         try:
             driver = psycopg.connect(autocommit=True, **settings)
-            driver.execute(_SESSION)
-            outcome.set_result(driver)
+            outcome.set_result((driver, _set_up(driver)))
         except Exception as error:
             outcome.set_exception(error)
 
@@ -215,9 +226,23 @@ def _connected(settings: dict[str, Any], seconds: float) -> Driver:
         raise
 
 
-def _discard(late: Future[Driver]) -> None:
+def _set_up(driver: Driver) -> bool:
+    """True behind a pooler, which greets a client with a process id of its own invention.
+
+    There each transaction may get another session, and other programs get ours. So nothing may
+    outlast a transaction: no setting, no prepared statement, and no LISTEN.
+    """
+    is_pooled = driver.execute("SELECT pg_backend_pid()").fetchone() != (driver.info.backend_pid,)
+    if is_pooled:
+        driver.prepare_threshold = None
+    else:
+        driver.execute(_FOR_THE_SESSION.encode())
+    return is_pooled
+
+
+def _discard(late: Future[tuple[Driver, bool]]) -> None:
     if not late.exception():
-        late.result().close()
+        late.result()[0].close()
 
 
 @lru_cache(maxsize=512)
