@@ -519,6 +519,18 @@ class Ledger:
 
         return mirror(self._parts, name, drafts, complete, cursor, refreshed_at, replaces, seconds)
 
+    def connect(self, service: str, target: str | None = None) -> ImportReport:
+        """Follow `github` or `beads` from this machine. The default target is this project's."""
+        from ledger.api.sources import connect
+
+        return connect(self._parts, service, target)
+
+    def disconnect(self, service: str) -> ImportReport:
+        """Stop following it. Agents are no longer given its records."""
+        from ledger.api.sources import disconnect
+
+        return disconnect(self._parts, service)
+
     def mirrored(self, name: str) -> ServiceState | None:
         """When `mirror` last refreshed that source, and its cursor. None if it never has."""
         return self._parts.mirror.service(name)

@@ -63,7 +63,13 @@ class Parts:
     def shelf(self) -> Shelf:
         personal = None if self.is_personal else lambda: self.personal.shelf
         return Shelf(
-            self.location, self.config, self.store, self.search, lambda: self.person, personal
+            self.location,
+            self.config,
+            self.store,
+            self.search,
+            lambda: self.person,
+            personal,
+            refreshed_at=self.mirror.refreshed_at,
         )
 
     @property

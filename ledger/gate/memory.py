@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -30,6 +31,7 @@ class Shelf(NamedTuple):
     search: Search
     person: Callable[[], str]
     personal: "Callable[[], Shelf] | None" = None
+    refreshed_at: Callable[[Record], str | None] = lambda record: None
 
 
 def names(given: Names) -> tuple[str, ...]:
@@ -101,7 +103,14 @@ class Memory:
         return self._shelf.store.reader.knows_prefix(prefix)
 
     def mentions_in(self, text: str, scope: str | None = None) -> list[Mention]:
-        return find_mentions(self._shelf.store.reader, text, scope)
+        return [*map(self._dated, find_mentions(self._shelf.store.reader, text, scope))]
+
+    def _dated(self, mention: Mention) -> Mention:
+        if not (mention.record and (read_at := self._shelf.refreshed_at(mention.record))):
+            return mention
+        from ledger.model.services import ServiceRecord
+
+        return replace(mention, record=ServiceRecord.of(mention.record, status_as_of=read_at))
 
     def was_shown(self, record: Record) -> bool:
         """To this agent, with its present status, since its context was last compacted."""
