@@ -132,6 +132,7 @@ def test_comments_and_layout_survive(text):
     "text",
     [
         CODEX_CONFIG.rstrip(),
+        CODEX_CONFIG.replace("\n", "\r\n", 1),
         CODEX_CONFIG.replace("\n", "\r\n"),
         f"{CODEX_CONFIG}\n[profiles.fast]\nmodel = 'm'\n# The end\n",
         "mcp_servers = {other = {command = 'x'}}\n",

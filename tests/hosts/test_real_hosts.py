@@ -211,8 +211,9 @@ def test_codexs_mcp_server_uses_the_same_ledger_as_its_hooks(installed, project,
         other.add("task", "Paint the shed", id="id-7", status="in_progress", text="In ochre.")
     turns = [{"tool": "show", "namespace": "mcp__ledger", "input": {"id": "id-7"}}]
 
-    first, second = installed.run("Hello.", turns=turns, environment=elsewhere).heard()
+    session = installed.run("Hello.", turns=turns, environment=elsewhere, awaits_server=True)
 
+    first, second = session.heard()
     assert ("Paint the shed" in first, "In ochre" in first) == (True, False)
     assert "In ochre" in second
 

@@ -70,10 +70,16 @@ class TomlServers:
         return self._saved(changed)
 
     def _saved(self, text: str) -> str:
-        if "\r\n" in self._text:
+        if self._text.count("\r\n") == self._text.count("\n") > 0:
             text = text.replace("\r\n", "\n").replace("\n", "\r\n")
-        tomlkit.parse(text)
+        if self._rest_of(text) != self._rest_of(self._text):
+            raise ValueError(f"its layout leaves no safe way to edit [{self._key}.{SERVER}]")
         return text
+
+    def _rest_of(self, text: str) -> Json:
+        settings = tomlkit.parse(text).unwrap()
+        settings.setdefault(self._key, {}).pop(SERVER, None)
+        return settings
 
 
 def _closing_comments(table: object) -> str:

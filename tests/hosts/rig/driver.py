@@ -57,6 +57,9 @@ class Driver:
         model = self.job.get("model", "mock-model")
         with self._app_server():
             thread = self._call("thread/start", {"model": model})["thread"]["id"]
+            if self.job.get("awaits_server"):
+                statuses = (each.get("params", {}).get("status") for each in self._messages())
+                next(each for each in statuses if each in ("ready", "failed"))
             for number, prompt in enumerate(self.job["prompts"]):
                 mode = "plan" if self.job.get("plan_mode") and not number else "default"
                 turn = {"threadId": thread, "input": [{"type": "text", "text": prompt}]}
