@@ -49,6 +49,28 @@ _TASK_SIGNS = {
     "deferred": "⏸💤",
     "open": "⬜☐🔲⏳📋🔜📅❌✗",
 }
+TASK_SIGNS = "".join(_TASK_SIGNS.values())
+# These say how far work has got even in a title, where "testing" or "new" is only a topic.
+_UNMISTAKABLE = (
+    rf"(?:{FINISHED}|skipped|rejected|superseded|obsolete|descoped|blocked|deferred|postponed"
+    r"|on hold|parked|paused|in ?progress|in review|wip|doing|partial(?:ly)?|(?:nearly|mostly) \w+"
+    r"|not (?:yet )?(?:started|done|implemented|needed|planned)|planned|pending|to ?do|backlog"
+    rf"|{'|'.join(_UNSPACED_TASK_PHRASES.values())})"
+)
+_SECTION_FILLER = (
+    r"\b(?:recent(?:ly)?|currently|already|previously|the|all|work|tasks?|items?|features?|issues?"
+    r"|bugs?|risks?|tickets?|stories|milestones?|phases?|list|log|archive|history|this \w+|so far"
+    r"|and|or|v?\d+)\b"
+)
+_SECTIONS = {
+    "done": r"what (?:works|s (?:working|done|built))|accomplished|accomplishments",
+    "in_progress": r"active|ongoing|in flight|working on",
+    "deferred": r"someday(?: maybe)?|ice ?box|parking lot",
+    "open": r"(?:\w+ )?(?:next|up next|next (?:up|steps)|now|later|soon|future|upcoming|ideas"
+    r"|open|ready|inbox|remaining|outstanding|wish ?list|nice to haves?|tech(?:nical)? debt)"
+    r"|future \w+|current(?: sprint)?|(?:high|medium|low)(?:er|est)?(?: priority)?|priority"
+    r"|p\d(?: .*)?|(?:short|near|mid|medium|long) term|what s (?:left|next).*|must haves?",
+}
 _TASK_PHRASE = "|".join(
     rf"(?P<{status}>\b(?:{phrases})\b|{_UNSPACED_TASK_PHRASES.get(status, '(?!)')})"
     for status, phrases in _TASK_PHRASES.items()
@@ -141,6 +163,37 @@ def bare_status(text: str) -> str | None:
     if not words:
         return sign_status(text)
     return None if re.sub(_TASK_PHRASE, "", words).strip() else task_status(words)
+
+
+def marked_status(remark: str) -> str | None:
+    """The status that a remark on a title gives: "✅", "SKIPPED, no time", "deferred to May".
+
+    "duplicate rows" and "blocked users" give none.
+    """
+    words = _words(remark[:200])
+    sign = sign_status(remark.strip()[:1])
+    if not (word := re.match(rf"{_UNMISTAKABLE}\b", words)):
+        is_shouted = re.fullmatch(r"\W*(?:[A-Z]{4,} ?)+[\W\d]*", remark)
+        return (bare_status(remark) if is_shouted else None) or sign
+    is_shouted = re.match(r"\W*[A-Z]{3}", remark)
+    rest = words[word.end() :]
+    is_remark = re.match(rf"{_NO_OBJECT}| (?:to|via|v\d)", rest) or re.match(r"\W*\w+[,;]", remark)
+    return task_status(words) if is_shouted or is_remark or bare_status(words) else sign
+
+
+@lru_cache(maxsize=1024)
+def section_status(heading: str) -> str | None:
+    """The status of what stands under a heading such as "Recently completed" or "Up next"."""
+    name = (
+        re.sub(r"[(\[].*|\s[—–-]\s.*|:.*| / .*", "", heading[:200])
+        .replace("’", " ")
+        .replace("'", " ")
+    )
+    words = " ".join(re.sub(_SECTION_FILLER, "", _words(name)).split())
+    if re.match(rf"{_UNMISTAKABLE}\b", words) and (status := bare_status(words)):
+        # "Phase 2 done" is that phase's status, and names no section.
+        return None if re.match(r"\W*\w+ \d", name) and not opening_status(name) else status
+    return next((status for status, names in _SECTIONS.items() if re.fullmatch(names, words)), None)
 
 
 def sign_status(text: str) -> str | None:

@@ -49,7 +49,7 @@ def test_a_link_that_discovery_finds_is_not_followed_out(project, ledger, outsid
     assert "outside the project" in ledger.import_("writing").skipped[0].reason
     (project.root / "writing/one.md").unlink()
     (project.root / "writing/one.md").symlink_to(outside.root / "notes/DEVLOG.md")
-    assert [each.text for each in notes(ledger)] == ["First."]
+    assert [each.text for each in notes(ledger) if not each.tags] == ["First."]
     assert ledger.import_("DEVLOG.md").added == 1
 
 

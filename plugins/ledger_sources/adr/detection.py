@@ -107,7 +107,9 @@ def confidence(file: SourceFile) -> int:
     )
     signs = sum(bool(sign.search(head)) for sign in _SIGNS.values())
     if role_of(file):
-        return 70 if at_home else 42 if signs > 1 or _ABOUT_DECISIONS.search(head[:400]) else 0
+        is_about = signs > 1 or _ABOUT_DECISIONS.search(head[:400])
+        is_projects_own = file.location.parent.name == "" and not file.named
+        return 70 if at_home else 42 if is_about and not is_projects_own else 0
     name = record_name(file.location)
     named, has_status = in_file_name(name), bool(_STATUS.search(head))
     if named and (

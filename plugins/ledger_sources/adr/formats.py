@@ -12,6 +12,7 @@ from ledger_sources.adr.asciidoc_and_rst import as_markdown
 from ledger_sources.syntax.conflicts import refuse_conflicts
 from ledger_sources.syntax.doubtful_dates import date_doubts
 from ledger_sources.syntax.front_matter import split_front_matter
+from ledger_sources.syntax.instructions import NOT_INSTRUCTIONS, is_instruction
 from ledger_sources.syntax.page_roles import not_a_record
 
 _FOLDERS = (
@@ -39,18 +40,23 @@ _FILES = (
 
 class DecisionRecords:
     name = "decision-records"
-    patterns = tuple(
-        f"{stem}.{suffix}"
-        for stem in (*(f"**/{folder}/**/*" for folder in _FOLDERS), *_FILES)
-        for suffix in ("md", "markdown", "mdx", "adoc", "rst")
+    patterns = (
+        *(
+            f"{stem}.{suffix}"
+            for stem in (*(f"**/{folder}/**/*" for folder in _FOLDERS), *_FILES)
+            for suffix in ("md", "markdown", "mdx", "adoc", "rst")
+        ),
+        *NOT_INSTRUCTIONS,
     )
 
     def detect(self, file: SourceFile) -> int:
-        return detection.confidence(file)
+        confidence = detection.confidence(file)
+        return 0 if confidence and is_instruction(file) else confidence
 
     def parse(self, file: SourceFile) -> Iterator[Parsed]:
         from ledger_sources.adr.record_files import read_record
         from ledger_sources.adr.registers import read_register
+        from ledger_sources.documents.sections import unread_parts
 
         if role := detection.role_of(file):
             raise not_a_record(role)
@@ -69,6 +75,8 @@ class DecisionRecords:
                 message = f"The status {draft.raw_status[:60]!r} is not one that the ledger knows."
                 yield SourceWarning(message, draft.line)
             yield draft
+        if drafts:
+            yield from unread_parts(file, drafts, warn=True)
 
 
 @hookimpl

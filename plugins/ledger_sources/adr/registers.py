@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ledger.model.drafts import Draft
 from ledger.model.ids import id_key
@@ -23,6 +23,7 @@ from ledger_sources.adr.names import (
 from ledger_sources.adr.status_phrases import is_menu, is_nothing, only_status
 from ledger_sources.syntax.page_roles import not_a_record
 
+_A_SERIES = 3
 _PARTS = r"status|decision|context|rationale|why|reason(?:ing)?|consequences|chosen|choice|decided"
 _OWN_PART = re.compile(rf"(?i)\W*(?:{_PARTS})\W*")
 _PART_LINE = re.compile(rf"(?i)[\W_]*(?:{_PARTS})(?:[*_]*:|\.?\*\*)")
@@ -39,6 +40,8 @@ _REMARK = re.compile(r"(?i)(?:[(.;—]|\*\*)\s*[*_]*((?:partly |partially )?supe
 class _Found:
     named: Named | None
     entry: StatedDecision
+    end: int
+    """The line after it."""
 
 
 def read_register(file: SourceFile, page: Outline) -> list[Draft]:
@@ -61,13 +64,27 @@ def read_register(file: SourceFile, page: Outline) -> list[Draft]:
 def _entries(page: Outline) -> list[_Found]:
     headed = _with_ids(page)
     rows = [each for table in page.tables for each in _rows(table, page)]
-    if headed:
-        return _with_summary(headed, rows)
-    listed = _main_series(list(_listed(page)))
-    if listed or any(each.named and each.named.prefix for each in rows):
-        return _with_summary(listed, rows)
+    listed = [] if headed else _main_series(list(_listed(page)))
     dated = _dated_items(page)
-    return _without_ids(page, dated) or rows or [_dated_entry(page, item) for item in dated]
+    unnamed = _without_ids(page, dated)
+    if headed or listed or any(each.named and each.named.prefix for each in rows):
+        others = unnamed or [_dated_entry(page, item) for item in dated]
+        return _with_unnamed(_with_summary(headed or listed, rows), others)
+    return unnamed or rows or [_dated_entry(page, item) for item in dated]
+
+
+def _with_unnamed(named: list[_Found], others: list[_Found]) -> list[_Found]:
+    """A few entries with ids do not make the many without them mere furniture."""
+    starts = {each.entry.line for each in named}
+    taken = {line for each in named for line in range(each.entry.line, each.end)}
+    outside = [each for each in others if each.entry.line not in taken]
+    alone = [each for each in outside if starts.isdisjoint(range(each.entry.line, each.end))]
+    if len(alone) < _A_SERIES:
+        return named
+    # Where most of them hold entries with ids, they are only groups, such as days.
+    kept = outside if 2 * len(alone) > len(outside) else alone
+    found = [*named, *(replace(each, named=None) for each in kept)]
+    return sorted(found, key=lambda each: each.entry.line)
 
 
 def _with_summary(found: list[_Found], rows: list[_Found]) -> list[_Found]:
@@ -103,7 +120,10 @@ def _main_series(found: list[_Found]) -> list[_Found]:
 def _with_ids(page: Outline) -> list[_Found]:
     headings = {h.line: (h, named) for h in page.headings if (named := in_title(plain(h.title)))}
     series = _main_series(
-        [_Found(n, StatedDecision(None, "", "", line, [])) for line, (_, n) in headings.items()]
+        [
+            _Found(n, StatedDecision(None, "", "", line, []), line)
+            for line, (_, n) in headings.items()
+        ]
     )
     chosen = [headings[each.entry.line] for each in series]
     keys = {heading.line: _key(named) for heading, named in chosen}
@@ -115,8 +135,9 @@ def _with_ids(page: Outline) -> list[_Found]:
     ]
     ends = [*(heading.line for heading, _ in chosen[1:]), page.end]
     return [
-        _Found(named, _section(page, heading, named.rest, _end(page, heading, end)))
-        for (heading, named), end in zip(chosen, ends, strict=False)
+        _Found(named, _section(page, heading, named.rest, end), end)
+        for (heading, named), following in zip(chosen, ends, strict=False)
+        for end in [_end(page, heading, following)]
     ]
 
 
@@ -153,10 +174,10 @@ def _without_ids(page: Outline, dated: list[Item]) -> list[_Found]:
         named = in_title(title := plain(heading.title))
         named = named if named and not named.prefix else None
         entry = _section(page, heading, named.rest if named else title, heading.end)
-        found.append(_Found(named, entry))
+        found.append(_Found(named, entry, heading.end))
     # Numbers that start again in each section are no ids.
     numbers = Counter(_key(each.named) for each in found if each.named)
-    return [_Found(None, f.entry) for f in found] if numbers.total() > len(numbers) + 1 else found
+    return [replace(f, named=None) for f in found] if numbers.total() > len(numbers) + 1 else found
 
 
 def _side_by_side(chosen: list[Heading], marked: list[Heading]) -> list[Heading]:
@@ -191,7 +212,7 @@ def _dated_items(page: Outline) -> list[Item]:
 def _dated_entry(page: Outline, item: Item) -> _Found:
     entry = _item(page, plain(item.text), item.line, item.end)
     entry.title = re.sub(r"(?i)^decision: ", "", entry.title)
-    return _Found(None, entry)
+    return _Found(None, entry, item.end)
 
 
 def _section(page: Outline, heading: Heading, title: str, end: int) -> StatedDecision:
@@ -246,7 +267,7 @@ def _rows(table: Table, page: Outline) -> Iterator[_Found]:
             said += [] if label else _remarks(cell, row.line)
         entry = StatedDecision(None, title, text, row.line, said)
         _place(entry, above)
-        yield _Found(named, entry)
+        yield _Found(named, entry, row.line + 1)
 
 
 def _listed(page: Outline) -> Iterator[_Found]:
@@ -267,7 +288,7 @@ def _listed(page: Outline) -> Iterator[_Found]:
         bold = _BOLD_OPENING.match(paragraph.text)
         headline = in_title(plain(bold[1])) if bold else None
         title = headline.rest if headline and len(headline.rest.split()) > 1 else named.rest
-        yield _Found(named, _item(page, title, paragraph.line, end))
+        yield _Found(named, _item(page, title, paragraph.line, end), end)
 
 
 def _item(page: Outline, opening: str, line: int, end: int) -> StatedDecision:

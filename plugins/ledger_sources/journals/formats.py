@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ledger import hookimpl
 from ledger.model.sources import Parsed, SourceFile, SourceFormat
+from ledger_sources.syntax.instructions import NOT_INSTRUCTIONS, is_instruction
 from ledger_sources.syntax.page_roles import MARKDOWN
 
 _TEXT = (".txt", ".text", ".log", ".rst", ".org", ".adoc", "")
@@ -31,18 +32,20 @@ class Journals:
         *(f"{stem}.md" for stem in _STEMS),
         *(f"**/{folder}/**/*.md" for folder in _FOLDERS),
         *("devlog.txt", "journal.txt", "progress.txt", "claude-progress.txt"),
+        *NOT_INSTRUCTIONS,
     )
 
     def detect(self, file: SourceFile) -> int:
         suffix = file.location.suffix.lower()
         if suffix in MARKDOWN:
-            return 20
+            return 0 if is_instruction(file) and not file.named else 20
         return 10 if suffix in _TEXT and not file.head.lstrip().startswith(("{", "[{")) else 0
 
     def parse(self, file: SourceFile) -> Iterator[Parsed]:
+        from ledger_sources.documents.sections import unread_parts
         from ledger_sources.journals.journal_records import read_journal
 
-        return read_journal(file)
+        return unread_parts(file, []) if is_instruction(file) else read_journal(file)
 
 
 @hookimpl

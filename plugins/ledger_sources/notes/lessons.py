@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ledger import hookimpl
 from ledger.model.sources import Parsed, SourceFile, SourceFormat
+from ledger_sources.syntax.instructions import is_instruction
 from ledger_sources.syntax.page_roles import MARKDOWN, first_title
 
 _LESSONS = re.compile(
@@ -28,11 +29,19 @@ class Lessons:
     patterns = (
         *(f"{stem}.md" for stem in _STEMS),
         *(f"**/{folder}/*.md" for folder in _FOLDERS),
-        *("**/*failure*/skill.md", "**/*lessons*/skill.md", "docs/lessons/*.md"),
+        *(
+            "**/*failure*/skill.md",
+            "**/*lessons*/skill.md",
+            "**/*gotchas*/skill.md",
+            "**/*incident*/skill.md",
+        ),
+        *("**/*pitfalls*/skill.md", "docs/lessons/*.md"),
     )
 
     def detect(self, file: SourceFile) -> int:
         if file.location.suffix.lower() not in MARKDOWN:
+            return 0
+        if is_instruction(file) and not _has_entries(file):
             return 0
         name, title = _name(file), _words(first_title(file))
         if _LESSONS.search(name) or _FAILURES.search(name):
@@ -48,6 +57,18 @@ class Lessons:
         in_folder = _is_in_lessons_folder(file)
         names = f"{_name(file)} {_words(first_title(file))}"
         return read_catalogue(file, of_lessons=in_folder or bool(_LESSONS.search(names)))
+
+
+def _has_entries(file: SourceFile) -> bool:
+    """A skill may be a catalogue of real failures, or only say how to keep one."""
+    if file.location.stem.lower() in ("lessons", "learnings") and "template" not in file.path:
+        return "/skills/" in f"/{file.path}"
+    if re.search(r"failure (?:archaeology|catalog)", _name(file)):
+        return True
+    unfenced = re.sub(r"(?ms)^\s*```.*?^\s*```", "", file.head)
+    entries = re.findall(r"(?mi)^[\W_]{0,8}(?:symptoms?|root cause)\b\W{1,6}[^\W_]", unfenced)
+    dated = re.findall(r"(?m)^(?:#+|[-*]) .{0,80}\d{4}-\d\d-\d\d", unfenced)
+    return max(len(entries), len(dated)) >= 2
 
 
 def _words(text: str) -> str:

@@ -30,8 +30,16 @@ def read_memory(file: SourceFile) -> Iterator[Parsed]:
             raise UnreadableSource("It is the index of a memory folder, and holds no notes.")
         yield from document.warnings()
         yield from notes
-    note = Note(created_at=document.created_at, line=1)
-    yield from scan_markers(document.outline, note)
+    yield from _marked(document)
+
+
+def notes_in(document: ProseFile) -> Iterator[Draft]:
+    yield from _sections(document)
+    yield from _marked(document)
+
+
+def _marked(document: ProseFile) -> Iterator[Draft]:
+    return scan_markers(document.outline, Note(created_at=document.created_at, line=1))
 
 
 def _note(document: ProseFile) -> Draft:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ledger import hookimpl
 from ledger.model.sources import Parsed, SourceFile, SourceFormat
 from ledger_sources.syntax.front_matter import peek_front_matter
+from ledger_sources.syntax.instructions import NOT_INSTRUCTIONS, is_instruction
 from ledger_sources.syntax.page_roles import MARKDOWN, is_memory_index
 
 _FOLDERS = ("memory", "memories", "memory-bank", "agent-memory")
@@ -17,10 +18,11 @@ class MemoryNotes:
     patterns = (
         *(f"**/.*/{folder}/**/*.md" for folder in _FOLDERS),
         *("/memory/*.md", "memory-bank/*.md", "/memory.md", "**/memory/memory.md"),
+        *NOT_INSTRUCTIONS,
     )
 
     def detect(self, file: SourceFile) -> int:
-        if file.location.suffix.lower() not in MARKDOWN:
+        if file.location.suffix.lower() not in MARKDOWN or is_instruction(file):
             return 0
         if peek_front_matter(file.head).text("name") and _TYPE.search(file.head[:2000]):
             return 85

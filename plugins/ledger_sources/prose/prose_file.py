@@ -21,6 +21,8 @@ _BLANK_RUN = re.compile(r"\n(?:[ \t]*\n){2,}")
 _RULE = re.compile(r"\s*(?:[-*_] *){3,}|\s*")
 _EMPTY_FENCE = re.compile(r"(?m)^[ \t>]*(```+|~~~+)\w*\n[\s>]*\1[ \t]*$")
 _BULLET = re.compile(r"[\s>|]*(?:[-*+]\s+|\d+[.)]\s+)?")
+_ONLY_TAGS = r"(?m)^(?: *(?:<summary>.*</summary>|</?(?!pre|script|style)[\w-]+(?: [^<>]*)?>))+ *$"
+_IN_A_LIST = re.compile(r"[\s|]|[-*+]\s|\d+[.)]\s")
 _DATE_LABEL = re.compile(
     r"(?:(?:incident|session|entry|start) )?date(?: ?(?:[/&]|and) ?time)?|when|written|created"
     r"|captured|recorded|measured|generated|logged|added|time(?:stamp)?|datum|fecha|日期",
@@ -46,8 +48,9 @@ class Title:
 
 
 class ProseFile:
-    def __init__(self, file: SourceFile) -> None:
-        saved = tidied(file.text)
+    def __init__(self, file: SourceFile, *, untagged: bool = False) -> None:
+        """`untagged` leaves out lines such as `<details>`, which hide the Markdown below them."""
+        saved = re.sub(_ONLY_TAGS, "", tidied(file.text)) if untagged else tidied(file.text)
         text = without_pasted_output(saved)
         refuse_conflicts(text)
         matter = split_front_matter(text)
@@ -109,6 +112,23 @@ class ProseFile:
         found = filter(None, (labelled(plain(line)) or labelled(line) for line in lines))
         labels = {label.lower(): value for label, value in found}
         return next((plain(labels[name]) for name in names if labels.get(name)), None)
+
+    @cached_property
+    def labelled_lists(self) -> list[tuple[str, Span]]:
+        """Each label that stands alone, as `**Non-goals:**`, with the list or table under it."""
+        found: list[tuple[str, Span]] = []
+        label, start, was_blank = None, 0, False
+        for number, line in (*self.outline.prose_lines(), (self.outline.end, "#")):
+            is_blank = not line.strip()
+            if not (is_blank or _IN_A_LIST.match(line)):
+                opening = labelled(line)
+                if label and (was_blank or opening or line.startswith("#")):
+                    found.append((label, (start, number)))
+                    label = None
+                if opening and not opening[1]:
+                    label, start = opening[0], number + 1
+            was_blank = is_blank
+        return found
 
     def text(self, spans: Sequence[Span]) -> str:
         """Without the rules and the runs of blank lines that only set entries apart."""

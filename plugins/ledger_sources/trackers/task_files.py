@@ -16,6 +16,7 @@ from ledger.text.status_words import task_status
 from ledger_sources.syntax.conflicts import refuse_conflicts
 from ledger_sources.syntax.doubtful_dates import date_doubts
 from ledger_sources.syntax.front_matter import peek_front_matter, split_front_matter
+from ledger_sources.syntax.instructions import NOT_INSTRUCTIONS, is_instruction
 from ledger_sources.syntax.page_roles import is_markdown, page_role, refuse_non_record
 from ledger_sources.syntax.values import LooseRow
 from ledger_sources.trackers.task_notes import marked_in, reported_in
@@ -41,10 +42,11 @@ class TaskFiles:
     patterns = (
         *(f"**/{root}/{sub}/*.md" for root in ("backlog", ".backlog") for sub in _BACKLOG_FOLDERS),
         *(f"**/{folder}/**/*.md" for folder in _FOLDERS),
+        *NOT_INSTRUCTIONS,
     )
 
     def detect(self, file: SourceFile) -> int:
-        if not is_markdown(file):
+        if not is_markdown(file) or is_instruction(file):
             return 0
         folders = file.path.lower().split("/")[:-1]
         at_home = any(name in (*_FOLDERS, "completed", "drafts") for name in folders[-2:])

@@ -14,7 +14,7 @@ def statuses(ledger):
     return {each.title: each.status for each in records(ledger, "followup")}
 
 
-def test_init_finds_prose_where_projects_keep_it_and_leaves_other_documents(project, ledger):
+def test_init_finds_prose_where_projects_keep_it_and_takes_nothing_else_for_it(project, ledger):
     kept = [
         "DEVLOG.md",
         "docs/journal/2026/03-04.md",
@@ -30,7 +30,7 @@ def test_init_finds_prose_where_projects_keep_it_and_leaves_other_documents(proj
         project.write(name, f"## About {name}\n\nWords of {name}.\n")
     project.write("docs/GLOSSARY.md", "- **Oven** (retired): use **Kiln**.\n")
     ledger.init()
-    paths = {each.source.path for each in ledger.list().records}
+    paths = {each.source.path for each in ledger.list().records if "document" not in each.tags}
     assert paths == {*kept, "docs/GLOSSARY.md"}
 
 

@@ -77,7 +77,6 @@ def test_a_board_column_gives_the_status(column, status):
 @pytest.mark.parametrize(
     ("path", "text", "cause"),
     [
-        ("backlog/tasks/readme.md", "# Tasks", "README"),
         (PATH, TASK[:40], "half-written"),
         (
             PATH,
@@ -86,7 +85,7 @@ def test_a_board_column_gives_the_status(column, status):
         ),
         (PATH, "---\nid: T-1\nstatus: " + "[" * 200 + "]" * 200 + "\n---\n", "nests deeper"),
     ],
-    ids=["readme", "cut", "conflict", "nested"],
+    ids=["cut", "conflict", "nested"],
 )
 def test_what_is_no_whole_task_is_refused(path, text, cause):
     with pytest.raises(UnreadableSource, match=cause):

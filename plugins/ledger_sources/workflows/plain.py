@@ -1,0 +1,155 @@
+"""Trackers that follow no tool: TODO, ROADMAP and BACKLOG files, and a file for each task."""
+
+import re
+from collections.abc import Iterator
+
+from ledger import Draft, hookimpl
+from ledger.errors import UnreadableSource
+from ledger.model.ids import id_key
+from ledger.model.kinds import UNKNOWN
+from ledger.model.sources import SourceFile, SourceFormat
+from ledger.text.markdown import plain
+from ledger.text.status_words import section_status, task_status
+from ledger_sources.prose.prose_file import ProseFile
+from ledger_sources.syntax.instructions import is_agent_guide
+from ledger_sources.syntax.page_roles import page_role
+from ledger_sources.workflows import decision_lists
+from ledger_sources.workflows.checklists import checklist_items
+from ledger_sources.workflows.decision_lists import NON_GOAL, OUT_OF_SCOPE
+from ledger_sources.workflows.item_titles import PREFIXED_ID
+from ledger_sources.workflows.layout import Layout, beside
+from ledger_sources.workflows.work_items import WorkItem, section, status_line
+
+_LISTS = ("todo", "todos", "to-do", "tasks", "backlog", "roadmap", "milestones", "task[-_]list")
+_PLANS = ("implementation[-_]plan", "fix[-_]plan", "@fix_plan", "project[-_]plan", "task[-_]plan")
+_FOLDERS = ("tasks", ".tasks", "todo", "todos", "tickets", "issues", "backlog", "stories", "plans")
+_INDEXES = ("readme", "index")
+_TRACKERS = (
+    *(f"{name}.md" for name in (*_LISTS, *_PLANS, "/plan", "/docs/plan", "/done", "tech*debt")),
+    *(f"*[-_.]{name}.md" for name in ("todo", "tasks", "backlog", "roadmap")),
+    *(f"{name}[-_.]*.md" for name in ("todo", "tasks", "backlog", "roadmap")),
+    *("next[-_]steps.md", "current[-_]sprint.md", "kanban.md", "**/tracks/*/plan.md"),
+    *(f"**/{folder}/{name}.md" for folder in _FOLDERS for name in _INDEXES),
+    "!**/.planning/milestones.md",
+)
+_WORK_HEADING = (
+    r"(?i)\W*(?:(?:project|development|product|feature|current|open|active|future) )?"
+    r"(?:road ?map|to-?dos?(?: list)?|backlog|tasks|milestones|planned features|next steps)\W*"
+)
+
+
+def _read_tracker(page: ProseFile) -> Iterator[Draft]:
+    name = page.file.location.stem.lower()
+    is_plan = name.endswith("plan") or name in _INDEXES
+    skipped = [*decision_lists.decision_spans(page), *decision_lists.exclusion_spans(page)]
+    items = checklist_items(page, skipped=skipped, bullets=not is_plan)
+    yield from _drafts(items, page.file)
+    yield from decision_lists.decisions(page, None)
+    # A to-do list is about the work in hand. A roadmap or a backlog speaks for the project.
+    is_whole = re.fullmatch(r"(?:product.|project.)?(?:roadmap|backlog)", name)
+    for excluded in decision_lists.exclusions(page, None, NON_GOAL):
+        is_own = any(item.line < (excluded.line or 0) < item.end for item in items)
+        if is_whole and not is_own and not _is_archived(page.file):
+            excluded.tags = [OUT_OF_SCOPE]
+        yield excluded
+
+
+def _drafts(items: list[WorkItem], file: SourceFile) -> Iterator[Draft]:
+    for item in items:
+        item.tags += ["archived"] if _is_archived(file) else []
+        yield item.draft()
+
+
+def _is_archived(file: SourceFile) -> bool:
+    return re.search(r"(?i)archive|(?:^|/)old/", file.path) is not None
+
+
+def _read_front_page(page: ProseFile) -> Iterator[Draft]:
+    """A README, or a guide for agents: only a section of work counts, and only what is marked."""
+    headings = (h for h in page.outline.headings if re.fullmatch(_WORK_HEADING, plain(h.title)))
+    spans = [(heading.line, heading.end) for heading in headings]
+    skipped = decision_lists.exclusion_spans(page)
+    items = checklist_items(page, skipped=skipped, bullets=False, spans=spans) if spans else []
+    yield from _drafts([item for item in items if item.status], page.file)
+    if not is_agent_guide(page.file):
+        yield from decision_lists.exclusions(page, None, OUT_OF_SCOPE)
+
+
+def _read_task(page: ProseFile) -> Iterator[Draft]:
+    """An index beside it outranks it. Its boxes are its own steps."""
+    file, headings = page.file, page.outline.headings
+    task = section(page, headings[0]) if headings else WorkItem("", 1, page.outline.end)
+    stated = task.raw_status or page.matter.text("status") or status_line(page, page.preamble)
+    filed = section_status(file.location.parent.name)
+    if not stated or (task_status(stated) == UNKNOWN and not filed):
+        return
+    task.status, task.raw_status = "done" if filed == "done" else task_status(stated), stated
+    task.text = page.text([(page.outline.body_line, page.outline.end)])
+    task.id, task.title = _id_of(file) or task.id, task.title or file.location.stem
+    if task.id and " " in task.id and not _id_of(file):
+        task.id, task.title = None, f"{task.id}: {task.title}"
+    if not _is_indexed(task, file):
+        yield from _drafts([task], file)
+
+
+def _id_of(file: SourceFile) -> str | None:
+    stem = file.location.stem
+    if named := re.match(rf"(?:{PREFIXED_ID}|(?:task|issue|bug|story)-\d+)(?![^\W_])", stem):
+        return named[0]
+    number = re.match(r"(?!(?:19|20)\d\d-?[01]\d)\d{2,5}(?=[-_][^\W\d])", stem)
+    folder = next((each for each in reversed(file.location.parts) if each.lower() in _FOLDERS), "")
+    noun = {"plans": "plan", "stories": "story", "issues": "issue", "tickets": "ticket"}
+    return f"{noun.get(folder.lower(), 'task')} {number[0]}" if number else None
+
+
+def _is_indexed(task: WorkItem, file: SourceFile) -> bool:
+    for index in file.companions:
+        try:
+            listed = checklist_items(ProseFile(index, untagged=True), skipped=[], bullets=False)
+        except UnreadableSource as error:
+            raise UnreadableSource(f"{index.path} may give its status. {error}") from error
+        for item in listed:
+            if file.location.name in item.text or id_key(item.id or "") == id_key(task.id or "-"):
+                return True
+    return False
+
+
+def _task_confidence(file: SourceFile) -> int:
+    """Below a tracker's front matter."""
+    has_status = re.search(r"(?im)^[\W_]{0,8}status\b", file.head[:3000])
+    return 48 if has_status and not page_role(file) else 0
+
+
+def _front_page_confidence(file: SourceFile) -> int:
+    names = r"road ?map|to-?do|backlog|tasks|milestones|planned|next steps|of.scope|non.goals"
+    return 46 if re.search(rf"(?im)^#+ .*\b(?:{names})", file.text) else 0
+
+
+def _indexes(path: str) -> list[str]:
+    return beside(path, "README.md", "readme.md", "INDEX.md", "index.md")
+
+
+@hookimpl
+def register_sources() -> list[SourceFormat]:
+    task_files = [f"**/{folder}/**/*.md" for folder in _FOLDERS if folder != "plans"]
+    task_files += ["**/plans/**/[0-9][0-9][0-9][-_]*.md"]
+    front_pages = ("/readme.md", "/claude.md", "/agents.md", "/gemini.md")
+    return [
+        Layout(
+            "checklist", _TRACKERS, _read_tracker, confidence=_list_confidence, is_tracker=_is_list
+        ),
+        Layout(
+            "task-pages", task_files, _read_task, confidence=_task_confidence, companions=_indexes
+        ),
+        Layout("front-page", front_pages, _read_front_page, confidence=_front_page_confidence),
+    ]
+
+
+def _list_confidence(file: SourceFile) -> int:
+    """Below an ADR about a roadmap, and below a file that is one task about a backlog."""
+    is_numbered = _id_of(file) and _task_confidence(file)
+    return 0 if is_numbered else 49
+
+
+def _is_list(file: SourceFile) -> bool:
+    return re.fullmatch(r"todos?|tasks|backlog", file.location.stem.lower()) is not None
