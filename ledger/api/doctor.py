@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable
 
+from ledger.api import exchange
 from ledger.api.parts import Parts
 from ledger.api.refresh import catch_up
 from ledger.errors import LedgerError
@@ -65,6 +66,8 @@ class Examination:
         for behind in catch_up(self._parts):
             fix = "" if "`ledger " in behind else " Correct that, and run `ledger sync`."
             self._problems.append(f"{behind.rstrip('.')}.{fix}")
+        if folder := self._parts.shared_folder():
+            self._notes += exchange.describe(self._parts, folder)
         sources = mirror.sources().sources
         for source in sources:
             if source.problem and not (self._parts.location.root / source.path).exists():

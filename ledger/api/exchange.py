@@ -129,6 +129,13 @@ def publish_on_close(parts: Parts, folder: SharedFolder) -> None:
         parts.warnings.append("there was no time to share all that is new: run `ledger sync`")
 
 
+def describe(parts: Parts, folder: SharedFolder) -> list[str]:
+    """For `doctor`."""
+    bookmark = FolderBookmark(folder, parts.store.reader.log)
+    read = len(bookmark.files) - len(bookmark.skipped)
+    return [f"{read:,} shared file(s) in {folder.key} are read.", *_waits(bookmark, *_WAITS)]
+
+
 def announce_erasure(parts: Parts, folder: SharedFolder, record: Record) -> None:
     """Before the log loses the words by which other machines know the record."""
     from ledger.share.publisher import holding

@@ -38,8 +38,10 @@ def refresh(
         if folder := parts.shared_folder():
             from ledger.api import exchange
 
-            exchange.begin(parts, folder)
-        synced = parts.mirror.catch_up(halfway_to(deadline) if folder else deadline)
+            if exchange.begin(parts, folder) and parts.is_hurried:
+                # In a fresh clone both are long, and only the folder has what no file says.
+                exchange.exchange(parts, folder, halfway_to(deadline))
+        synced = parts.mirror.catch_up(deadline)
         behind += _take_scans(parts, synced.scans, deadline) if synced.scans else []
         behind += _ask_services(parts, deadline, point)
         # After the sources, since a shared change can be to a record that one has just brought.

@@ -13,6 +13,7 @@ from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.git import run_git
 from ledger.model.sources import ImportReport
 from ledger.share import setup
+from ledger.share.handles import is_from_file
 from ledger.share.outbox import Outbox
 from ledger.share.publisher import ids_present
 
@@ -27,6 +28,8 @@ class Published:
     kind: str
     status: str
     title: str
+    is_from_file: bool
+    """Then only its status and mutes go."""
 
 
 @dataclass(slots=True)
@@ -84,7 +87,9 @@ def _preview(parts: Parts, folder: SharedFolder, findings: bool | None) -> Shari
     reader, present = parts.store.reader, ids_present(folder)
     outbox = Outbox(folder, reader, since=0)
     records = {
-        record.uid: Published(record.id, record.kind, record.status, record.title)
+        record.uid: Published(
+            record.id, record.kind, record.status, record.title, is_from_file(record)
+        )
         for _, page in outbox.pages(0, reader.log.head().position)
         for record, change in page
         if change.id not in present

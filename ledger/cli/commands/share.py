@@ -63,11 +63,12 @@ def _show_preview(preview: Sharing, most: int) -> None:
         counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
         say(f"To publish in {plain(preview.folder)} ({counts}):")
         for each in preview.published[-most:]:
-            what = styled(f"{each.kind}, {each.status}", dim=True)
+            part = ", its status only" if each.is_from_file else ""
+            what = styled(f"{each.kind}, {each.status}{part}", dim=True)
             say(" ", styled(each.id, bold=True), what, flat(each.title))
         if (more := len(preview.published) - most) > 0:
             say(f"  and {more:,} older. `ledger share --dry-run` lists all.")
-        say("Each goes with its text and history, and its author, branch and machine.")
+        say("Each goes with its history, and with its author, branch and machine.")
     else:
         say(f"Nothing here is waiting to be published in {plain(preview.folder)}.")
     for reason, count in preview.kept_back.items():
