@@ -31,7 +31,7 @@ from ledger.model.events import Actor
 from ledger.model.framing import without_ledger_output
 from ledger.model.ids import new_uid
 from ledger.model.records import Link, Record
-from ledger.model.redaction import redact, storable
+from ledger.model.redaction import redact, redaction_notice, redactions, storable
 from ledger.model.verdicts import Verdict
 from ledger.plugins import SOURCES
 from ledger.store.inbox import InboxEntry
@@ -147,7 +147,10 @@ def _queue(parts: Parts, entry: InboxEntry, cause: LedgerError) -> Written:
         parts.warnings.append(
             "only a temporary folder could be written: run `ledger sync` before a restart"
         )
-    return Written.of(_unstored(entry), stored="queued")
+    record = _unstored(entry)
+    if found := redactions(entry.attributes, record):
+        parts.warnings.append(redaction_notice(found, record.id))
+    return Written.of(record, stored="queued")
 
 
 def _in_project(parts: Parts, fields: dict[str, Any]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from functools import cache, lru_cache
 from typing import Any
 
@@ -12,11 +13,6 @@ MAX_NESTING = 32
 # The start of a word, also straight after an escape such as the `\n` of a pasted JSON log.
 _START = r"(?:(?<![\w-])|(?<=\\[nrt]))"
 _PEM = r"-----{} [A-Z ]{{0,20}}PRIVATE KEY(?: BLOCK)?-----"
-_SECRET_NAME = (
-    r"(?i:secret|pass(?:wd|word|phrase)|token"
-    r"|(?:api|access|private|secret|account|signing|encryption|master)[_ -]?key(?:_base)?)"
-)
-_VALUE = r"[\w+/=!@#$%^&*~?-]"
 
 # (label, lower-case words of which one must occur, pattern). The words keep ordinary text away
 # from the patterns. Where a pattern has a group, only the group is secret. No pattern looks
@@ -39,7 +35,10 @@ _SECRETS: tuple[tuple[str, tuple[str, ...], str], ...] = (
     (
         "api-key",
         ("sk-",),
-        _START + r"sk-(?:(?:ant|proj|svcacct|admin)-[\w-]{20,}|[\w-]{0,12}[A-Za-z0-9]{20}[\w-]*)",
+        _START
+        + r"sk-(?:(?:ant|proj|svcacct|admin)-(?=[\w-]{0,60}[0-9A-Z])[\w-]{20,}"
+        # Not a long word, as a branch's name has.
+        + r"|[\w-]{0,12}(?=[a-z]{0,30}[0-9A-Z])(?![A-Z]?[a-z]{19})[A-Za-z0-9]{20}[\w-]*)",
     ),
     (
         "api-key",
@@ -53,7 +52,7 @@ _SECRETS: tuple[tuple[str, tuple[str, ...], str], ...] = (
         ("k_live_", "k_test_", "whsec_"),
         _START + r"(?:[sr]k_(?:live|test)|whsec)_\w{16,}",
     ),
-    ("slack-token", ("xox", "xapp-"), _START + r"(?:xox[abeprs]|xapp)-[A-Za-z0-9-]{10,}"),
+    ("slack-token", ("xox", "xapp-"), _START + r"(?:xox[abeprs]|xapp)-(?!your)[A-Za-z0-9-]{10,}"),
     ("slack-webhook", ("hooks.slack",), r"hooks\.slack\.com/services/([\w/]{20,})"),
     ("discord-webhook", ("/api/webhooks/",), r"/api/webhooks/[0-9]{15,22}/([\w-]{40,})"),
     (
@@ -67,32 +66,27 @@ _SECRETS: tuple[tuple[str, tuple[str, ...], str], ...] = (
         _START + r"(?:(?:npm|hf)_[A-Za-z0-9]{30,}|pypi-[\w-]{50,})",
     ),
     ("jwt", ("eyj",), _START + r"eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{8,}"),
-    ("password", ("://",), r"://[^\s:/@]{0,100}:(?![\[$<{*])([^\s/]{3,200})@"),
     (
         "credential",
         ("bearer ", "basic ", "token "),
         r"(?i:\bbearer|authorization[\"']?: *[\"']?(?:basic|token)) +"
         r"((?=[\w.~+/-]*[0-9=])[\w.~+/-]{16,}=*)",
     ),
-    (
-        "secret",
-        ("secret", "pass", "token", "key"),
-        rf"(?:{_SECRET_NAME}(?:\\?[\"'`]|\*\*)?[ \t]{{0,40}}(?::=|=>|[:=])(?:\*\*)?[ \t]{{0,40}}"
-        r"|--(?:password|token|api-key) )(?:\\?[\"'`])?+"
-        # Not a variable or a mask, and with both a digit and a letter. Not a call either.
-        rf"(?![$*=])((?={_VALUE}{{0,200}}[0-9])(?={_VALUE}{{0,200}}[A-Za-z])"
-        rf"(?:{_VALUE}{{200,}}+|{_VALUE}{{8,}}+(?![(\[]|\.\w)))",
-    ),
-    (
-        "password",
-        ("passw",),
-        # Any word, where it cannot be code or prose: as a shell sets it, or in quotes.
-        r"(?:PASSW(?:OR)?D=[\"']?"
-        r"|(?i:passw(?:or)?d)[\"']? {0,40}[:=] {0,40}[\"'](?=\S{8,200}[\"']))"
-        r"(?![$*<{\[%/]|[A-Z_]+\b|os\.|process\.)([^\s\"'`]{7,200}[^\s\"'`.,;)])",
-    ),
 )
-_SHORTEST_SECRET = 8
+_BY_WORD = [(word, label, pattern) for label, words, pattern in _SECRETS for word in words]
+_MARK = r"\[redacted ([\w-]+)\]"
+_SHORTEST_SECRET, _SHORTEST_TOKEN = 8, 15
+_IN_URL = (
+    r"://[^\s:/@?#]{0,100}:(?![\[$<{*])"
+    # Not a port that a query, or other text with an address in it, follows.
+    r"(?!\d{1,5}(?:[?#][^\s@=]{0,100}=|[,;)\]>\"'`|]))([^\s/]{3,200})@"
+)
+# Any word, where it cannot be code or prose: as a shell sets it, or in quotes.
+_WORD_AS_PASSWORD = (
+    r"(?:PASSW(?:OR)?D=[\"']?"
+    r"|(?i:passw(?:or)?d)[\"']? {0,40}[:=] {0,40}[\"'](?=\S{8,200}[\"']))"
+    r"(?![$*<{\[%/]|[A-Z_]+\b|os\.|process\.|your[_-])([^\s\"'`]{7,200}[^\s\"'`.,;)])"
+)
 
 
 @cache
@@ -105,12 +99,31 @@ def redact(text: str) -> str:
     if len(text) < _SHORTEST_SECRET:
         return text
     lowered = text.lower()
-    for label, words, pattern in _SECRETS:
-        for word in words:
+    if "-----" in text or max(map(len, text.split()), default=0) >= _SHORTEST_TOKEN:
+        for word, label, pattern in _BY_WORD:
             if word in lowered:
                 text = _replaced(text, _compiled(pattern), f"[redacted {label}]")
-                break
+    if "://" in text and "@" in text:
+        text = _replaced(text, _compiled(_IN_URL), "[redacted password]")
+    has_name = "key" in lowered or "token" in lowered or "pass" in lowered or "secret" in lowered
+    if has_name and (":" in text or "=" in text or "--" in text):
+        from ledger.model.named_secrets import without_named_secrets
+
+        text = without_named_secrets(text)
+        if "passw" in lowered:
+            text = _replaced(text, _compiled(_WORD_AS_PASSWORD), "[redacted password]")
     return text
+
+
+def redactions(given: object, stored: object) -> Counter[str]:
+    """How many secrets of each kind `stored` has lost."""
+    before, after = (Counter(re.findall(_MARK, repr(each))) for each in (given, stored))
+    return after - before
+
+
+def redaction_notice(found: Counter[str], where: str) -> str:
+    kinds = ", ".join(f"{count} {label}" for label, count in sorted(found.items()))
+    return f"redacted from {where} before it was stored: {kinds}"
 
 
 def _replaced(text: str, pattern: re.Pattern[str], mark: str) -> str:

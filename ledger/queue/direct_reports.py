@@ -21,6 +21,8 @@ def report(transaction: Transaction, entry: InboxEntry) -> Record:
     if known is None:
         return transaction.create(attributes, uid=entry.uid, event_id=entry.key, actor=entry.actor)
     changes = _additions(known, attributes)
+    said = [attributes["text"], attributes["fields"]]
+    transaction.note_redactions(known.uid, said, storable(said))
     if _reopens(known, entry, undated=True):
         changes |= _REOPENED
     verb = sighting_verb(known, changes)

@@ -154,6 +154,8 @@ class Store:
                 self._insist_on(self.recorded_head(), transaction.reader)
             yield transaction
             transaction.settle()
+            notices = [transaction.redaction_notice()] if transaction.redacted else []
+        self.problems += notices
         if transaction.appended and self.after_commit:
             self.after_commit(transaction.start.position, transaction.head.position)
 

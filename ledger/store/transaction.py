@@ -1,6 +1,7 @@
 """The only way into the log. Events, projections and derived supersessions commit together."""
 
 import os
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +14,7 @@ from ledger.model.events import Actor, Event, body_digest, chain_hash
 from ledger.model.evolve import plain, split
 from ledger.model.ids import ID_PREFIXES, NUMBERED_BY_FILE, has_own_prefix, new_uid, slug, split_key
 from ledger.model.records import Record
-from ledger.model.redaction import storable
+from ledger.model.redaction import redaction_notice, redactions, storable
 from ledger.store import compiled, supersession
 from ledger.store.backend import Connection
 from ledger.store.head import Head
@@ -22,6 +23,8 @@ from ledger.store.limits import check_size, check_sizes
 from ledger.store.log import insert_stored
 from ledger.store.projections import BATCH, Projector
 from ledger.store.reader import Reader
+
+_NAMED = 5
 
 Values = dict[str, Any]
 Numbers = dict[str, tuple[int, bool]]
@@ -45,6 +48,8 @@ class Transaction:
         self._projector = Projector(self._reader)
         self._events: list[tuple[Any, ...]] = []
         self._bodies: list[tuple[Any, ...]] = []
+        self.redacted: dict[str, Counter[str]] = {}
+        """By uid, how many secrets of each kind were taken out."""
         self._unsettled: set[str] = set()
         self._unheard_of: set[str] = set()
         """New records that link to nothing, under a number that nobody can have cited yet."""
@@ -184,6 +189,8 @@ class Transaction:
         stored_header = orjson.dumps(header).decode()
         stored_body = orjson.dumps(event.body).decode()
         check_size(len(stored_header) + len(stored_body))
+        if "[redacted " in stored_body:
+            self.note_redactions(uid, body, event.body)
         salt = os.urandom(16).hex()
         digest = body_digest(salt, stored_body)
         event.hash = chain_hash(self.head.hash, stored_header, digest)
@@ -197,6 +204,16 @@ class Transaction:
         self._bodies.append((event.position, salt, stored_body))
         self.head = Head(self.head.ledger_id, event.position, event.hash)
         return event
+
+    def note_redactions(self, uid: str, given: object, stored: object) -> None:
+        if found := redactions(given, stored):
+            self.redacted[uid] = self.redacted.get(uid, Counter()) + found
+
+    def redaction_notice(self) -> str:
+        ids = [each.id for each in self.reader.stored(list(self.redacted)[:_NAMED]).values()]
+        more = len(self.redacted) - len(ids)
+        where = ", ".join([*ids, f"{more:,} more"] if more else ids)
+        return redaction_notice(sum(self.redacted.values(), Counter()), where)
 
     def lasting_numbers(self) -> Numbers:
         """Those that the next transaction can rely on. Any other change may have moved an id."""

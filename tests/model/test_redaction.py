@@ -67,10 +67,69 @@ def test_a_password_in_a_url_or_under_its_name_is_redacted(ledger):
         'password: "Enter your password"',
         "max_tokens: 100000000",
         "The bearer of-this-long-hyphenated-message",
+        "Open http://localhost:3000?email=a@example.com or localhost:3000?email=a@example.com",
+        "See [it](http://localhost:3000),a@example.com",
+        "Work on sk-internationalization-fix",
+        "Encryption key: AES-256-GCM",
+        "Design token: color-gray-500",
+        "Expired token: PROJ-1234",
+        "open(secretKey: Uint8Array): void, with API_KEY=sk-ant-api03-your-key",
+        "Signing key: ed25519-sk",
+        "Hard-coded password: src/auth2.py:12",
+        "password=rows[0] or password=self.password2 or token=page.next_v2",
+        "token: 2026-07-14T09:30:00Z",
+        "private_key: ~/.ssh/id_ed25519.pub",
     ],
 )
 def test_ordinary_text_is_left_alone(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "Winter2026.Strong",
+        "p4ss:word99",
+        "pa55|word99",
+        "Passw0rd[2026]",
+        "pässw0rd123",
+        "x9,y!z;q8",
+    ],
+)
+@pytest.mark.parametrize(
+    "form", ["password={}", "(db_password: {}).", "?password={}&user=a", '{{"password": "{}"}}']
+)
+def test_a_password_goes_whole_whatever_marks_it_has(form, value):
+    assert redact(form.format(value)) == form.format("[redacted secret]")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "client_secret: my-secret-123",
+        "API key: ABCD-1234-EFGH-5678",
+        "token=a1b2c3d4e5.f6g7h8i9",
+        "token: https://example.com/?password=hunter2hunter2",
+        "postgres://app:1234#abc@db",
+    ],
+)
+def test_what_only_looks_like_prose_is_redacted(text):
+    assert "[redacted" in redact(text)
+
+
+def test_a_write_says_what_it_redacted(project, ledger):
+    text = "password=" + "Winter2026.Strong"
+    ledger.add("finding", "Login", text="It has [redacted password] already.")
+    assert ledger.warnings == []
+
+    ledger.add("task", "Login", text=text)
+    ledger.set("FND-1", "resolved", reason=text)
+    ledger.import_(project.write_lines("a.jsonl", [{"kind": "fact", "title": "A", "text": text}]))
+
+    assert ledger.warnings == [
+        f"redacted from {each} before it was stored: 1 secret"
+        for each in ("TSK-1", "FND-1", "FCT-1")
+    ]
 
 
 def test_a_quoted_password_needs_no_digit():
