@@ -8,6 +8,7 @@ __plugin_package__ = {
     "checklists": "workflows.plain",
     "decision_records": "adr.formats",
     "documents": "documents.formats",
+    "github": "trackers.github",
     "glossary": "notes.glossary",
     "gsd": "workflows.gsd",
     "journals": "journals.formats",

@@ -48,6 +48,11 @@ class DecisionRecords:
         ),
         *NOT_INSTRUCTIONS,
     )
+    settings = (".adr-dir",)
+    version = 2
+
+    def patterns_from(self, settings: SourceFile) -> list[str]:
+        return [f"{detection.folder_named_by(settings)}/*.{each}" for each in ("md", "adoc", "rst")]
 
     def detect(self, file: SourceFile) -> int:
         confidence = detection.confidence(file)

@@ -19,11 +19,11 @@ from ledger_sources.syntax.front_matter import peek_front_matter, split_front_ma
 from ledger_sources.syntax.instructions import NOT_INSTRUCTIONS, is_instruction
 from ledger_sources.syntax.page_roles import is_markdown, page_role, refuse_non_record
 from ledger_sources.syntax.values import LooseRow
+from ledger_sources.trackers import backlog_boards
 from ledger_sources.trackers.task_notes import marked_in, reported_in
 from ledger_sources.trackers.tasks import BLOCKS, DEPENDS_ON, RELATED
 
 _FOLDERS = ("tasks", ".tasks", "tickets", ".tickets", "issues", ".issues", "todos")
-_BACKLOG_FOLDERS = ("tasks", "completed", "drafts", "archive/tasks", "archive/drafts")
 _TASK_KEYS = ("assignee", "priority", "dependencies", "depends_on", "deps", "parent_task_id")
 _ID_IN_NAME = re.compile(r"(?:[A-Za-z]{1,12}-)?\d+(?:\.\d+)*(?![^\W_])(?!-\d\d-\d\d)")
 _NUMBERED = re.compile(r"([A-Za-z]+)-(\d+(?:\.\d+)*)")
@@ -40,10 +40,19 @@ _LINK_KEYS = {
 class TaskFiles:
     name = "task-files"
     patterns = (
-        *(f"**/{root}/{sub}/*.md" for root in ("backlog", ".backlog") for sub in _BACKLOG_FOLDERS),
+        *(
+            each
+            for root in backlog_boards.ROOTS
+            for each in backlog_boards.patterns_under(f"**/{root}")
+        ),
         *(f"**/{folder}/**/*.md" for folder in _FOLDERS),
         *NOT_INSTRUCTIONS,
     )
+    settings = backlog_boards.SETTINGS
+    version = 2
+
+    def patterns_from(self, settings: SourceFile) -> Iterator[str]:
+        return backlog_boards.board_patterns(settings)
 
     def detect(self, file: SourceFile) -> int:
         if not is_markdown(file) or is_instruction(file):
@@ -97,7 +106,8 @@ def _task(file: SourceFile, values: LooseRow, body: str, page: Outline) -> Draft
     folders = file.path.lower().split("/")[-3:-1]
     date = partial(values.date, day_first=writes_day_first(file.text))
     raw_status = values.text("status")
-    status = task_status(raw_status or file.default_status or "")
+    stated = task_status(raw_status or file.default_status or "")
+    status, moved = backlog_boards.board_status(file, raw_status, stated)
     updated = date("updated_date", "updated_at", "updated", "modified")
     closed = date("completed_date", "completed_at", "completed", "closed_at", "closed")
     return Draft(
@@ -108,7 +118,7 @@ def _task(file: SourceFile, values: LooseRow, body: str, page: Outline) -> Draft
         aliases=[former] if former else [],
         status=status,
         raw_status=raw_status or None,
-        reason=values.text("close_reason", "resolution") or None,
+        reason=values.text("close_reason", "resolution") or moved,
         parent=current(values.text("parent_task_id", "parent", "parent_id")) or None,
         links=[
             Link(link_type, current(target))
