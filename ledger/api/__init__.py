@@ -28,7 +28,17 @@ if TYPE_CHECKING:
 
     from ledger.api.file_checks import Verdicts
     from ledger.api.mutes import Muted
-    from ledger.api.results import Audit, Changed, Events, Listing, Rebuilt, Shown, Summary, Written
+    from ledger.api.results import (
+        Audit,
+        Changed,
+        Events,
+        Listing,
+        Rebuilt,
+        Rejections,
+        Shown,
+        Summary,
+        Written,
+    )
     from ledger.api.shared_folder import Sharing
     from ledger.mirror.reports import Discovery, Sources, Trusted
     from ledger.model.coverage import Coverage
@@ -428,6 +438,12 @@ class Ledger:
         from ledger.api.queries import symptoms
 
         return symptoms(self._parts)
+
+    def ruled_out(self) -> Rejections:
+        """What was rejected, forbidden, retired or removed, each with its reason and place."""
+        from ledger.api.queries import ruled_out
+
+        return ruled_out(self._parts)
 
     def summary(self) -> Summary:
         """How much there is, and what is behind. Unlike `doctor`, it is quick at any size."""

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import get_args
 
 from ledger.api.parts import Parts
 from ledger.api.past_states import state_at
 from ledger.api.refresh import catch_up, drain_inbox, settle_in
-from ledger.api.results import Events, Listing, Shown, Summary
+from ledger.api.results import Events, Listing, Rejections, Shown, Summary
 from ledger.errors import InvalidInput, UnknownRecord
 from ledger.gate.memory import Memory, Names, names
 from ledger.gate.provenance import add_provenance
@@ -15,6 +16,7 @@ from ledger.model import kinds, times
 from ledger.model.events import Event
 from ledger.model.records import PARENT, Record
 from ledger.model.redaction import encodable
+from ledger.model.rejections import RejectionKind
 from ledger.model.times import Time
 from ledger.plugins import CHECKS
 from ledger.search import Recalled
@@ -74,6 +76,14 @@ def symptoms(parts: Parts) -> Listing:
     incidents = listing(parts, "incident")
     incidents.records.sort(key=lambda each: symptom_of(each).casefold().lstrip("`\"'"))
     return incidents
+
+
+def ruled_out(parts: Parts) -> Rejections:
+    degraded = catch_up(parts)
+    memory = Memory(parts.shelf, degraded=degraded)
+    found = [*memory.ruled_out(), *memory.removed_files()]
+    found.sort(key=lambda each: get_args(RejectionKind).index(each.kind))
+    return Rejections(found, len(found), degraded)
 
 
 def summary(parts: Parts) -> Summary:

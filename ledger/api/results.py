@@ -8,6 +8,7 @@ from typing import Literal
 
 from ledger.model.events import Event
 from ledger.model.records import Record
+from ledger.model.rejections import Rejection
 from ledger.model.verdicts import Verdict
 
 
@@ -49,6 +50,13 @@ class Shown(Record):
 @dataclass(slots=True)
 class Listing:
     records: list[Record]
+    total: int
+    degraded: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Rejections:
+    rejections: list[Rejection]
     total: int
     degraded: list[str] = field(default_factory=list)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ledger.config import Config
 from ledger.gate.citations import find_mentions
@@ -18,7 +18,11 @@ from ledger.search import Recalled, Search
 from ledger.store import Store, lookup
 from ledger.store.reader import Order, Where
 
+if TYPE_CHECKING:
+    from ledger.model.rejections import Rejection
+
 Names = str | Collection[str]
+_MOST_READ, _GIT_SECONDS = 1000, 10
 _DOCUMENTS = (".md", ".mdx", ".rst", ".adoc")
 
 
@@ -168,6 +172,31 @@ class Memory:
         where = Where(names(kind), names(status), tag=tag, paths=paths, retiring=retiring)
         found = self._shelf.store.reader.records(where, order, limit)
         return [record for record in found if not record.erased]
+
+    def ruled_out(self) -> "list[Rejection]":
+        """What records reject, forbid or retire. A check reads a thousand of each, the newest."""
+        return self._rejections
+
+    @cached_property
+    def _rejections(self) -> "list[Rejection]":
+        from ledger.gate.rejections import NOT_PLANNED, OWNERS_RULE, in_records
+
+        most = _MOST_READ if self._moment else None
+        found = self.records("decision", tag=OWNERS_RULE, order="newest", limit=most)
+        found += (decisions := self.records("decision", order="newest", limit=most))
+        if len(decisions) == most and self._moment and self._moment.point in PLAN_POINTS:
+            found += self.close_records(kind="decision").hits
+        found += self.records(retiring=True)
+        return in_records(
+            [*found, *self.records("task", tag=NOT_PLANNED, order="newest", limit=most)]
+        )
+
+    def removed_files(self) -> "list[Rejection]":
+        """Those that a commit removed on purpose, newest first."""
+        from ledger.gate.rejections import in_commits
+
+        seconds = min(self._moment.remaining / 2 if self._moment else math.inf, _GIT_SECONDS)
+        return in_commits(self.location, self._shelf.store.folder, seconds, self._degraded)
 
     def count(
         self,

@@ -22,6 +22,11 @@ HEDGES = words(
 )
 CONTRASTS = words("unlike versus vs avoids avoiding avoided")
 STAYING = words("stay stays stayed remain remains remained go goes")
+# Their object becomes a part of the project.
+ADOPTING = words(
+    "use add adopt introduce reintroduce install import depend rely bring pull switch migrate "
+    "implement build create write support suggest propose"
+)
 # Their object goes away.
 REMOVING = words(
     "remove delete drop retire purge rename replace strip uninstall eliminate reject abandon "

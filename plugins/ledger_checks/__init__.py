@@ -15,6 +15,7 @@ _CHECKS = (
     "personal_facts",
     "related_records",
     "retired_names",
+    "ruled_out",
     "stale_citations",
 )
 __plugin_package__ = {name: name for name in _CHECKS}

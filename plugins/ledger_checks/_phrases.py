@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from ledger import Record
 from ledger.model.framing import quoted
+from ledger.model.ids import id_key
+from ledger.model.records import SUPERSEDES
 from ledger.model.standing import live_status
 
 _TITLE, _REASON, _EXCERPT = 80, 140, 110
@@ -30,3 +32,8 @@ def status_facts(record: Record, chain: Sequence[Record] = ()) -> str:
     if record.reason:
         facts += f" (reason: {quoted(record.reason, _REASON)})"
     return facts
+
+
+def is_overruled_by(subject: Record | None, record: Record) -> bool:
+    links = [link for link in subject.links if link.type == SUPERSEDES] if subject else []
+    return any(link.uid == record.uid or id_key(link.id) == id_key(record.id) for link in links)

@@ -6,15 +6,13 @@ from dataclasses import dataclass
 
 from ledger import Hit, Memory, Moment, Notice, Record, Section
 from ledger.model.framing import quoted
-from ledger.model.ids import id_key
-from ledger.model.records import SUPERSEDES
 from ledger.model.times import day
 from ledger.model.verdicts import Remark
 from ledger.text.common_words import COMMON_WORDS, EMPTY_WORDS
 from ledger.text.document import document_of
 from ledger.text.lexicon import words
 from ledger.text.names import Occurrence, may_be_in, occurrences, parts_of, spellings
-from ledger_checks._phrases import excerpt, named
+from ledger_checks._phrases import excerpt, is_overruled_by, named
 from ledger_checks.retired_names.rebuilds import rebuilt
 
 _PLAIN_WORDS = re.compile(r"[^\W\d_][^\W\d_A-Z]*(?:[ -][^\W\d_][^\W\d_A-Z]*)*")
@@ -42,7 +40,7 @@ def retired_names(moment: Moment, memory: Memory, retiring: list[Record]) -> lis
         uses = [use for name in names if (use := _first_use(moment, memory, record, name))]
         if not uses and record.uid not in cited and (found_again := rebuilt(record, moment.text)):
             uses = [_Use(record, *found_again, is_certain=True)]
-        if uses and not _is_overruled_by(moment.subject, record):
+        if uses and not is_overruled_by(moment.subject, record):
             found.append(sorted(uses, key=lambda use: not use.is_certain))
     certain = [uses for uses in found if uses[0].is_certain]
     ordinary = [
@@ -52,11 +50,6 @@ def retired_names(moment: Moment, memory: Memory, retiring: list[Record]) -> lis
     hits = [Hit.of(uses[0].record, why=f"retires {uses[0].name}") for uses in told]
     section = Section("Retired", hits, priority=42, omitted=len(ordinary[_ORDINARY_SHOWN:]))
     return [*map(_notice, told), section]
-
-
-def _is_overruled_by(subject: Record | None, record: Record) -> bool:
-    links = [link for link in subject.links if link.type == SUPERSEDES] if subject else []
-    return any(link.uid == record.uid or id_key(link.id) == id_key(record.id) for link in links)
 
 
 def _first_use(moment: Moment, memory: Memory, record: Record, name: str) -> _Use | None:
