@@ -49,7 +49,7 @@ class DecisionRecords:
         *NOT_INSTRUCTIONS,
     )
     settings = (".adr-dir",)
-    version = 2
+    version = 3
 
     def patterns_from(self, settings: SourceFile) -> list[str]:
         return [f"{detection.folder_named_by(settings)}/*.{each}" for each in ("md", "adoc", "rst")]
@@ -61,6 +61,7 @@ class DecisionRecords:
     def parse(self, file: SourceFile) -> Iterator[Parsed]:
         from ledger_sources.adr.record_files import read_record
         from ledger_sources.adr.registers import read_register
+        from ledger_sources.adr.ruled_out import note_ruled_out
         from ledger_sources.documents.sections import unread_parts
 
         if role := detection.role_of(file):
@@ -79,6 +80,7 @@ class DecisionRecords:
             if draft.status == UNKNOWN and draft.raw_status:
                 message = f"The status {draft.raw_status[:60]!r} is not one that the ledger knows."
                 yield SourceWarning(message, draft.line)
+            note_ruled_out(draft, page)
             yield draft
         if drafts:
             yield from unread_parts(file, drafts, warn=True)
