@@ -52,7 +52,7 @@ REPORTS = (
     r"|is that)\b"
 )
 _ANY_VERB = r"(?!(?:is|was|as|needs?|lives?|uses|takes|\w+ss)\b)\w+s\b"
-_OPENS = r"(?:^|(?<=[,;:(—–])|\b(?:and|but|so|that|because|since|as|though|also) )\W*"
+_OPENS = r"(?:^|(?<=[,;:(—–])|\b(?:and|but|so|that|because|since|as|though|also) )\W{0,12}"
 _TOLD = r"(?:told me|said|mentioned|noted|shared|explained|described|indicated|stated|gave me)"
 _SETTLED = r"(?:discussed|agreed|decided|noted|established|recorded|talked about|settled on)"
 _AGREED = rf"(?:{_SETTLED}|chose|picked|landed on|went with|opted for|wanted|planned|asked for)"

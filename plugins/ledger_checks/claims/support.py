@@ -50,7 +50,7 @@ def unsupported(claims: list[Claim], moment: Moment, memory: Memory) -> Iterator
 def _without_ids(text: str, memory: Memory) -> str:
     """The citation check answers for ids, and an address is no claim."""
     spans = [(each.start, each.end) for each in memory.mentions]
-    spans += [each.span() for each in re.finditer(rf"\w+://\S+|{TRACKER_ID}", text)]
+    spans += [each.span() for each in re.finditer(rf"\b\w+://\S+|{TRACKER_ID}", text)]
     letters = list(text)
     for start, end in spans:
         letters[start:end] = "·" * (end - start)
