@@ -1,8 +1,9 @@
-"""Lays out a record's neighbours: what it stands on to the left, what came of it to the right."""
+"""A record's neighbours. Every arrow runs from the earlier to the later, and reads that way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ledger import Memory, Record
+from ledger.api.past_states import state_at
 from ledger.model.records import (
     PARENT,
     PARTLY_SUPERSEDED_BY,
@@ -11,91 +12,99 @@ from ledger.model.records import (
     SUPERSEDES,
 )
 
-NODE_WIDTH, NODE_HEIGHT = 230, 50
-_COLUMN_GAP, _ROW_GAP = 156, 14
-_DRAWN_PER_SIDE = 10
-# What a link is called from its far end.
-_FROM_THE_OTHER_SIDE = {
+_DRAWN_PER_SIDE = 8
+_LISTED = 200
+# A link points back at the earlier record. This is its name from there.
+_FORWARDS = {
     PARENT: "spawned",
     SUPERSEDES: "superseded by",
     PARTLY_SUPERSEDES: "partly replaced by",
     "discovered-from": "spawned",
     "depends-on": "needed by",
+    "blocked-by": "blocks",
 }
-_TOWARDS_THE_LATER = (SUPERSEDED_BY, PARTLY_SUPERSEDED_BY)
+# These point at the later record.
+_ONWARDS = {
+    SUPERSEDED_BY: "superseded by",
+    PARTLY_SUPERSEDED_BY: "partly replaced by",
+    "blocks": "blocks",
+}
 
-Side = dict[str, tuple[str, Record]]
-"""Uid to the relation's name and the record."""
-
-
-@dataclass(slots=True, frozen=True)
-class Node:
-    record: Record
-    x: int
-    y: int
-    relation: str = ""
-    curve: str = ""
-    """An SVG path to the record in the middle."""
-    label_x: int = 0
+Neighbour = tuple[str, Record]
+"""The label of its arrow, and the record."""
 
 
-@dataclass(slots=True, frozen=True)
+@dataclass(slots=True)
+class Side:
+    drawn: list[Neighbour] = field(default_factory=list)
+    listed: list[Neighbour] = field(default_factory=list)
+    unlisted: int = 0
+
+    def add(self, neighbour: Neighbour) -> None:
+        if len(self.drawn) < _DRAWN_PER_SIDE:
+            self.drawn.append(neighbour)
+        elif len(self.listed) < _LISTED:
+            self.listed.append(neighbour)
+        else:
+            self.unlisted += 1
+
+
+@dataclass(slots=True)
 class Graph:
-    centre: Node
-    nodes: list[Node]
-    undrawn: list[tuple[str, Record]]
-    width: int
-    height: int
+    earlier: Side = field(default_factory=Side)
+    later: Side = field(default_factory=Side)
 
 
-def graph_of(record: Record, memory: Memory) -> Graph:
-    earlier, later = _neighbours(record, memory)
-    left, right = ([*side.values()][:_DRAWN_PER_SIDE] for side in (earlier, later))
-    step, row = NODE_WIDTH + _COLUMN_GAP, NODE_HEIGHT + _ROW_GAP
-    height = max(len(left), len(right), 1) * row - _ROW_GAP
-    centre = Node(record, step if left else 0, (height - NODE_HEIGHT) // 2)
-    nodes = []
-    for side, x in ((left, 0), (right, centre.x + step)):
-        top = (height - len(side) * row + _ROW_GAP) // 2
-        for index, (relation, other) in enumerate(side):
-            nodes.append(_node(other, relation, x, top + index * row, centre))
-    undrawn = [each for side in (earlier, later) for each in [*side.values()][_DRAWN_PER_SIDE:]]
-    return Graph(centre, nodes, undrawn, centre.x + NODE_WIDTH + (step if right else 0), height)
+def graph_of(record: Record, memory: Memory, moment: str | None = None) -> Graph:
+    """With `moment`, `record` is as it stood then, and so is all that is drawn."""
+    graph, placed = Graph(), {record.uid}
 
+    def as_then(other: Record | None) -> Record | None:
+        if not (other and moment):
+            return other
+        return then[0] if (then := state_at(memory, other, moment)) else None
 
-def _node(record: Record, relation: str, x: int, y: int, centre: Node) -> Node:
-    to_the_left = x < centre.x
-    own, middle = (x + NODE_WIDTH, centre.x) if to_the_left else (x, centre.x + NODE_WIDTH)
-    own_y, middle_y = y + NODE_HEIGHT // 2, centre.y + NODE_HEIGHT // 2
-    # Level for most of its length, so that the label has a line to sit on.
-    bend = middle + (own - middle) // 4
-    curve = f"M{own} {own_y} H{bend} C{middle} {own_y} {bend} {middle_y} {middle} {middle_y}"
-    return Node(record, x, y, relation, curve, (own + bend) // 2)
+    def place(side: Side, label: str, other: Record | None) -> None:
+        if other and other.uid not in placed:
+            placed.add(other.uid)
+            side.add((label, other))
 
+    def named(name: str, scope: str | None = record.scope) -> Record | None:
+        return as_then(memory.get(name, scope))
 
-def _neighbours(record: Record, memory: Memory) -> tuple[Side, Side]:
-    earlier: Side = {}
-    later: Side = {}
-
-    def place(side: Side, relation: str, other: Record | None) -> None:
-        if other and other.uid not in (record.uid, *earlier, *later):
-            side[other.uid] = (relation.replace("-", " "), other)
-
-    for index, successor in enumerate(memory.successors(record)):
-        how = "superseded by" if record.successors else "partly replaced by"
-        place(later, "and then by" if index else how, successor)
-    if record.parent:
-        place(earlier, "part of", memory.get(record.parent_uid or record.parent, record.scope))
+    for uid in record.successors:
+        place(graph.later, _ONWARDS[SUPERSEDED_BY], named(uid))
+    if record.parent or record.parent_uid:
+        place(graph.earlier, _FORWARDS[PARENT], named(record.parent_uid or record.parent or ""))
     for link in record.links:
-        side = later if link.type.endswith("-by") else earlier
-        place(side, link.type, memory.get(link.uid or link.id, record.scope))
-    for other in memory.referrers(record, *_TOWARDS_THE_LATER):
-        place(earlier, "supersedes", other)
-    for link_type, relation in _FROM_THE_OTHER_SIDE.items():
-        for other in memory.referrers(record, link_type):
-            place(later, relation, other)
-    for other in memory.referrers(record):
-        place(later, "linked from", other)
+        place(*_outwards(graph, link.type), named(link.uid or link.id))
+    for other in filter(None, map(as_then, memory.referrers(record))):
+        for link_type in _links_to(record, other, memory):
+            side, label = _outwards(graph, link_type)
+            place(graph.earlier if side is graph.later else graph.later, label, other)
+    if record.successors and not moment:
+        for successor in memory.successors(record)[1:][-1:]:
+            place(graph.later, "in the end by", successor)
     for mention in memory.mentions_in(f"{record.title}\n{record.text}", record.scope):
-        place(earlier, "cites", mention.record)
-    return earlier, later
+        place(graph.earlier, "cited by", as_then(mention.record))
+    return graph
+
+
+def _outwards(graph: Graph, link_type: str) -> tuple[Side, str]:
+    """The side on which a link's target stands, and the label of the arrow between them."""
+    if link_type in _ONWARDS:
+        return graph.later, _ONWARDS[link_type]
+    if link_type.endswith("-by") and link_type not in _FORWARDS:
+        return graph.later, link_type.replace("-", " ")
+    return graph.earlier, _FORWARDS.get(link_type, "linked from")
+
+
+def _links_to(record: Record, other: Record, memory: Memory) -> list[str]:
+    pointers = [(link.type, link.uid or link.id) for link in other.links]
+    pointers += [(PARENT, parent)] if (parent := other.parent_uid or other.parent) else []
+    return [
+        link_type
+        for link_type, name in pointers
+        if name in (record.uid, record.id)
+        or ((target := memory.get(name, other.scope)) and target.uid == record.uid)
+    ]

@@ -45,7 +45,10 @@ class Guard(BaseHTTPMiddleware):
         if token_in_address:
             return None
         if not self._is_token(request.cookies.get(self._cookie)):
-            return "The token is missing or wrong. Open the address that `ledger ui` printed."
+            return (
+                "This page has no key, or one from before the server was restarted. "
+                "Open the address that `ledger ui` printed."
+            )
         # A page on another local port is sent the cookie too, and only its Origin gives it away.
         if origin is None and request.method not in ("GET", "HEAD"):
             return "A change must come from this page."

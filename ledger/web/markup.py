@@ -10,11 +10,12 @@ from markupsafe import Markup, escape
 from ledger import Record
 from ledger.model.framing import printable
 from ledger.model.standing import live_status, standing_of
-from ledger.model.verdicts import Mention
 from ledger.search.terms import terms
+from ledger.web import wording
 
 _LARGEST_RENDERED = 300_000
 _OUTSIDE = ("https://", "http://", "mailto:")
+_CODE = Markup("<code>{}</code>")
 _WORD = re.compile(r"\w+(?:[-./]\w+)*")
 
 
@@ -37,31 +38,39 @@ def _name_images(state: StateCore) -> None:
                 token.type, token.content = "text", f"[image: {token.content or 'untitled'}]"
 
 
+def _keep_dunder_names(state: StateCore) -> None:
+    """In a programmer's notes, `__init__` is a name far more often than a word in bold."""
+    for block in state.tokens:
+        tokens = block.children or []
+        for opening, word, closing in zip(tokens, tokens[1:], tokens[2:], strict=False):
+            is_name = re.fullmatch(r"[a-z_]+", word.content) and closing.type == "strong_close"
+            if opening.type == "strong_open" and opening.markup == "__" and is_name:
+                opening.type = closing.type = "text"
+                opening.content = closing.content = "__"
+
+
 _MARKDOWN = MarkdownIt("js-default", {"html": False})
+_MARKDOWN.core.ruler.push("keep_dunder_names", _keep_dunder_names)
 _MARKDOWN.core.ruler.push("name_images", _name_images)
 _MARKDOWN.core.ruler.push("unlink_relative", _unlink_relative)
 
 
-def markdown(text: str, keep_lines: bool = False) -> Markup:
-    """`keep_lines` is for a scanner's message, which is a form rather than wrapped prose."""
+def markdown(text: str) -> Markup:
     if len(text) > _LARGEST_RENDERED:
-        return Markup("<pre>{}</pre>").format(printable(text))
-    html = _MARKDOWN.render(printable(text))
-    return (
-        Markup('<div class="lines">{}</div>').format(Markup(html)) if keep_lines else Markup(html)
-    )
+        return as_written(text)
+    return Markup(_MARKDOWN.render(printable(text)))
 
 
 def status_of(record: Record) -> str:
     """In words, all that the badge's colour says."""
     is_partly = standing_of(record) == "partly-superseded"
-    return live_status(record) + ", partly superseded" * is_partly
+    return wording.status(live_status(record)) + ", partly superseded" * is_partly
 
 
 def highlighted(text: str, query: str) -> Markup:
     """With the words marked that the search would match, in whatever form they take."""
     wanted = set(terms(query))
-    return _with_spans(
+    return with_spans(
         text,
         (
             (*word.span(), Markup("<mark>{}</mark>").format(word[0]))
@@ -71,20 +80,26 @@ def highlighted(text: str, query: str) -> Markup:
     )
 
 
-def with_citations(text: str, mentions: Iterable[Mention]) -> Markup:
-    return _with_spans(text, ((each.start, each.end, _citation(text, each)) for each in mentions))
+def with_code(message: str) -> Markup:
+    """One of the ledger's own messages, in which backticks mark a command or a name."""
+    text = printable(message)
+    spans = re.finditer(r"`([^`\n]+)`", text)
+    return with_spans(text, ((*each.span(), _CODE.format(each[1])) for each in spans))
 
 
-def _citation(text: str, mention: Mention) -> Markup:
-    record, standing = mention.record, mention.citation.standing
-    name = text[mention.start : mention.end]
-    if record:
-        name = Markup('<a href="/records/{}">{}</a>').format(record.uid, name)
-    status = status_of(record) if record else standing
-    return Markup('<mark class="{}">{} <small>{}</small></mark>').format(standing, name, status)
+def as_written(text: object) -> Markup:
+    """Code, or a scanner's message: no character of it is markup, and its lines stay."""
+    return Markup('<pre class="written">\n{}</pre>').format(printable(str(text)).strip("\n"))
 
 
-def _with_spans(text: str, spans: Iterable[tuple[int, int, Markup]]) -> Markup:
+def outside_link(address: object) -> Markup:
+    text = printable(str(address))
+    if not text.lower().startswith(("https://", "http://")):
+        return escape(text)
+    return Markup('<a href="{0}" rel="noreferrer noopener" target="_blank">{0}</a>').format(text)
+
+
+def with_spans(text: str, spans: Iterable[tuple[int, int, Markup]]) -> Markup:
     parts, done = [], 0
     for start, end, html in spans:
         parts += [escape(text[done:start]), html]

@@ -5,7 +5,7 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import uvicorn
 
@@ -26,12 +26,11 @@ def serve(ledger: Ledger, port: int, announce: Callable[[str], None]) -> None:
             f"Cannot listen on port {port}: {error.strerror}.", "Leave out --port to take any."
         ) from error
     token, port = secrets.token_urlsafe(32), listener.getsockname()[1]
+    app = build_app(ledger, token, port)
     # No access log: it would print the token.
-    config = uvicorn.Config(
-        build_app(ledger, token, port), log_level="warning", access_log=False, ws="none"
-    )
+    config = uvicorn.Config(app, log_level="warning", access_log=False, ws="none")
     # uvicorn passes the signal on once it has stopped, and the ledger must still be closed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with listener, suppress(KeyboardInterrupt):
+    with listener, closing(app.state.site), suppress(KeyboardInterrupt):
         announce(f"http://{LOOPBACK}:{port}/?token={token}")
         uvicorn.Server(config).run(sockets=[listener])

@@ -1,17 +1,21 @@
 import os
 import shutil
+import socket
 import subprocess
-from contextlib import contextmanager
+import threading
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 import pytest
+import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
+from ledger.web.routes import build_app
 from tests.support import LEDGER
 
 
 @dataclass
-class Site:
+class Served:
     url: str
 
     @property
@@ -31,12 +35,14 @@ def browser():
 
 @pytest.fixture
 def serving(project):
+    """The real command, in a process of its own."""
+
     @contextmanager
     def serve(*arguments):
         command = [*LEDGER, *arguments, "--no-browser"]
         with subprocess.Popen(command, cwd=project.root, stdout=subprocess.PIPE, text=True) as ui:
             try:
-                yield Site(ui.stdout.readline().strip())
+                yield Served(ui.stdout.readline().strip())
             finally:
                 ui.terminate()
 
@@ -44,10 +50,19 @@ def serving(project):
 
 
 @pytest.fixture
-def site(ledger, serving):
+def site(project, ledger):
+    """The same server in a thread, which starts sooner."""
     ledger.init()
-    with serving("ui") as started:
-        yield started
+    with socket.create_server(("127.0.0.1", 0)) as listener, project.open() as served:
+        port = listener.getsockname()[1]
+        app = build_app(served, "key", port)
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none", lifespan="off"))
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        with closing(app.state.site):
+            yield Served(f"http://127.0.0.1:{port}/?token=key")
+            server.should_exit = True
+            thread.join()
 
 
 @pytest.fixture
@@ -59,6 +74,13 @@ def page(browser):
     opened.on("pageerror", faults.append)
     opened.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
     opened.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
+    opened.on("response", lambda answer: answer.status != 500 or faults.append(answer.url))
     yield opened
     context.close()
     assert faults == []
+
+
+@pytest.fixture
+def visit(site, page):
+    page.request.get(site.base + "/static/icon.svg?token=key")
+    return lambda path: page.goto(site.base + path)

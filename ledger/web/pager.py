@@ -31,6 +31,20 @@ def offset_of(number: int) -> int:
     return (number - 1) * PAGE_SIZE
 
 
+def last_number(total: int) -> int:
+    return max(total - 1, 0) // PAGE_SIZE + 1
+
+
+def number_within(request: Request, total: int, name: str = "page") -> int:
+    """Once the last page has been emptied, the one before it is the last."""
+    return min(number_in(request, name) or 1, last_number(total))
+
+
+def page_of(request: Request, items: list[Item], name: str = "page") -> Page[Item]:
+    number = number_within(request, len(items), name)
+    return Page(items[offset_of(number) :][:PAGE_SIZE], number, len(items))
+
+
 def number_in(request: Request, name: str) -> int | None:
     given = request.query_params.get(name)
     if not given:

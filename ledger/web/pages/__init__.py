@@ -1,0 +1,1 @@
+"""A module for each page. What changes something is in `ledger.web.actions`."""

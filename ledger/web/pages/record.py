@@ -1,0 +1,45 @@
+"""One record, now or as it stood on a date."""
+
+from urllib.parse import urlencode
+
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+
+from ledger.errors import AmbiguousId, UnknownRecord
+from ledger.model import times
+from ledger.web.entries import Entries
+from ledger.web.graph import graph_of
+from ledger.web.pager import PAGE_SIZE, Page, number_within, offset_of
+from ledger.web.renderer import page
+from ledger.web.site import ledger_of
+from ledger.web.status_lines import places_to_edit
+
+
+def show(request: Request) -> Response:
+    ledger, record_id = ledger_of(request), request.path_params["id"]
+    try:
+        now = shown = ledger.show(record_id)
+    except AmbiguousId:
+        return RedirectResponse(f"/search?{urlencode({'q': record_id})}", 303)
+    as_of, too_early = request.query_params.get("as_of") or None, None
+    try:
+        shown = ledger.show(now.uid, as_of=as_of) if as_of else now
+    except UnknownRecord:
+        as_of, too_early = None, as_of
+    holder = ledger if ledger.memory.get(now.uid) else ledger.personal
+    number, entries = number_within(request, len(shown.history)), Entries(holder)
+    events = shown.history[::-1][offset_of(number) :][:PAGE_SIZE]
+    # Dated by when things happened, rather than when they were read.
+    history = [entries.of_event(each, each.occurred_at) for each in events]
+    return page(
+        request,
+        "record",
+        record=shown,
+        now=now,
+        as_of=as_of,
+        too_early=too_early,
+        degraded=now.degraded,
+        places=places_to_edit(ledger, [now]),
+        graph=graph_of(shown, holder.memory, times.end_of(as_of) if as_of else None),
+        history=Page(history, number, len(shown.history)),
+    )

@@ -1,0 +1,113 @@
+"""The ledger's own terms, in the words that the page uses for them."""
+
+from ledger import Event, LedgerError
+from ledger.errors import StoreError
+
+_NOUNS = {"followup": "follow-up", "journal": "note"}
+_POINTS = {
+    "session-start": "A session started",
+    "prompt": "A prompt was sent",
+    "plan-draft": "A plan was being drafted",
+    "plan": "A plan was checked",
+    "ratify": "A decision was checked",
+    "dispatch": "An agent was briefed",
+    "answer": "An answer was checked",
+    "tool-error": "A tool failed",
+    "file-edit": "A file was being edited",
+    "session-end": "A session ended",
+}
+_VERBS = {
+    "revised": "edited",
+    "transitioned": "changed status",
+    "linked": "linked to its successor",
+    "salvaged": "recovered from a damaged store",
+    "moved": "moved in its file",
+    "merged": "reached the default branch",
+    "vanished": "left its file",
+    "reappeared": "came back to its file",
+    "released": "no longer follows a file",
+    "presented": "checked",
+    "ratified": "accepted",
+    "held": "held back",
+    "sighted": "reported again",
+}
+_EVENTS = {
+    "ledger.created": "The ledger was created",
+    "ledger.lost": "An event was lost to damage",
+    "source.added": "A source is now followed",
+    "source.forgotten": "A source is no longer followed",
+    "branch.diverged": "A side branch changed a source",
+    "branch.ended": "A side branch was merged or deleted",
+    "history.read": "New commits were read",
+    "scan.imported": "A scanner's report was read",
+    "notice.muted": "A warning was marked wrong",
+    "notice.unmuted": "A warning was unmuted",
+}
+_CODES = {
+    "stale-citation": "Relies on a closed or replaced record",
+    "unread-record": "Close to a record that was not read",
+    "retired-name": "Uses a retired name",
+    "ruled-out": "Proposes what was ruled out",
+    "open-followup": "An open follow-up bears on it",
+    "open-finding": "An open finding bears on it",
+    "untracked-id": "Not checked",
+    "unknown-id": "No such record",
+    "ambiguous-id": "Several records have this id",
+    "missing-path": "A file is missing",
+    "missing-symbol": "A name is gone from the code",
+    "changed-path": "A file has changed",
+    "unknown-commit": "No such commit",
+    "unsupported-claim": "Claims more than memory holds",
+    "false-continuity": "Claims a conversation that never was",
+    "edit-source": "Its file must be edited",
+}
+BUTTONS = {
+    "open": "Confirm",
+    "resolved": "Resolve",
+    "dismissed": "Dismiss",
+    "done": "Done",
+    "dropped": "Drop",
+    "settled": "Settle",
+    "moot": "Moot",
+    "rejected": "Reject",
+}
+# The statuses that the page offers for what is not closed yet.
+OUTCOMES = {
+    "finding": ("resolved", "dismissed"),
+    "followup": ("done", "dropped"),
+    "incident": ("settled", "moot"),
+    "decision": ("rejected",),
+}
+
+
+def noun(kind: str, count: int = 1) -> str:
+    return _NOUNS.get(kind, kind) + ("" if count == 1 else "s")
+
+
+def counted(count: int, kind: str) -> str:
+    return f"{count:,} {noun(kind, count)}"
+
+
+def status(name: str) -> str:
+    return name.replace("in_progress", "in progress")
+
+
+def point(name: str) -> str:
+    return _POINTS.get(name) or name.replace("-", " ").capitalize()
+
+
+def code(name: str) -> str:
+    return _CODES.get(name) or name.replace("-", " ").capitalize()
+
+
+def happening(event: Event) -> str:
+    if event.type == "decision.ratified" and "status" not in event.data:
+        return _POINTS["ratify"]
+    verb = _VERBS.get(event.verb, event.verb)
+    return _EVENTS.get(event.type) or f"{noun(event.noun).capitalize()} {verb}"
+
+
+def explanation(error: LedgerError) -> str:
+    """Without advice that is only of use on the command line."""
+    is_for_a_shell = "--" in error.hint or "`ledger" in error.hint
+    return error.cause if is_for_a_shell and not isinstance(error, StoreError) else str(error)
