@@ -101,7 +101,7 @@ def _preview(parts: Parts, folder: SharedFolder, findings: bool | None) -> Shari
 def _is_ignored(folder: SharedFolder) -> bool:
     ignored = ("ls-files", "--others", "--ignored", "--exclude-standard", "--", folder.key)
     return any(
-        name.endswith((b".jsonl", b"README.md"))
+        name.endswith((b".jsonl", b"README"))
         for name in (run_git(folder.location.root, *ignored) or b"").splitlines()
     )
 

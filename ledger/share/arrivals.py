@@ -1,6 +1,5 @@
 """Appends received changes in one transaction, each once, or says what each must wait for."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -20,9 +19,10 @@ from ledger.share.change import (
     Values,
     derived_id,
 )
-from ledger.share.folder import SharedFolder, tag_of
+from ledger.share.folder import SharedFolder
 from ledger.share.handles import Handles, id_in, is_from_file
 from ledger.share.merge import OVERRULED, Merged
+from ledger.share.short_ids import ShortIds, tagged_id, writer_of
 from ledger.store import Store
 from ledger.store.keys import reference_key
 from ledger.store.transaction import Transaction
@@ -55,8 +55,7 @@ class Arrivals:
         for uid in self._records:
             self._merged[uid] = Merged()
             list(self._merged[uid].replay(reader.log.of_record(uid)))
-        keys = (reference_key(name) for each in changes for name in _names_in(each))
-        self._holders = {key: found[0].uid for key, found in reader.with_keys(keys).items()}
+        self._ids = ShortIds(reader, changes)
         self._changed: set[str] = set()
         self.report = ImportReport()
         self.erased: list[Record] = []
@@ -99,7 +98,7 @@ class Arrivals:
             "kind": change.kind,
             "id": self._free_id(change),
             "aliases": [
-                each for each in change.values.get("aliases", ()) if self._claim(each, uid)
+                each for each in change.values.get("aliases", ()) if self._ids.claim(each, uid)
             ],
             "links": [Link(**each) for each in change.values.get("links", ())],
             "unmerged_on": branch,
@@ -136,7 +135,7 @@ class Arrivals:
                 del won["status_at"]
         if won and branch and not record.mirrored:
             won["unmerged_on"] = branch
-        if change.name and not record.mirrored and self._claim(change.name, record.uid):
+        if change.name and not record.mirrored and self._ids.claim(change.name, record.uid):
             won["aliases"] = [*record.aliases, change.name]
         (data, body), (lost_data, lost_body) = _split(won), _split(lost)
         shared = _provenance(change, branch) | ({OVERRULED: lost_data} if lost_data else {})
@@ -220,12 +219,12 @@ class Arrivals:
     def _free_id(self, change: Change) -> str:
         """An id that is in use here keeps its meaning, so the newcomer takes its writer's tag."""
         uid, wanted = change.record, change.values.get("id")
-        if wanted is None or self._claim(wanted, uid):
+        if wanted is None or self._ids.claim(wanted, uid):
             return wanted or uid
         self.has_clashed = True
         self._tag_holder(wanted)
         tagged = tagged_id(wanted, change.writer)
-        given = tagged if self._claim(tagged, uid) else uid
+        given = tagged if self._ids.claim(tagged, uid) else uid
         self.report.warnings.append(
             f"{wanted} is another record here, so the {wanted} from {change.machine} is {given}."
         )
@@ -233,36 +232,13 @@ class Arrivals:
 
     def _tag_holder(self, record_id: str) -> None:
         """So that the name which other machines give this one works here too."""
-        uid = self._holders[reference_key(record_id)]
+        uid = self._ids.holder_of(record_id) or ""
         holder = self._records.get(uid) or self._transaction.reader.stored([uid])[uid]
         if holder.erased or is_from_file(holder):
             return
-        first = self._transaction.reader.log.of_record(uid)[0].data.get(SHARED)
-        writer = first["writer"] if first else self._folder.writer(self._reader.log.ledger_id)
-        tagged = tagged_id(holder.id, writer)
-        if not self._reader.with_keys([reference_key(tagged)]) and self._claim(tagged, uid):
+        tagged = tagged_id(holder.id, writer_of(self._transaction.reader, self._folder, uid))
+        if not self._reader.with_keys([reference_key(tagged)]) and self._ids.claim(tagged, uid):
             self._revise(holder, {"aliases": [*holder.aliases, tagged]}, Verb.LINKED)
-
-    def _claim(self, name: str, uid: str) -> bool:
-        """Whether that name was free. It no longer is."""
-        key = reference_key(name)
-        if key in self._holders:
-            return False
-        self._holders[key] = uid
-        return True
-
-
-def tagged_id(record_id: str, writer: str) -> str:
-    """`DEC-1` becomes `DEC-KQX-1`, and a name of words takes the tag at its end."""
-    if numbered := re.fullmatch(r"(.+)-(\d+)", record_id):
-        return f"{numbered[1]}-{tag_of(writer)}-{numbered[2]}"
-    return f"{record_id}-{tag_of(writer).lower()}"
-
-
-def _names_in(change: Change) -> list[str]:
-    own = change.values.get("id")
-    tagged = own and tagged_id(own, change.writer)
-    return [each for each in (own, tagged, change.name, *change.values.get("aliases", ())) if each]
 
 
 def _needs_trust(record: Record | None, values: Values) -> bool:
@@ -290,4 +266,5 @@ def _event_id(change: Change, uid: str) -> str:
 def _provenance(change: Change, branch: str | None) -> Values:
     known = {"id": change.id, "stamp": change.stamp, "writer": change.writer}
     optional = {"machine": change.machine, "closes": change.closes, "branch": branch}
+    optional["record"] = None if is_uid(change.record) else change.record
     return known | {name: value for name, value in optional.items() if value}

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 
 from ledger.errors import StoreUnavailable, UnreadableSource
@@ -16,10 +17,11 @@ from ledger.location import locate, other_worktrees
 from ledger.model import times
 from ledger.model.catalogue import Verb
 from ledger.model.events import Actor
+from ledger.model.evolve import evolve
 from ledger.model.records import Record
 from ledger.share import file_format
 from ledger.share.bookmark import FolderBookmark, OutboxBookmark
-from ledger.share.change import Change, derived_id
+from ledger.share.change import SHARED, Change, derived_id
 from ledger.share.folder import SharedFolder
 from ledger.share.handles import handle_of, is_from_file
 from ledger.share.outbox import Outbox
@@ -80,7 +82,8 @@ class Publisher:
     def erase(self, records: Iterable[Record], actor: Actor, *, is_new: bool) -> None:
         """Blanks their text, and tells the other machines unless a file here already does."""
         # An erased record that came from a file no longer has the words of its handle.
-        named = {handle_of(each): each for each in records if is_new or not is_from_file(each)}
+        records = [each for each in records if is_new or not is_from_file(each)]
+        named = {handle: each for each in records for handle in self._every_handle(each)}
         texts, mentioned, announced = [], set[str](), set[str]()
         for name in self._folder.listing() if named else ():
             path = self._folder.path / name
@@ -106,6 +109,15 @@ class Publisher:
                 _write_for_all(path, content)
             self._bookmark.may_repeat = False
             self.seal()
+
+    def _every_handle(self, record: Record) -> set[str]:
+        """One from a file has had another each time that it was reworded or moved."""
+        if not is_from_file(record):
+            return {record.uid}
+        history = self._reader.log.of_record(record.uid)
+        states = accumulate(history[1:], evolve, initial=evolve(None, history[0]))
+        given = (event.data[SHARED].get("record") for event in history if SHARED in event.data)
+        return {*map(handle_of, states), *filter(None, given)}
 
     @cached_property
     def present(self) -> set[str]:

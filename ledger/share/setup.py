@@ -18,7 +18,7 @@ from ledger.share.folder import (
     write_state,
 )
 
-_README = b"""# Shared memory
+_README = b"""Shared memory
 
 Recall Ledger keeps here what people and agents recorded, so that every clone has the same memory.
 Keep these files with the project. Do not edit or delete them: `ledger set` changes a record, and
@@ -45,10 +45,10 @@ def chosen_folder(location: Location, config: Config, given: Path | None) -> Sha
 
 
 def turn_on(folder: SharedFolder, ledger_id: str, findings: bool | None) -> None:
-    location, readme = folder.location, folder.path / "README.md"
+    location, readme = folder.location, folder.path / "README"
     choice = {"folder" if folder.in_project else "outside": folder.name}
     is_begun = folder.listing() or (
-        readme.is_file() and readme.read_bytes().startswith(_README[:15])
+        readme.is_file() and readme.read_bytes().startswith(_README[:13])
     )
     if not is_begun or folder.choice.get("founder") == folder.writer(ledger_id):
         choice["founder"] = folder.writer(ledger_id)

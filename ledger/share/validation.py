@@ -17,7 +17,9 @@ from ledger.store.limits import check_sizes
 
 _CHANGE_ID = re.compile(r"e[0-9a-f]{25}")
 _WRITER = re.compile(r"[a-z]{3}[0-9a-f]{8}")
-_FILE_HANDLE = re.compile(rf"(?:{'|'.join(kinds.KINDS)})(?:#[0-9a-f]{{24}}|@[^@]*@.+)")
+_FILE_HANDLE = re.compile(
+    rf"(?:{'|'.join(kinds.KINDS)})(?:#[0-9a-f]{{24}}|@[^@]*@.+)~[0-9a-f]{{8}}"
+)
 _LAST_YEAR = "9000"
 _DEEPEST_FIELD = 20
 

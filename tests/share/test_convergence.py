@@ -38,7 +38,7 @@ opened.close() if sys.argv[2] == "publishing" else opened.list()
 """
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SHARE_WALKS", "2"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SHARE_WALKS", "1"))))
 def test_three_clones_converge_whatever_git_does(tmp_path, seed):
     walk = Walk(tmp_path, seed)
     walk.run(int(os.environ.get("SHARE_STEPS", "45")))

@@ -5,7 +5,16 @@ import json
 import pytest
 
 from ledger import Actor, InvalidInput, Link
-from tests.share.support import NOTE, call, clone, made_records, pull, shared_files, swap
+from tests.share.support import (
+    NOTE,
+    call,
+    clone,
+    made_records,
+    pull,
+    shared_files,
+    shared_text,
+    swap,
+)
 from tests.support import Project
 
 
@@ -57,12 +66,29 @@ def test_a_change_waits_for_the_file_that_it_is_about(first):
 
 def test_a_closed_followup_stays_closed_when_its_line_is_corrected(first):
     first.write("docs/journal/2026-12-29.md", NOTE.replace("staging", "stagng"))
-    call(first, "set", "FUP-1", "done")
+    call(first, "set", "FUP-1", "done", reason="Rotated on Monday")
     first.write("docs/journal/2026-12-29.md", NOTE)
     call(first, "sync")
     first.commit()
 
     assert [each.status for each in call(clone(first, "b"), "list", "followup").records] == ["done"]
+    call(first, "erase", "FUP-1")
+    assert "Monday" not in shared_text(first)
+
+
+def test_a_mute_reaches_the_right_one_of_two_records_with_one_id(first):
+    for name in ("old", "new"):
+        first.write_lines(f"{name}.jsonl", [{"kind": "task", "id": "CORE-1", "title": name}])
+    first.write(
+        ".ledger/config.toml", '[[sources]]\npath="old.jsonl"\n[[sources]]\npath="new.jsonl"'
+    )
+    [twin] = [each for each in call(first, "list", "task").records if each.title == "old"]
+    call(first, "mute", twin.uid)
+    first.commit()
+
+    tasks = call(clone(first, "second", trusted=True), "list", "task").records
+
+    assert {each.title: each.muted for each in tasks} == {"old": ["*"], "new": []}
 
 
 def test_ids_given_out_at_once_mean_one_thing_everywhere(first):
@@ -194,7 +220,7 @@ def test_a_late_check_says_what_is_not_read_yet(first):
 
     degraded = call(second, "check", "A plan.", seconds=0).degraded
 
-    assert "2 file(s) in .ledger/shared are not read yet: run `ledger sync`" in degraded
+    assert "1 file(s) in .ledger/shared are not read yet: run `ledger sync`" in degraded
     assert made_records(second) == made_records(first)
 
 
