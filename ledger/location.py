@@ -12,6 +12,7 @@ from ledger.files import private_folder, write_atomically
 SETTINGS_FOLDER = ".ledger"
 SHARED_FOLDER = f"{SETTINGS_FOLDER}/shared"
 DATABASE_FILE = "ledger.db"
+_HEAD_OF_A_REFTABLE = "ref: refs/heads/.invalid"
 _LONGEST_LINE = 65_536
 
 
@@ -45,7 +46,11 @@ class Location:
     def branch(self) -> str | None:
         """None outside git and on a detached head."""
         head = _first_line(f"{self.git_dir}{os.sep}HEAD") if self.git_dir else ""
-        return head.partition("ref: refs/heads/")[2] or None
+        if head == _HEAD_OF_A_REFTABLE:
+            from ledger.git import run_git
+
+            head = f"ref: {os.fsdecode(run_git(self.root, 'symbolic-ref', '-q', 'HEAD') or b'')}"
+        return head.strip().partition("ref: refs/heads/")[2] or None
 
 
 def locate(path: str | os.PathLike[str] = ".") -> Location:

@@ -1,6 +1,7 @@
 """Commits and the files in them. Each question is asked once, and only when it matters."""
 
 import os
+import re
 from collections.abc import Callable, Collection
 from datetime import UTC, datetime
 from enum import Enum
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from ledger.git.blobs import is_blob
 from ledger.git.refs import Refs
-from ledger.git.run import run_git
+from ledger.git.run import GitFault, git_fault, run_git
 from ledger.model.times import timestamp
 
 _MOST_NAMED_PATHS = 100
@@ -73,6 +74,38 @@ class History:
         local, *remote = self.refs.default_tips or [""]
         is_behind = remote and self.ancestry(local, remote[0]) is Ancestry.OLDER
         return remote[0] if is_behind else local or None
+
+    def fork_from(self, branch: str) -> str | None:
+        """The latest commit that this checkout has in common with that branch."""
+        head, tip = self.refs.head, self.refs.tip(branch)
+        return (self._ask("merge-base", head, tip) or None) if head and tip else None
+
+    def changed_between(self, one: str | None, other: str | None) -> set[str] | None:
+        """The paths that differ. None if that cannot be told."""
+        options = ("-r", "--name-only", "--no-renames", "-z")
+        listed = self.git("diff-tree", *options, one, other, "--") if one and other else None
+        return None if listed is None else set(os.fsdecode(listed).split("\0"))
+
+    def commits_on_default(self, path: str) -> list[str]:
+        """Those that have changed the file since this checkout's base, newest first."""
+        if not (self.base and self.default_tip) or self.base == self.default_tip:
+            return []
+        limit = ("rev-list", f"--max-count={_MOST_VERSIONS}", "--full-history")
+        return self._ask(*limit, f"{self.base}..{self.default_tip}", "--", path).split()
+
+    def new_name_of(self, branch: str, since: int = 0) -> str | None:
+        """What `git branch -m` has made of a branch, at that time or later."""
+        options = ("-g", "--branches", "--date=unix", "--format=%gd %gs")
+        for line in self._ask("log", *options, "--grep-reflog=^Branch: renamed").splitlines():
+            found = re.fullmatch(r"(\S+)@\{(\d+)\} Branch: renamed refs/heads/(\S+) to \S+", line)
+            if found and found[3] == branch and int(found[2]) >= since:
+                return found[1].removeprefix("refs/").removeprefix("heads/")
+        return None
+
+    @cached_property
+    def fault(self) -> GitFault | None:
+        """With one, every answer here is empty for that reason alone."""
+        return git_fault(self._root)
 
     def time_of(self, commit: str) -> int:
         return int(self._ask("log", "-1", "--format=%ct", commit, "--") or 0)

@@ -55,8 +55,16 @@ class Refs:
         if common is None or not branch.startswith(_DETACHED):
             return bool(self._value(_HEADS + branch))
         worktree = branch.partition(" in ")[2]
+        if self._tabled is not None:
+            name = f"worktrees/{worktree}/HEAD" if worktree else "main-worktree/HEAD"
+            root = self._location.root
+            is_there = run_git(root, "rev-parse", "--verify", "-q", name) is not None
+            return is_there and run_git(root, "symbolic-ref", "-q", name) is None
         head = _text((common / "worktrees" / worktree if worktree else common) / "HEAD")
         return bool(head) and not head.startswith("ref: ")
+
+    def tip(self, branch: str) -> str | None:
+        return self._commit(f"ref: {_HEADS}{branch}")
 
     def _tips(self, branch: str) -> list[str]:
         commits = (self._commit(f"ref: {folder}{branch}") for folder in (_HEADS, _ORIGIN))
@@ -95,7 +103,9 @@ class Refs:
         common, root = self._location.common_git_dir, self._location.root
         if common is None or not (common / "reftable").is_dir():
             return None
-        listed = run_git(root, "for-each-ref", "--format=%(refname) %(objectname) %(symref)")
+        listed = run_git(
+            root, "for-each-ref", "--format=%(refname) %(objectname) %(symref)", _HEADS, _ORIGIN
+        )
         rows = [line.split(" ") for line in os.fsdecode(listed or b"").splitlines()]
         refs = {name: f"ref: {target}" if target else commit for name, commit, target in rows}
         head = run_git(root, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD") or b""

@@ -35,6 +35,8 @@ if TYPE_CHECKING:
 
 __all__ = ["STANDARD_INPUT", "FoundScan", "Mirror", "Synced"]
 
+_GIT_SECONDS = 10.0
+
 
 class Mirror:
     def __init__(self, store: Store, location: Location, config: Config, plugins: Plugins) -> None:
@@ -47,6 +49,7 @@ class Mirror:
         synced: Synced[ImportReport | None]
         try:
             places, cache, changes = workspace.survey(with_documents=deadline == math.inf)
+            workspace.adopt_view(places, cache)
             if changes:
                 from ledger.mirror.sync.context import SyncContext
                 from ledger.mirror.sync.whole_pass import Sync
@@ -187,7 +190,14 @@ class Mirror:
 
     def branch_exists(self, name: str) -> bool:
         """Another machine's branch cannot be seen from here, so it is never taken for deleted."""
-        return self._workspace.store.is_team or self.refs.exists(name)
+        refs = self.refs
+        if self._workspace.store.is_team or refs.exists(name):
+            return True
+        from ledger.git.history import History
+
+        renamed = History(self.location.root, refs, lambda: _GIT_SECONDS).new_name_of(name)
+        # Under its new name this is the branch itself, which a scan here can speak for.
+        return renamed not in (None, refs.side_branch, refs.default)
 
     def placed(self, record: Record) -> Record:
         """With the line that it is on now. The log has the line that it last changed on."""

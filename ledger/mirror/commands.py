@@ -12,6 +12,7 @@ from ledger.mirror.cited_prefixes import unsourced_prefixes
 from ledger.mirror.diff.parsed_file import ParsedFile
 from ledger.mirror.diff.statements import Keys
 from ledger.mirror.diff.steps import releasing
+from ledger.mirror.disagreements import disagreements
 from ledger.mirror.reports import Discovery, Source, Sources, Trusted
 from ledger.mirror.scan.cache import STANDARD_INPUT, Cache
 from ledger.mirror.scan.discovery import ignored_sources
@@ -57,7 +58,7 @@ def initialise(workspace: Workspace, progress: Progress) -> Synced[Discovery]:
         for path in ignored_sources(places, context.formats, context.budget)
     ]
     unsourced = unsourced_prefixes(workspace.store.reader)
-    report.warnings += places.problems
+    report.warnings += [*places.problems, *cache.problems()]
     counting(report, visit_all(workspace))
     return context.result(Discovery.of(report, str(workspace.store.folder), [], unsourced))
 
@@ -69,7 +70,9 @@ def synchronise(
     context = SyncContext(workspace, places, cache, progress=progress, force=force)
     report = Sync(context, Request(thorough=True)).run(changes._replace(rescan=True))
     report.warnings += [*places.problems, *cache.problems()]
-    return context.result(counting(report, visit_all(workspace)))
+    counting(report, visit_all(workspace))
+    report.warnings += disagreements(workspace.store.reader, places, cache)
+    return context.result(report)
 
 
 def import_paths(

@@ -39,6 +39,8 @@ class Origin(TypedDict, total=False):
     """A follow-up's status before hand-offs stopped listing it, and its version after."""
     ticked: bool
     """Its file ticked it off."""
+    disagreement: str
+    """Never stored: the other status that it has in this checkout's file, or on another branch."""
     forgotten: bool
     """It is muted only because its source was forgotten."""
     stale: int

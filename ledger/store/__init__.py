@@ -13,6 +13,7 @@ from ledger.model.events import Actor, Event
 from ledger.store import folder as store_folder
 from ledger.store import format
 from ledger.store.backend import Backend, Connection, damaged
+from ledger.store.checkout_view import CheckoutView
 from ledger.store.head import Head, HeadFile, read_head, server_heads, write_head
 from ledger.store.reader import Reader
 from ledger.store.sqlite import SqliteBackend
@@ -41,6 +42,7 @@ class Store:
         """Given the ledger's id: what keeps new ids apart from other machines', if anything."""
         self.problems: list[str] = []
         """Faults that did not stop a write."""
+        self.view = CheckoutView()
         self._create_on_use = create and not url
         self._reader: Reader | None = None
         self._last_seen: Head | None = None
@@ -95,6 +97,7 @@ class Store:
         with self._opening:
             if self._reader is None or not self.backend.is_current(self._reader.connection):
                 self._reader = self._open()
+            self._reader.view = self.view
             return self._reader
 
     def reachable_reader(self, degraded: list[str]) -> Reader | None:

@@ -127,6 +127,11 @@ SOURCES = Sql(
     'AS anon_1 FROM hop WHERE hop.source IS NOT NULL) SELECT hop.source FROM hop WHERE hop.source '
     'IS NOT NULL',
 )
+SOURCES_CHANGED = Sql(
+    'SELECT records.source, records.changed FROM records WHERE records.changed > ?',
+    'after',
+)
+STATUSES_OF_UIDS = Sql('SELECT records.uid, records.status FROM records WHERE records.uid IN ({})')
 ANY_OF_SOURCE = Sql('SELECT 1 AS anon_1 FROM records WHERE records.source = ? LIMIT 1', 'source')
 RECORDS_OF_SOURCE = Sql(
     'SELECT records.state FROM records WHERE records.source = ? AND records.position > ? ORDER BY '
@@ -149,6 +154,7 @@ POSITIONS_WHERE = Sql('SELECT records.position FROM records WHERE {}')
 IS_ANY = Sql('1 = 1')
 IS_OF_KINDS = Sql('records.kind IN ({})')
 IS_IN_STATUSES = Sql('records.status IN ({})')
+IS_OF_UIDS = Sql('records.uid IN ({})')
 IS_OF_SEVERITIES = Sql('records.severity_rank IN ({})')
 IS_OF_SOURCES = Sql('records.source IN ({})')
 IS_CREATED_SINCE = Sql('records.created_at >= ?', 'since')

@@ -12,6 +12,7 @@ from ledger.model.kinds import severity_rank
 from ledger.model.records import SUPERSEDED_BY, Link, Record
 from ledger.store import compiled, keys
 from ledger.store.backend import Connection
+from ledger.store.checkout_view import CheckoutView
 from ledger.store.log import Log
 from ledger.store.sql import Sql
 
@@ -86,6 +87,8 @@ def _record(state: str) -> Record:
 class Reader:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
+        self.view = CheckoutView()
+        """It applies to all that is not read "as stored"."""
         self.log = Log(connection)
 
     def get(self, uid: str) -> Record | None:
@@ -93,7 +96,7 @@ class Reader:
 
     def get_many(self, uids: Iterable[str]) -> dict[str, Record]:
         found = self.stored(uids)
-        self.name_references(found.values())
+        self._present(found.values())
         return found
 
     def stored(self, uids: Iterable[str]) -> dict[str, Record]:
@@ -104,25 +107,38 @@ class Reader:
     def records(
         self, where: Where, order: Order = "oldest", limit: int | None = None, offset: int = 0
     ) -> list[Record]:
-        condition, parameters = where.sql()
+        condition, parameters = self._sql(where)
         sql = compiled.RECORDS_WHERE.format(condition, _ORDERS[order])
         parameters += [_NO_LIMIT if limit is None else limit, offset]
         return self._records(sql, parameters)
 
     def count(self, where: Where) -> int:
-        condition, parameters = where.sql()
+        condition, parameters = self._sql(where)
         sql = compiled.COUNT_WHERE.format(condition)
         return int(self.connection.execute(sql, parameters)[0][0])
 
     def positions(self, where: Where) -> set[int]:
-        condition, parameters = where.sql()
+        condition, parameters = self._sql(where)
         rows = self.connection.execute(compiled.POSITIONS_WHERE.format(condition), parameters)
         return {position for (position,) in rows}
 
     def counts(self) -> dict[tuple[str, str], int]:
         """By kind and status."""
         rows = self.connection.execute(compiled.COUNTS)
-        return {(kind, status): count for kind, status, count in rows}
+        counts = {(kind, status): count for kind, status, count in rows}
+        for record, stored in self._shown_otherwise():
+            counts[record.kind, stored] -= 1
+            counts[record.kind, record.status] = counts.get((record.kind, record.status), 0) + 1
+        return {key: count for key, count in counts.items() if count}
+
+    def statuses_of(self, uids: Iterable[str]) -> dict[str, str]:
+        """As stored."""
+        return dict(self.rows_in(compiled.STATUSES_OF_UIDS, uids))
+
+    def sources_changed_after(self, position: int) -> dict[str, int]:
+        """Each with the position of the last event of its records."""
+        rows = self.connection.execute(compiled.SOURCES_CHANGED, [position])
+        return dict(sorted(rows, key=lambda row: row[1]))
 
     def changed_between(
         self, after: int, up_to: int, limit: int, *, newest_first: bool = False
@@ -163,7 +179,10 @@ class Reader:
         for key, uid in rows:
             if uid in records:
                 found.setdefault(key, []).append(records[uid])
-        return {key: sorted(each, key=lambda one: one.position) for key, each in found.items()}
+        return {
+            key: self.view.meant(sorted(each, key=lambda one: one.position))
+            for key, each in found.items()
+        }
 
     def knows_prefix(self, prefix: str) -> bool:
         return bool(self.connection.execute(compiled.ANY_WITH_PREFIX, [prefix]))
@@ -213,9 +232,31 @@ class Reader:
                 stated = [link.id for link in record.links if link.type == SUPERSEDED_BY]
                 record.superseded_by = [ids.get(uid, uid) for uid in record.successors] or stated
 
+    def _present(self, records: Collection[Record]) -> None:
+        self.name_references(records)
+        for record in records if self.view.own else ():
+            self.view.adjust(record)
+
+    def _shown_otherwise(self) -> list[tuple[Record, str]]:
+        """The records that have another status in this checkout, each with its stored one."""
+        own = self.view.own
+        stored = self.statuses_of(own)
+        records = self.get_many(uid for uid, status in stored.items() if status != own.get(uid))
+        return [(each, stored[uid]) for uid, each in records.items() if each.status != stored[uid]]
+
+    def _sql(self, where: Where) -> tuple[str, list[Any]]:
+        if not (where.statuses and (adjusted := self._shown_otherwise())):
+            return where.sql()
+        condition, parameters = where._replace(statuses=()).sql()
+        others = [each.uid for each, _ in adjusted]
+        joining = [each.uid for each, _ in adjusted if each.status in where.statuses] or [""]
+        in_status, uids = compiled.IS_IN_STATUSES.among(where.statuses), compiled.IS_OF_UIDS
+        either = f"{in_status} AND NOT {uids.among(others)} OR {uids.among(joining)}"
+        return f"{condition} AND ({either})", [*parameters, *where.statuses, *others, *joining]
+
     def _records(self, sql: str, parameters: Sequence[Any]) -> list[Record]:
         records = [_record(state) for (state,) in self.connection.execute(sql, parameters)]
-        self.name_references(records)
+        self._present(records)
         return records
 
     def _streams(self, sql: str, value: str) -> list[Stream]:

@@ -22,6 +22,8 @@ class Ruling(NamedTuple):
     unmerged_on: str | None
     origin: dict[str, Any]
     status_only: bool = False
+    status: str | None = None
+    """In place of the one that the source states."""
 
 
 class Authority:
@@ -62,6 +64,19 @@ class Authority:
         """Whether the whole file is only what some earlier commit left here."""
         return self._rules is SIDE_BRANCH and self._file.is_as_at_base
 
+    @property
+    def is_edited(self) -> bool:
+        """Whether the file is not as the default branch had it when this checkout left it."""
+        return self._rules in (DEFAULT_BRANCH, SIDE_BRANCH) and not self._file.is_as_at_base
+
+    def is_own_change(self, statement: Statement) -> bool:
+        """Whether this side branch has itself given it its status."""
+        return self._rules is SIDE_BRANCH and Case(self._file, None, statement).changes_the_status()
+
+    def is_namesake(self, record: Record, statement: Statement) -> bool:
+        is_in_git = self._rules in (DEFAULT_BRANCH, SIDE_BRANCH)
+        return is_in_git and Case(self._file, record, statement).is_a_namesake()
+
     def has_seen(self, record: Record) -> bool:
         """Whether this checkout can have had the record, and so can have rewritten it."""
         if self._rules not in (DEFAULT_BRANCH, SIDE_BRANCH):
@@ -83,6 +98,10 @@ class Authority:
                 return self._labelled(case, status_only=action is Do.LABEL_STATUS)
             case Do.TAKE_STATUS:
                 return Ruling(case.label, {"by": self._checkout.clone}, status_only=True)
+            case Do.GIVE_BACK if default := case.default_says():
+                # With no content on record, the default branch's next reading restores its words.
+                origin = {"default": None}
+                return Ruling(None, origin, status_only=True, status=default.status)
             case Do.KEEP_LABEL:
                 return Ruling(case.label, {})
         return None
@@ -93,7 +112,9 @@ class Authority:
         return Ruling(None, {"commit": commit, "commit_time": at, "by": clone, "default": None})
 
     def _labelled(self, case: Case, *, status_only: bool) -> Ruling:
-        default = case.default_says()
+        # What is unlabelled and says the same was read here before it was committed.
+        is_carried = case.label is None and case.says_the_same()
+        default = case.at_base if is_carried else case.default_says()
         origin = {"by": self._checkout.clone, "default": default and list(default)}
         read_at = {} if case.origin else {"commit": self._commit}
         return Ruling(self._checkout.refs.side_branch, read_at | origin, status_only)

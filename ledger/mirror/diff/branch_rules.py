@@ -3,6 +3,9 @@
 Each kind of checkout has a table for a record that is new in the file, one for a record that
 differs from the ledger's, and one for a record that the file no longer has. The first row that
 applies decides. Each condition is defined in `cases.py`, and `authority.py` carries out the result.
+
+These rules settle what all checkouts share. In its own checkout, a side branch always sees the
+statuses that it has itself changed, whatever is settled here (`store/checkout_view.py`).
 """
 
 from collections.abc import Callable, Sequence
@@ -23,6 +26,8 @@ class Do(Enum):
     """The same, for the status alone."""
     TAKE_STATUS = auto()
     """Only the status counts, and any label stays."""
+    GIVE_BACK = auto()
+    """It returns to the status that the default branch gave it, and loses its label."""
     KEEP_LABEL = auto()
     """It is marked as missing, and keeps its label."""
     LEAVE = auto()
@@ -81,7 +86,7 @@ DEFAULT_BRANCH = Rules(
     ],
 )
 
-# What the branch has itself changed counts, and is labelled. It reopens nothing.
+# What the branch has itself changed counts, and is labelled. It reopens nothing for others.
 SIDE_BRANCH = Rules(
     new=[
         (Case.default_has_deleted_it, Do.WAIT),
@@ -89,9 +94,11 @@ SIDE_BRANCH = Rules(
         (otherwise, Do.LABEL),
     ],
     changed=[
+        (Case.git_cannot_answer, Do.WAIT),
         (Case.reopens_what_others_closed, Do.WAIT),
         (Case.inherits_what_ends_the_label, Do.TAKE_FROM_BASE),
         (Case.inherits_news, Do.TAKE_FROM_BASE),
+        (Case.takes_its_change_back, Do.GIVE_BACK),
         (Case.is_inherited, Do.WAIT),
         (Case.has_this_branchs_label, Do.LABEL),
         (Case.was_carried_to_this_branch, Do.LABEL),

@@ -41,7 +41,7 @@ class Case:
         """This checkout has itself ended something that the ledger has as live."""
         if self._in_file.status not in ENDED or self._in_ledger.status in ENDED:
             return False
-        return not self._is_repeat and self._changes_the_status()
+        return self.changes_the_status() and not self._was_overruled()
 
     def reopens_what_others_closed(self) -> bool:
         others = self.default_says() if self.has_this_branchs_label() else self._in_ledger
@@ -49,11 +49,13 @@ class Case:
 
     def builds_on_the_ledger(self) -> bool:
         """The branch's version comes after the ledger's, rather than beside it."""
-        if self._is_repeat:
+        if self._was_overruled():
             return False
+        if self.label and self._labelled_branch_lives():
+            return self.was_added_by_a_branch() and not self._is_repeat
         if self.label:
-            return self.was_added_by_a_branch() or not self._labelled_branch_lives()
-        at_base = self._at_base
+            return True
+        at_base = self.at_base
         is_from_it = at_base is not None and at_base.content == self._in_ledger.content
         return self.has_read_commit(self._checkout.refs.head) or is_from_it
 
@@ -76,7 +78,8 @@ class Case:
         if not (self._labelled_branch_lives() and (before := self.default_says())):
             return False
         keeps_its_status = self._in_file.status == before.status != self._in_ledger.status
-        return self._in_file.content == before.content or keeps_its_status
+        is_unchanged = self._in_file.content == before.content or keeps_its_status
+        return is_unchanged and not self._labelled_change_was_merged()
 
     def was_carried_to_this_branch(self) -> bool:
         """From a branch that is gone, or as an uncommitted edit on the default branch."""
@@ -91,7 +94,7 @@ class Case:
     # What a side branch has from the default branch.
 
     def is_inherited(self) -> bool:
-        return self._at_base is not None and self._at_base.content == self._in_file.content
+        return self.at_base is not None and self.at_base.content == self._in_file.content
 
     def inherits_what_ends_the_label(self) -> bool:
         """The change has been merged, or its own branch has taken it back."""
@@ -99,7 +102,15 @@ class Case:
             return False
         before = self.default_says()
         is_taken_back = before is not None and before.content == self._in_file.content
-        return self.says_the_same() or (is_taken_back and self.has_this_branchs_label())
+        if is_taken_back and self.has_this_branchs_label():
+            return True
+        at_tip = self._at(self._checkout.default_tip)
+        return self.says_the_same() and at_tip is not None and at_tip.status == self._in_file.status
+
+    def takes_its_change_back(self) -> bool:
+        """To a version that is older than the default branch's."""
+        is_mine = self.has_this_branchs_label() and self.default_says() is not None
+        return is_mine and self.is_inherited()
 
     def inherits_news(self) -> bool:
         """It has merged a commit of the default branch that no checkout has read."""
@@ -110,13 +121,29 @@ class Case:
             and not self._is_repeat
             and (not self.label or self.has_this_branchs_label())
             and self.has_read_commit(base)
+            and self._at(self.origin.get("commit")) != self._in_file
+            and self._at(self._checkout.default_tip) != self.default_says()
         )
 
     def default_has_deleted_it(self) -> bool:
         file, statement = self._file, self._statement
-        if not (statement and self._at_base) or file.is_wanted_whole:
+        if not (statement and self.at_base) or file.is_wanted_whole:
             return False
         return not (file.is_same_at_tip or file.at(self._checkout.default_tip, statement))
+
+    def is_a_namesake(self) -> bool:
+        """Of a record with the same id but other words: another line of work gave it that id."""
+        if self.at_base is not None and self._checkout.refs.side_branch:
+            return self.was_added_by_a_live_branch() and not self.has_this_branchs_label()
+        if self.label:
+            is_others = self.was_added_by_a_live_branch() and not self.has_this_branchs_label()
+            return is_others and self._at(self._checkout.fork_from(self.label)) is None
+        if self._checkout.refs.side_branch is None or self._is_repeat:
+            return False
+        return self._checkout.is_linked_worktree or bool(self._at(self._checkout.default_tip))
+
+    def git_cannot_answer(self) -> bool:
+        return self._checkout.base is None and self._checkout.fault is not None
 
     # Older checkouts, and other clones of one ledger.
 
@@ -150,7 +177,7 @@ class Case:
     def default_says(self) -> Said | None:
         """As far as the ledger knows. None for a record that a branch has added."""
         if self._record is None:
-            return self._at_base
+            return self.at_base
         kept: Sequence[str] = self.origin.get("default", ()) if self.label else self._in_ledger
         return Said(*kept) if kept else None
 
@@ -160,16 +187,43 @@ class Case:
         return self._checkout.ancestry(commit, self.origin.get("commit")) is Ancestry.CONTAINS
 
     @property
-    def _at_base(self) -> Said | None:
-        return self._file.at(self._checkout.base, self._statement) if self._statement else None
+    def at_base(self) -> Said | None:
+        return self._at(self._checkout.base)
+
+    def _at(self, commit: str | None) -> Said | None:
+        return self._file.at(commit, self._statement) if self._statement else None
 
     @property
     def _is_repeat(self) -> bool:
         """The ledger had this very content before its present one."""
         return self._in_file.content in self.origin.get("was", ())
 
-    def _changes_the_status(self) -> bool:
-        return self._at_base is None or self._at_base.status != self._in_file.status
+    def _was_overruled(self) -> bool:
+        """The ledger has had this very word, and the default branch has since said otherwise."""
+        if not self._is_repeat:
+            return False
+        default, at_base = self.default_says(), self.at_base
+        if self._checkout.refs.side_branch is None or self._is_of_another_clone():
+            return True
+        if default is None or at_base is None or default.status != at_base.status:
+            return default is not None
+        # It may have taken the change, by a squash, and then undone it.
+        said = map(self._at, self._checkout.commits_on_default(self._file.path))
+        return any(each and each.status == self._in_file.status != at_base.status for each in said)
+
+    def _labelled_change_was_merged(self) -> bool:
+        merged = self._at(self._checkout.fork_from(self.label or ""))
+        if merged is None or merged.content != self._in_ledger.content:
+            return False
+        # Or the branch began at such a commit, and has come back to it by an edit of its own.
+        return not self._was_read_after(self._checkout.fork_from(self.label or ""))
+
+    def _was_read_after(self, commit: str | None) -> bool:
+        read = self.origin.get("commit")
+        return bool(read) and self._checkout.ancestry(read, commit) is Ancestry.CONTAINS
+
+    def changes_the_status(self) -> bool:
+        return self.at_base is None or self.at_base.status != self._in_file.status
 
     def _is_own_edit(self) -> bool:
         return self._statement is not None and not self.is_inherited()

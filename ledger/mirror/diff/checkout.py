@@ -14,14 +14,17 @@ class Checkout(History):
         super().__init__(places.location.root, places.refs, lambda: budget.for_git)
         self.clone = places.clone
         self.is_shared = places.is_shared
-        self._is_linked_worktree = places.location.git_dir != places.location.common_git_dir
+        self.is_linked_worktree = places.location.git_dir != places.location.common_git_dir
         self._last_read = last_read
+        self._apart = {"": False}
 
     def follows(self, path: str) -> bool:
         """Whether the file can differ between branches."""
         if not self.refs.head or os.path.isabs(path):  # noqa: PTH117
             return False
-        return self.refs.side_branch is None or self._is_linked_worktree or not self.ignores(path)
+        if self._is_apart(path.rpartition("/")[0]):
+            return False
+        return self.refs.side_branch is None or self.is_linked_worktree or not self.ignores(path)
 
     @property
     def has_gone_back(self) -> bool:
@@ -34,3 +37,11 @@ class Checkout(History):
             if self.refs.side_branch is None and not self.has_gone_back:
                 return self.refs.head
         return self._last_read
+
+    def _is_apart(self, folder: str) -> bool:
+        """Whether it lies in a submodule or another repository, or behind a link."""
+        if folder not in self._apart:
+            here = self._root / folder
+            is_root = here.is_symlink() or (here / ".git").exists()
+            self._apart[folder] = is_root or self._is_apart(folder.rpartition("/")[0])
+        return self._apart[folder]

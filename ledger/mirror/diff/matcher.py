@@ -10,6 +10,7 @@ from ledger.errors import UnreadableSource
 from ledger.mirror.diff.parsed_file import ParsedFile
 from ledger.mirror.diff.statements import Keys, Statement, key_of
 from ledger.model.records import Record
+from ledger.model.redaction import storable
 from ledger.store.known_findings import known_finding
 from ledger.store.reader import Reader
 
@@ -82,18 +83,27 @@ class Matcher:
     """None for standard input, to which nothing moves."""
     has_seen: Callable[[Record], bool]
     """Whether this checkout can have had the record, and so can have rewritten it."""
+    is_namesake: Callable[[Record, Statement], bool] = lambda record, statement: False
+    """Whether another branch gave the same id to something else."""
+    passed_over: set[str] = field(default_factory=set)
+    """Uids of the records whose key the file states, but of another record."""
 
     def match(self, statements: list[Statement], *, follow_edits: bool) -> None:
         """Gives each its uid and, unless it is new, its record."""
-        by_key = {key_of(record): record for record in self.own}
+        by_key: dict[str, list[Record]] = defaultdict(list)
+        for record in self.own:
+            by_key[key_of(record)].append(record)
         for statement in statements:
-            statement.record = by_key.get(statement.key)
+            statement.record = self._among_own(statement, by_key.get(statement.key, []))
             statement.uid = statement.record.uid if statement.record else ""
             statement.is_borrowed = statement.has_moved = False
         taken = {each.uid for each in statements}
         self._by_uid([each for each in statements if not each.record], taken)
         new = [each for each in statements if not each.record]
-        spare = [record for record in self.own if record.uid not in taken]
+        self.passed_over -= taken
+        spare = [
+            each for each in self.own if each.uid not in taken and each.uid not in self.passed_over
+        ]
         if new and follow_edits and self.neighbours:
             orphans = [
                 record for record in self.neighbours.orphans(self.reader) if record.uid not in taken
@@ -103,6 +113,28 @@ class Matcher:
         for statement in new:
             if statement.is_reported and not statement.record:
                 self._as_known_finding(statement)
+
+    def _among_own(self, statement: Statement, with_its_key: list[Record]) -> Record | None:
+        """There are several where two branches each gave out the same id."""
+
+        def differs(record: Record) -> tuple[bool, bool, bool]:
+            text = statement.attributes["text"]
+            return (
+                record.origin.get("content") != statement.content,
+                record.title != storable(statement.attributes["title"]),
+                not text or record.text != storable(text),
+            )
+
+        def is_other(record: Record) -> bool:
+            is_named = statement.draft.mirrored and statement.draft.id and not record.erased
+            is_changed = is_named and record.origin.get("content") != statement.content
+            return bool(is_changed) and all(differs(record)) and self.is_namesake(record, statement)
+
+        fitting = [each for each in with_its_key if not is_other(each)]
+        if len(fitting) > 1:
+            fitting.sort(key=lambda r: (differs(r), r.missing_from_source, not self.has_seen(r)))
+        self.passed_over.update(each.uid for each in with_its_key if each not in fitting[:1])
+        return fitting[0] if fitting else None
 
     def _as_known_finding(self, statement: Statement) -> None:
         """One that an agent, a command or another file has reported."""
@@ -145,11 +177,11 @@ class Matcher:
         return self.neighbours is not None and self.neighbours.has_left(record)
 
     def _best(self, statement: Statement, candidates: Iterable[Record]) -> Record | None:
-        others = []
-        for record in candidates:
-            if record.source_uid == self.source_uid:
-                return record
-            others.append(record)
+        holders = list(candidates)
+        others = [each for each in holders if each.source_uid != self.source_uid]
+        own = [each for each in holders if each.source_uid == self.source_uid]
+        if record := self._among_own(statement, own):
+            return record
         marks = statement.likenesses(self.keys)
         alike = [each for each in others if _is_alike(statement, marks, each)]
         if moved := next(filter(self._has_left, alike), None):

@@ -28,7 +28,7 @@ def later_sightings(
     known, written = Counter[str](record.origin.get("written", {})), _by_time(mentions)
     new = written - known
     if new:
-        changes["origin"] = origin | {"written": dict(known | written)}
+        changes["origin"] = {**origin} | {"written": dict(known | written)}
         count = record.fields.get("sightings", 1) + new.total()
         changes["fields"] = record.fields | {"sightings": count}
     # An older entry that is only now read does not say that it has come back.

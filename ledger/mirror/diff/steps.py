@@ -10,8 +10,11 @@ from ledger.mirror.diff.sightings import first_sightings, later_sightings
 from ledger.mirror.diff.statements import TICKED, Keys, Statement, key_of
 from ledger.model import times
 from ledger.model.catalogue import Verb
+from ledger.model.kinds import WITHDRAWN
 from ledger.model.records import Record, SourceRef
+from ledger.store import lookup
 from ledger.store.known_findings import located
+from ledger.store.reader import Reader
 
 Values = dict[str, Any]
 
@@ -123,6 +126,13 @@ class Differ:
         values = statement.attributes
         if ruling.status_only:
             values = {name: values[name] for name in _OF_THE_STATUS}
+            if ruling.status:
+                values = {
+                    "status": ruling.status,
+                    "raw_status": None,
+                    "reason": None,
+                    "status_at": None,
+                }
         else:
             values = values | self._whereabouts(statement, parent_uid)
         origin = self._origin(statement, ruling) | {"lists": listed}
@@ -139,7 +149,8 @@ class Differ:
         }
         if record is None:
             return self._new(statement, values)
-        if record.origin == values["origin"] and self._is_in_place(record, parent_uid):
+        is_same = (record.origin, record.unmerged_on) == (values["origin"], ruling.unmerged_on)
+        if is_same and self._is_in_place(record, parent_uid):
             return None
         return _revision(record, statement, values)
 
@@ -228,7 +239,7 @@ class Differ:
 
     def _origin(self, statement: Statement, ruling: Ruling) -> Values:
         return ruling.origin | {
-            "content": statement.content,
+            "content": None if ruling.status else statement.content,
             "key": None if statement.uid == "r" + statement.key else statement.key,
             "like": None if self.is_huge else statement.likenesses(self.keys),
         }
@@ -275,6 +286,35 @@ def vanishing(record: Record, authority: Authority) -> Step | None:
     return Step(record.uid, values, record, Verb.VANISHED)
 
 
+def revival_in(step: Step, reader: Reader, *, is_piped: bool) -> str | None:
+    """Why an import must not take it. Only its own file can bring a dead decision back."""
+    name, status = step.values.get("id"), step.values.get("status")
+    is_decision = (step.record.kind if step.record else step.values.get("kind")) == "decision"
+    if (
+        not (is_decision and name and status)
+        or status in WITHDRAWN
+        or (step.record and not is_piped)
+    ):
+        return None
+    for dead in [step.record] if step.record else lookup.resolve(reader, name):
+        is_it = dead.kind == "decision" and dead.scope == step.values.get("scope")
+        is_a_copy = dead.source is None and dead.title == step.values.get("title")
+        # One that only a successor has ended stays ended, whatever it says of itself.
+        stays_dead = dead is step.record and dead.stated_status is not None
+        if is_it and dead.is_withdrawn and (is_piped or is_a_copy) and not stays_dead:
+            return f"{dead.id} is {dead.status}, and cannot be revived. Record a new decision."
+    return None
+
+
+def relabelling(record: Record, old: str, new: str, clone: str) -> Step | None:
+    is_its = record.unmerged_on == old and record.origin.get("by", clone) == clone
+    return (
+        Step(record.uid, {"unmerged_on": new}, record, Verb.MOVED)
+        if is_its and not record.erased
+        else None
+    )
+
+
 def releasing(record: Record, *, keep: bool) -> Step | None:
     """Its source is forgotten. A finding is never silenced that way."""
     values: Values = {"mirrored": False, "unmerged_on": None} if record.mirrored else {}
@@ -304,13 +344,13 @@ def _revision(record: Record, statement: Statement, values: Values) -> Step:
     # What the file does not state stays as the ledger first had it.
     for name in ("kind", *(name for name in ("id", "created_at") if not values.get(name))):
         values.pop(name, None)
-    transitions = statement.status != own_status(record)
+    transitions = values["status"] != own_status(record)
     if not values["status_at"]:
         del values["status_at"]
     stated = (transitions and values.get("status_at")) or statement.draft.updated_at
     at = times.timestamp(stated) if stated else None
     verb = None
-    if record.origin.get("content") == statement.content:
+    if record.origin.get("content") == statement.content and not transitions:
         has_merged = record.unmerged_on and not values["unmerged_on"]
         verb = (
             Verb.REAPPEARED

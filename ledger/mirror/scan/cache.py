@@ -13,6 +13,7 @@ import orjson
 
 import ledger
 from ledger.files import private_folder, write_atomically
+from ledger.model.records import Record
 from ledger.store.head import Head
 from ledger.store.log import Log
 
@@ -20,7 +21,7 @@ FOLDER = "mirror"
 SERVICES = "services"
 STANDARD_INPUT = "-"
 # The number goes up with any change to what is cached.
-_RELEASE = f"{ledger.__version__}/3"
+_RELEASE = f"{ledger.__version__}/4"
 STAMPED = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
 _SECOND = 1_000_000_000
 # File times come from a clock that ticks every few milliseconds, or on FAT every two seconds.
@@ -61,8 +62,18 @@ class CachedFile(NamedTuple):
     borrows: bool = False
     """It repeats an entry that the ledger has from another file."""
     warned: bool = False
+    is_edited: bool = False
+    """It may not be as the default branch had it where this checkout left that."""
+    position: int = 0
+    """Of the log, after it was read."""
+    is_in_git_only: bool = False
+    """A sparse checkout leaves it out, so it is read from git."""
     is_document: bool = False
     """No status depends on it, so hooks and checks do not look at it."""
+
+    @property
+    def is_watched(self) -> bool:
+        return not (self.is_document or self.is_in_git_only)
 
 
 class Layout(NamedTuple):
@@ -70,6 +81,8 @@ class Layout(NamedTuple):
 
     lines: dict[str, int]
     """By uid. An entry added at the top moves every other, which is not worth an event each."""
+    statuses: dict[str, str]
+    """By uid, as the file states them."""
     outline: str = ""
 
 
@@ -124,7 +137,7 @@ class Cache:
         """A new worktree need not parse the files that it has in common with the main one."""
         for path, entry in other.entries():
             self.remember(path, entry._replace(stamp=0))
-        shared = ("settings", "formats", "tool_settings_digest", "companions")
+        shared = ("settings", "formats", "tool_settings_digest", "companions", "base")
         self.seen = {name: other.seen[name] for name in shared if name in other.seen}
 
     def entry(self, path: str) -> CachedFile | None:
@@ -139,6 +152,9 @@ class Cache:
 
     def layout(self, source_uid: str) -> Layout:
         return _layout(self.path.parent, source_uid)
+
+    def status_in_file(self, record: Record) -> str | None:
+        return self.layout(record.source_uid or "").statuses.get(record.uid)
 
     def keep_layout(self, source_uid: str, layout: Layout) -> None:
         if layout != self.layout(source_uid):
@@ -162,6 +178,19 @@ class Cache:
         self.is_modified |= self.files.pop(path, None) is not None
         self.faults.pop(path, None)
         self.note_scans_taken([path])
+        self.keep_own_changes(path, {})
+
+    def own_changes(self, path: str | None = None) -> dict[str, str]:
+        """By uid, the statuses that this side branch has itself given, in one file or in all."""
+        by_path = self.seen.get("own", {})
+        chosen = [by_path.get(path, {})] if path else by_path.values()
+        return {uid: status for statuses in chosen for uid, status in statuses.items()}
+
+    def keep_own_changes(self, path: str, statuses: dict[str, str]) -> None:
+        by_path = self.seen.setdefault("own", {})
+        by_path.pop(path, None)
+        if statuses:
+            by_path[path] = statuses
 
     def note_scan(self, path: str) -> None:
         """The file is read by every sync until its findings are known to be stored."""
@@ -181,15 +210,18 @@ class Cache:
         return list(self.seen.pop("accepted", ()))
 
     def problems(self) -> list[str]:
-        return [
+        found = [
             f"{path} is unreadable, so may be behind: {why}" for path, why in self.faults.items()
         ]
+        if fault := self.seen.get("git_fault"):
+            found.append(f"branches and history are not followed: {fault[0]} Run `{fault[1]}`.")
+        return found
 
     def save(self) -> None:
         if not self.is_modified:
             return
         head = self.log.head()
-        self.watched = [path for path, entry in self.entries() if not entry.is_document]
+        self.watched = [path for path, entry in self.entries() if entry.is_watched]
         self.stamps = [self.files[path][0] for path in self.watched]
         kept = ("watched", "stamps", "folders", "suffixes", "absent", "faults", "seen")
         summary = orjson.dumps(
@@ -209,7 +241,7 @@ def _layout(folder: Path, source_uid: str) -> Layout:
     try:
         return Layout(**orjson.loads((folder / f"{source_uid}.json").read_bytes()))
     except (OSError, ValueError, TypeError):
-        return Layout({})
+        return Layout({}, {})
 
 
 def _folder(store: Path, root: Path) -> Path:

@@ -14,7 +14,7 @@ from ledger.git import run_git
 from ledger.mirror.budget import Budget
 from ledger.mirror.scan.cache import TICK, Cache, settles_at, stamp_of
 from ledger.mirror.scan.formats import Formats
-from ledger.mirror.scan.places import WHOLE_PROJECT, Places
+from ledger.mirror.scan.places import WHOLE_PROJECT, Places, lies_in
 from ledger.mirror.scan.saved_file import open_source
 from ledger.mirror.scan.survey import digest_of, names_in
 from ledger.model.sources import Skipped, SourceFile
@@ -55,6 +55,7 @@ def list_sources(places: Places, formats: Formats, budget: Budget) -> Listing:
             listing.skipped.append(Skipped(place, reason))
             continue
         folders.add(str(PurePosixPath(place).parent))
+        found.update(path for path in places.left_out if lies_in(path, place))
         if (root / place).is_dir():
             found.update(_in_named_folder(places, place, budget, listing.skipped, folders))
         elif os.path.lexists(root / place):
@@ -121,7 +122,7 @@ def _discovered(places: Places, formats: Formats, listing: Listing) -> tuple[set
         elif is_sample_or_vendored(path):
             reason = "It is test data or vendored. `ledger import` reads it."
         else:
-            if os.path.lexists(root / path):
+            if os.path.lexists(root / path) or (is_source and path in places.left_out):
                 (sources if is_source else documents).add(path)
             continue
         if is_source and not places.root_of(path):
@@ -283,7 +284,10 @@ def renamed(cache: Cache, places: Places, formats: Formats) -> Iterator[str]:
     gone = {
         path: each
         for path, each in cache.entries()
-        if each.records and not each.is_document and not (root / path).exists()
+        if each.records
+        and each.is_watched
+        and path not in places.left_out
+        and not (root / path).exists()
     }
     wanted = {(PurePosixPath(path).suffix, each.size): each.digest for path, each in gone.items()}
     if not wanted:

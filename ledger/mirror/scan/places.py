@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ledger.config import Config, checked
 from ledger.errors import InvalidInput
+from ledger.git import run_git
 from ledger.git.refs import Refs
 from ledger.location import Location, link_repository, unlink_repository
 from ledger.store.reader import Reader, Stream
@@ -187,14 +188,30 @@ class Places:
         is_apart = self.location.common_git_dir and os.environ.get("LEDGER_DIR")
         return f"{zlib.crc32(os.fsencode(home)):08x}" if is_apart else ""
 
+    def live_branches(self) -> list[Stream]:
+        """Those that have a say in some record."""
+        return [branch for branch in self._branches if branch.state.get("live")]
+
     def ended_branches(self) -> list[Stream]:
-        """This clone's branches that had a say in some record, and are gone."""
+        """Those of them that are this clone's, and are gone."""
         return [
             branch
-            for branch in self._branches
-            if branch.state.get("live") and branch.state.get("by", "") == self.clone
-            if not self.refs.exists(branch.state["name"])
+            for branch in self.live_branches()
+            if branch.state.get("by", "") == self.clone
+            if self.refs.head and not self.refs.exists(branch.state["name"])
         ]
+
+    @cached_property
+    def left_out(self) -> dict[str, str]:
+        """The files that a sparse checkout does not hold, each with the name of its blob."""
+        git_dir, root = self.location.git_dir, self.location.root
+        if not (git_dir and (git_dir / "info" / "sparse-checkout").exists()):
+            return {}
+        listed = os.fsdecode(run_git(root, "ls-files", "-t", "--stage", "-z") or b"")
+        rows = (row.partition("\t") for row in listed.split("\0") if row.startswith("S 100"))
+        return {
+            path: about.split()[2] for about, _, path in rows if not os.path.lexists(root / path)
+        }
 
     def _is_private(self, path: str, real: Path) -> bool:
         return self.is_shared and any(

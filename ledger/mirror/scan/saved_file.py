@@ -109,6 +109,30 @@ class SavedFile:
         self.digest = digest.hexdigest()[:32]
 
 
+class CommittedFile(SavedFile):
+    """One that only git has."""
+
+    def __init__(self, path: Path, blob: str, content: bytes, seconds: int) -> None:
+        status = os.stat_result((stat.S_IFREG, 0, 0, 1, 0, 0, len(content), *[seconds] * 3))
+        super().__init__(path, status, is_settled=True, content=content)
+        self._blob = blob
+
+    @property
+    def stamp(self) -> int:
+        return stamp_of_blob(self._blob)
+
+    @property
+    def is_current(self) -> bool:
+        return True
+
+    def read(self, *, may_be_empty: bool = False) -> None:
+        self._read(self.open(), may_be_empty)
+
+
+def stamp_of_blob(name: str) -> int:
+    return int(name[:15], 16)
+
+
 def look_at(path: Path) -> SavedFile:
     """Not yet read. Raises `UnreadableSource`."""
     try:

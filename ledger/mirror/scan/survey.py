@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ledger.config import Config
+from ledger.git import git_fault
 from ledger.location import Location
 from ledger.mirror.scan.cache import STAMPED, Cache, settles_at, stamp_at, stamp_of
 from ledger.mirror.scan.places import Places
 from ledger.plugins import Plugins
 from ledger.store import Store
+from ledger.store.checkout_view import CheckoutView
 
 
 class Changes(NamedTuple):
@@ -41,6 +43,13 @@ class Workspace(NamedTuple):
     def cache(self, root: Path | None = None) -> Cache:
         return Cache.load(self.store.folder, root or self.location.root, self.store.reader.log)
 
+    def adopt_view(self, places: Places, cache: Cache) -> None:
+        """From now on, records are read as they look from this checkout."""
+        if not self.is_visited:
+            branch = places.refs.side_branch
+            in_file = cache.status_in_file if places.refs.head else None
+            self.store.view = CheckoutView(branch, cache.own_changes() if branch else {}, in_file)
+
     def survey(self, *, with_documents: bool = True) -> tuple[Places, Cache, Changes]:
         """What is mirrored, what it was when last read, and what has changed since."""
         places, cache = self.places(), self.cache()
@@ -60,7 +69,11 @@ def _changes_since(cache: Cache, places: Places, with_documents: bool) -> Change
     files, rescan = [], cache.seen.get("places") != places.checksum
     paths, before = cache.watched, cache.stamps
     if with_documents or cache.is_modified:
-        paths = [path for path, each in cache.entries() if with_documents or not each.is_document]
+        paths = [
+            path
+            for path, each in cache.entries()
+            if each.is_watched or (with_documents and not each.is_in_git_only)
+        ]
         before = [cache.files[path][0] for path in paths]
     now = _stamps(prefix, paths)
     if now != before or None in now:
@@ -69,24 +82,21 @@ def _changes_since(cache: Cache, places: Places, with_documents: bool) -> Change
                 rescan = True
             elif stamp != earlier and not (earlier is None and _is_as_read(cache, prefix, path)):
                 files.append(path)
+    if fault := cache.seen.get("git_fault"):
+        rescan |= fault != [*(git_fault(places.location.root) or ())]
     tool_settings = cache.seen.get("tool_settings", {})
     rescan = rescan or any(stamp_at(_on_disk(prefix, p)) != was for p, was in tool_settings.items())
     rescan = rescan or any(
         _has_other_names(cache, folder, _on_disk(prefix, folder)) for folder in cache.folders
     )
-    in_git = cache.seen.get("git") != git_state(places, cache.seen.get("waiting", False))
+    in_git = cache.seen.get("git") != git_state(places)
     has_ended = places.refs.side_branch is None and bool(places.ended_branches())
     return Changes(files, rescan, in_git or has_ended)
 
 
-def git_state(places: Places, is_waiting: bool) -> list[Any]:
-    """What of git's state matters. A commit on a side branch seldom does."""
+def git_state(places: Places) -> list[Any]:
     refs = places.refs
-    return [
-        refs.side_branch if is_waiting else None,
-        refs.head if is_waiting else None,
-        refs.default_tips if is_waiting or places.reads_history else None,
-    ]
+    return [refs.side_branch, refs.head, refs.default_tips]
 
 
 def names_in(folder: str | Path, suffixes: Collection[str]) -> int | None:

@@ -13,7 +13,7 @@ from ledger.mirror.budget import OutOfTime
 from ledger.mirror.diff.parsed_file import BATCH, ParsedFile
 from ledger.mirror.diff.rows import Rows
 from ledger.mirror.diff.steps import unforgetting
-from ledger.mirror.scan.cache import CachedFile, Layout, stamp_at
+from ledger.mirror.scan.cache import CachedFile, Layout
 from ledger.mirror.scan.places import lies_in
 from ledger.mirror.scan.saved_file import SavedFile
 from ledger.mirror.sync.context import SyncContext
@@ -123,8 +123,15 @@ class ChangedFiles:
         if file.may_have_lost_some:
             self.shrunk.append(file)
         before, lines = self._cache.entry(path) or CachedFile(), file.lines
-        if reading.edit and before.records < BATCH:
-            lines = reading.edit.moved_lines(self._cache.layout(file.source_uid).lines) | lines
+        statuses, own_changes = file.statuses, file.own_changes
+        if edit := reading.edit:
+            kept = self._cache.own_changes(path).items()
+            own_changes = {uid: each for uid, each in kept if uid not in statuses} | own_changes
+            if before.records < BATCH:
+                layout = self._cache.layout(file.source_uid)
+                lines, statuses = edit.moved_lines(layout.lines) | lines, layout.statuses | statuses
+        self._cache.keep_own_changes(path, own_changes)
+        position = self._context.writer.reader.log.head().position
         self.mirrored[path] = CachedFile(
             saved.stamp,
             saved.digest,
@@ -134,13 +141,14 @@ class ChangedFiles:
             waiting=file.authority.is_waiting or (before.waiting and reading.edit is not None),
             borrows=file.borrows,
             warned=bool(reading.warnings),
+            is_edited=file.authority.is_edited,
+            position=position,
         )
         self._cache.remember(path, self.mirrored[path])
         self._cache.faults.pop(path, None)
-        self._cache.keep_layout(file.source_uid, Layout(lines, _outline(saved)))
+        self._cache.keep_layout(file.source_uid, Layout(lines, statuses, _outline(saved)))
         self._cache.seen.get("slow", {}).pop(path, None)
         if reading.rows:
-            position = self._context.writer.reader.log.head().position
             self._cache.keep_rows(file.source_uid, reading.rows.saved(saved.digest, position))
         self._context.writer.commit_if_due()
 
@@ -148,7 +156,7 @@ class ChangedFiles:
     def _failures_of(self, path: str) -> Iterator[None]:
         """One bad file never stops the rest."""
         context, cache = self._context, self._cache
-        stamp, started = stamp_at(context.root / path), time.monotonic()
+        stamp, started = context.stamp(path), time.monotonic()
         try:
             yield
         except (Unfinished, OutOfTime, GitTimeout) as error:

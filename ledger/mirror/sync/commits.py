@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from ledger.errors import UnreadableSource
 from ledger.git.history import History, time_from
 from ledger.mirror.diff.steps import Diff, Step
 from ledger.mirror.sync.context import SyncContext
@@ -48,7 +49,9 @@ def _commits(checkout: History, tips: list[str], read: list[str]) -> Iterator[Dr
     options = (f"-{MAX_COMMITS}", "--no-merges", "--no-renames", "--no-notes", "--ignore-missing")
     known = (f"^{commit}" for commit in read if commit.isalnum())
     log = checkout.git("log", *options, "--name-only", "-z", _FORMAT, *tips, *known, "--")
-    for entry in (log or b"").decode(errors="replace").split("\0\0\0")[1:]:
+    if log is None:
+        raise UnreadableSource("`git log` failed.", "`git fsck` may say why.")
+    for entry in log.decode(errors="replace").split("\0\0\0")[1:]:
         about, *paths = entry.lstrip("\0").split("\0")
         commit, seconds, message = about.split("\x01", 2)
         paths = [path.lstrip("\n") for path in paths if path.strip()]

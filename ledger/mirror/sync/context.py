@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 from ledger.errors import UnreadableSource
 from ledger.mirror import registry
@@ -16,11 +16,11 @@ from ledger.mirror.diff.matcher import Neighbours
 from ledger.mirror.diff.parsed_file import ParsedFile
 from ledger.mirror.diff.statements import Keys
 from ledger.mirror.diff.steps import Diff, Step
-from ledger.mirror.scan.cache import Cache
+from ledger.mirror.scan.cache import Cache, stamp_at
 from ledger.mirror.scan.companions import Companions
 from ledger.mirror.scan.formats import Formats
 from ledger.mirror.scan.places import Places
-from ledger.mirror.scan.saved_file import look_at, open_source
+from ledger.mirror.scan.saved_file import CommittedFile, SavedFile, look_at, stamp_of_blob
 from ledger.mirror.scan.survey import Workspace
 from ledger.mirror.sync.writer import Effects, Writer
 from ledger.mirror.synced import Synced
@@ -74,7 +74,7 @@ class SyncContext:
         """Raises `UnreadableSource`."""
         if reason := self.places.refusal(path):
             raise UnreadableSource(reason)
-        saved = look_at(self.root / path)
+        saved = self._look_at(path)
         size = saved.status.st_size
         self.budget.check(size / _BYTES_READ_A_SECOND if saved.is_allowed else 0)
         saved.read(may_be_empty=self.is_document(path))
@@ -82,6 +82,26 @@ class SyncContext:
         return ParsedFile(
             saved, options, is_named, self.formats, self.keys, self.budget, self._beside
         )
+
+    def stamp(self, path: str) -> int | None:
+        blob = self.places.left_out.get(path)
+        return stamp_of_blob(blob) if blob else stamp_at(self.root / path)
+
+    def _look_at(self, path: str) -> SavedFile:
+        if not (blob := self.places.left_out.get(path)):
+            return look_at(self.root / path)
+        if (content := self.checkout.blob(blob)) is None:
+            raise UnreadableSource(
+                "It lies outside this sparse checkout, and git has not fetched it.",
+                "Add its folder with `git sparse-checkout add`.",
+            )
+        seconds = self.checkout.time_of(str(self.checkout.refs.head))
+        return CommittedFile(self.root / path, blob, content, seconds)
+
+    def _open_companion(self, path: str) -> BinaryIO:
+        saved = self._look_at(path)
+        saved.read(may_be_empty=True)
+        return saved.open()
 
     def is_document(self, path: str) -> bool:
         """Whether the format of last resort alone wants it."""
@@ -92,7 +112,7 @@ class SyncContext:
 
     def _beside(self, path: str, patterns: list[str]) -> list[SourceFile]:
         return [
-            SourceFile(each, partial(open_source, self.root / each))
+            SourceFile(each, partial(self._open_companion, each))
             for each in self.companions.of(path, patterns)
             if not self.places.refusal(each)
         ]
@@ -103,7 +123,7 @@ class SyncContext:
 
     def is_gone(self, path: str) -> bool:
         """Rather than moved out of reach, or never checked out in this worktree."""
-        if os.path.lexists(self.root / path):
+        if os.path.lexists(self.root / path) or path in self.places.left_out:
             return False
         in_main_worktree = os.path.lexists(self.places.location.main_root / path)
         return not in_main_worktree or self.checkout.has_had(path)

@@ -11,7 +11,7 @@ from ledger.mirror.diff.file_history import FileHistory
 from ledger.mirror.diff.matcher import Matcher
 from ledger.mirror.diff.parsed_file import BATCH, ParsedFile
 from ledger.mirror.diff.statements import Statement, key_of
-from ledger.mirror.diff.steps import HAND_OFF, Diff, Differ, vanishing
+from ledger.mirror.diff.steps import HAND_OFF, Diff, Differ, revival_in, vanishing
 from ledger.mirror.scan.formats import is_last_resort
 from ledger.mirror.sync.context import SyncContext
 from ledger.mirror.synced import FoundScan
@@ -51,12 +51,17 @@ class FileSync:
         self.borrows = False
         self.may_have_lost_some = False
         self.lines: dict[str, int] = {}
+        self.statuses: dict[str, str] = {}
+        """By uid, as the file states them."""
+        self.own_changes: dict[str, str] = {}
+        """Those of them that a side branch has itself given."""
         self._context = context
         self._is_mirrored = is_mirrored
         self._had_records = context.has_records(reading.path)
         self._is_new_source = is_new_source
         self._is_first_import = is_new_source and not self._had_records
         self._matched: set[str] = set()
+        self._passed_over: set[str] = set()
         # Unasked, an old branch must not bring back a file that has since been moved or deleted.
         is_wanted_whole = is_asked_for and self._is_first_import
         self.authority = (
@@ -104,7 +109,8 @@ class FileSync:
         )
 
     def _states(self, record: Record) -> bool:
-        return record.uid in self._matched or self.reading.maker.has_stated(key_of(record))
+        is_stated = self.reading.maker.has_stated(key_of(record))
+        return record.uid in self._matched or (is_stated and record.uid not in self._passed_over)
 
     def _reconcile(self, batch: list[Statement]) -> None:
         context = self._context
@@ -114,7 +120,9 @@ class FileSync:
             raise Unfinished("It changed while it was being read.", "The next sync reads it.")
         for step in plan.steps:
             transaction = context.writer.transaction
-            if refusal := context.effects.apply(transaction, step, gated=not self._is_first_import):
+            refusal = revival_in(step, transaction.reader, is_piped=not self._is_mirrored)
+            gated = not self._is_first_import
+            if refusal := refusal or context.effects.apply(transaction, step, gated=gated):
                 self.reading.warn(f"It was left out. {refusal}", step.line)
         branch = context.checkout.refs.side_branch
         if branch and any(step.values.get("unmerged_on") for step in plan.steps):
@@ -131,6 +139,11 @@ class FileSync:
 
     def _note(self, statement: Statement) -> None:
         self.borrows |= statement.is_borrowed
+        has_a_say = statement.draft.mirrored and not (statement.is_borrowed or self.reading.is_huge)
+        if has_a_say and statement.draft.kind != "journal":
+            self.statuses[statement.uid] = statement.status
+            if self.authority.is_own_change(statement):
+                self.own_changes[statement.uid] = statement.status
         if statement.record and key_of(statement.record) != statement.key:
             self._matched.add(statement.uid)
         if HAND_OFF in statement.draft.tags and (thread := statement.draft.fields.get("thread")):
@@ -145,9 +158,11 @@ class FileSync:
             own = reader.records_of(self.source_uid, 0, 10 * BATCH)
         neighbours = self._context.neighbours if self._is_mirrored else None
         keys, has_seen = self._context.keys, self.authority.has_seen
-        Matcher(reader, keys, self.source_uid, own, neighbours, has_seen).match(
-            batch, follow_edits=not is_huge
+        matcher = Matcher(
+            reader, keys, self.source_uid, own, neighbours, has_seen, self.authority.is_namesake
         )
+        matcher.match(batch, follow_edits=not is_huge)
+        self._passed_over |= matcher.passed_over
         stated = {each.uid for each in batch}
         left = (each for each in own if each.mirrored and each.uid not in stated)
         has_lost = is_huge or any(not each.missing_from_source for each in left)

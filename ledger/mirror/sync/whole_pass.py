@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from ledger.errors import StoreUnavailable
+from ledger.errors import StoreUnavailable, UnreadableSource
 from ledger.git import GitTimeout
 from ledger.mirror import registry
 from ledger.mirror.budget import OutOfTime
@@ -17,6 +17,7 @@ from ledger.mirror.scan.survey import Changes, digest_of, git_state
 from ledger.mirror.sync.changed_files import ChangedFiles
 from ledger.mirror.sync.commits import read_history
 from ledger.mirror.sync.context import SyncContext
+from ledger.mirror.sync.git_moves import files_to_read_again, follow_renames
 from ledger.mirror.sync.one_file import authority_over
 from ledger.mirror.synced import Synced
 from ledger.model.sources import ImportReport
@@ -74,9 +75,11 @@ class Sync:
 
     def run(self, changes: Changes) -> ImportReport:
         context = self.context
-        paths = self._list() if changes.rescan else self._list_as_before()
+        self._note_git_fault()
+        # What a commit adds outside a sparse checkout shows in no folder.
+        paths = self._list() if changes.rescan or self._places.left_out else self._list_as_before()
         is_on_default = self._places.refs.side_branch is None and not self._request.only_named
-        ended = self._places.ended_branches() if is_on_default else []
+        ended = follow_renames(context, self._places.ended_branches()) if is_on_default else []
         again = self._survey(paths, {uid for each in ended for uid in registry.sources_of(each)})
         with context.writing():
             self.files.read(self._changed, again)
@@ -85,6 +88,14 @@ class Sync:
                 registry.note_ended(context.writer.transaction, branch)
         self._remember(paths, has_followed_git=self._read_history())
         return context.finish()
+
+    def _note_git_fault(self) -> None:
+        """What was read while git gave no answers is read again once it does."""
+        fault = self.context.checkout.fault if self._places.location.git_dir else None
+        seen = self._cache.seen
+        if seen.get("git_fault") != (now := fault and list(fault)):
+            self._reads_differently = True
+            seen["git_fault"], seen["git"] = now, None
 
     def _list(self) -> list[str]:
         from ledger.mirror.scan.discovery import list_sources, renamed, suffixes_of_interest
@@ -116,7 +127,7 @@ class Sync:
             if not self._places.refusal(path) and (root / path).is_file():
                 with suppress(OSError):
                     digests.append(digest_of(root / path))
-        self._reads_differently = seen.get("tool_settings_digest", []) != digests
+        self._reads_differently |= seen.get("tool_settings_digest", []) != digests
         seen["tool_settings_digest"] = digests
 
     def _survey(self, paths: list[str], unlabelled: Collection[str]) -> set[str]:
@@ -131,8 +142,8 @@ class Sync:
         self._reads_differently |= cache.seen.get("formats") != context.formats.signature
         if context.force or self._reads_differently:
             again.update(paths)
-        git_moved = cache.seen.get("git") != git_state(self._places, is_waiting=True)
-        again.update(path for path, each in cache.entries() if self._is_due(path, each, git_moved))
+        again |= files_to_read_again(context)
+        again.update(path for path, each in cache.entries() if self._is_due(path, each))
         neighbours.changed = {path for path in paths if path in again or self._has_changed(path)}
         context.companions.look_among(paths)
         touched = {
@@ -151,16 +162,14 @@ class Sync:
         context.checkout.focus_on(self._changed)
         return again
 
-    def _is_due(self, path: str, entry: CachedFile, git_moved: bool) -> bool:
+    def _is_due(self, path: str, entry: CachedFile) -> bool:
         request = self._request
-        if entry.waiting and git_moved:
-            return True
         has_more_to_say = entry.skipped or entry.warned or entry.waiting
         is_wanted = request.named(path) or (request.thorough and bool(has_more_to_say))
         return is_wanted and (entry.size <= _READ_AGAIN_UP_TO or bool(entry.skipped))
 
     def _has_changed(self, path: str) -> bool:
-        stamp, entry = stamp_at(self.context.root / path), self._cache.entry(path)
+        stamp, entry = self.context.stamp(path), self._cache.entry(path)
         return entry is None or stamp is None or entry.stamp != stamp
 
     def _mark_vanished(self) -> None:
@@ -203,13 +212,16 @@ class Sync:
 
     def _read_history(self) -> bool:
         """Whether it is up to date."""
-        if not self._places.reads_history:
+        if not self._places.reads_history or self._cache.seen.get("git_fault"):
             return True
         if self._request.only_named or self.context.workspace.is_visited:
             return False
         try:
             with self.context.writing():
                 read_history(self.context)
+        except UnreadableSource as error:
+            # Trying again is of no use before the next commit, or a `sync`.
+            self.context.effects.notices.append(f"git's history was not read: {error}")
         except (StoreUnavailable, OutOfTime, GitTimeout) as error:
             # No status depends on it, so it degrades no verdict. The next sync tries again.
             self.context.report.warnings.append(f"git's history was not read: {error}")
@@ -223,18 +235,20 @@ class Sync:
         in_use = self.context.companions.in_use()
         for path, entry in cache.entries():
             is_document = path not in in_use and self.context.is_document(path)
-            cache.remember(path, entry._replace(is_document=is_document))
-        is_waiting = any(entry.waiting and not entry.is_document for _, entry in cache.entries())
-        is_waiting |= not self.context.neighbours.absent.issubset(cache.absent)
+            cache.remember(
+                path,
+                entry._replace(is_document=is_document, is_in_git_only=path in places.left_out),
+            )
         cache.seen |= {"places": places.checksum, "settings": places.settings_checksum}
         cache.seen["formats"] = self.context.formats.signature
-        cache.seen |= {"waiting": is_waiting, "commit": self.context.checkout.furthest_read}
+        cache.seen |= {"commit": self.context.checkout.furthest_read}
         if has_followed_git and not self.files.behind:
-            cache.seen["git"] = git_state(places, is_waiting)
+            cache.seen["git"] = git_state(places)
         if self.context.workspace.is_visited:
             cache.seen["left"] = self.context.effects.left_over()
         cache.is_modified = True
         cache.save()
+        self.context.workspace.adopt_view(places, cache)
 
     def _is_wanted(self, path: str) -> bool:
         return not self._request.only_named or self._request.named(path)
