@@ -77,7 +77,7 @@ class Walk:
         self._git("stash", "-q")
 
     def pop(self) -> None:
-        if self._git("stash", "pop", "-q") is None and self._git("ls-files", "-u"):
+        if self._git("stash", "pop", "-q") is None and self._ask(self._here, "ls-files", "-u"):
             self.discard()
             self._git("stash", "drop", "-q")
 
@@ -93,7 +93,7 @@ class Walk:
             self._git("branch", "-qD", side)
 
     def rebase(self) -> None:
-        is_side = self._git("branch", "--show-current") != "main"
+        is_side = self._ask(self._here, "branch", "--show-current") != "main"
         if is_side and self._git("rebase", "-q", "-X", "theirs", "main") is None:
             self._git("rebase", "--abort")
 

@@ -32,6 +32,8 @@ def live_status(record: Record) -> str:
         status += f" since {day(record.status_at)}"
     if record.unmerged_on:
         status += f" on branch {record.unmerged_on}, unmerged"
+    if other := record.origin.get("disagreement"):
+        status += f", but {other}"
     if as_of := getattr(record, "status_as_of", None):
         status += f", as of {minute(as_of)}"
     elif STALE_EXPORT in record.tags:

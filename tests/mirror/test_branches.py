@@ -1,5 +1,7 @@
 import pytest
 
+from benchmarks.git_walk import Walk
+from ledger.model.standing import live_status
 from tests.mirror.files import BEADS, adr, beads, entry, journal, notes
 from tests.support import Project
 
@@ -95,12 +97,15 @@ def test_the_default_branch_can_reopen(repository):
     assert state(repository, "bd-a1") == ("open", None)
 
 
-def test_a_side_branch_cannot(repository):
+def test_a_side_branch_can_for_itself_alone(repository):
     close_on_main(repository)
     side = worktree(repository, "side")
     side.write(BEADS, beads(a1="open", a2="open", a3="open"))
     side.commit()
-    assert state(side, "bd-a1") == ("done", None)
+    assert live_status(shown(side, "bd-a1")) == (
+        "open on branch side, unmerged, but done on the default branch"
+    )
+    assert state(repository, "bd-a1") == ("done", None)
 
 
 def test_nor_does_an_old_branch_close_what_was_reopened_or_bring_back_what_was_deleted(project):
@@ -177,7 +182,11 @@ def test_two_branches_do_not_take_turns(repository):
         left.write(BEADS, beads(a1="in_progress", a2="open") + "\n" * turn)
         assert state(left, "bd-a1") == ("in_progress", "left")
         right.write(BEADS, beads(a1="blocked", a2="open") + "\n" * turn)
-        assert state(right, "bd-a1") == ("in_progress", "left")
+        assert state(right, "bd-a1") == ("blocked", "right")
+    assert shown(repository, "bd-a1").version == 2
+    with right.open() as ledger:
+        assert [each.id for each in ledger.list("task", "blocked").records] == ["bd-a1"]
+        assert ledger.list("task", "in_progress").total == 0
     right.write(BEADS, beads(a1="closed", a2="open"))
     assert state(right, "bd-a1") == ("done", "right")
 
@@ -241,6 +250,80 @@ def test_the_config_can_name_the_default_branch(repository):
     repository.write(".ledger/config.toml", '[mirror]\ndefault_branch = "next"\n')
     repository.write(BEADS, beads(a1="open"))
     assert state(repository, "bd-a1") == ("open", None)
+
+
+CLOSED = beads(a1="closed", a2="open")
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        "switch -qc feat; close; stash -q; stash pop -q; commit -qam x",
+        "close; switch -qc feat; commit -qam x; switch -q main; switch -q feat",
+        "switch -qc wip; close; commit -qam x; switch -q main; branch -m wip feat",
+        "switch -qc wip; close; commit -qam x; branch -m feat",
+        "switch -qc a; close; commit -qam x; switch -q main; branch -qD a; switch -qc feat; close",
+    ],
+    ids=["stash", "late branch", "renamed from afar", "renamed", "redone"],
+)
+def test_a_close_outlasts_ordinary_work_with_git(repository, story):
+    with repository.open() as ledger:
+        for step in story.split("; "):
+            repository.write(BEADS, CLOSED) if step == "close" else repository.git(*step.split())
+            ledger.list()
+        assert ledger.check("Add the trigger in a bd-a1 migration.").action == "hold"
+    repository.commit()
+    repository.git("switch", "-q", "main")
+    assert state(repository, "bd-a1") == ("done", "feat")
+
+
+def test_a_branch_that_was_squashed_does_not_close_again_what_was_reopened(repository):
+    side = worktree(repository, "side")
+    side.write(BEADS, CLOSED)
+    side.commit("Close it on the side")
+    for tracker in (CLOSED, beads(a1="open", a2="open")):
+        repository.write(BEADS, tracker)
+        repository.commit()
+        assert state(side, "bd-a1")[0] == "done"
+    assert state(repository, "bd-a1") == ("open", None)
+
+
+def test_where_the_ledger_differs_from_the_file_it_says_so(repository):
+    old = worktree(repository, "old")
+    assert state(old, "bd-a1") == ("open", None)
+    close_on_main(repository)
+    with old.open() as ledger:
+        assert "but open in this checkout's older file" in ledger.check("Do bd-a1.").context
+        [warning] = ledger.sync().warnings
+    assert warning.startswith(f"{BEADS} differs from what other checkouts say: bd-a1 is done")
+
+
+def test_two_worktrees_that_give_out_one_id_keep_both(repository):
+    left, right = worktree(repository, "left"), worktree(repository, "right")
+    for side, added in ((left, ("closed", "Export page")), (right, ("open", "Login fix"))):
+        side.write(BEADS, beads(a1="open", a2="open", a3=added))
+        side.commit()
+        assert shown(side, "bd-a3").title == added[1]
+    for side, action in ((left, "hold"), (right, "pass")):
+        with side.open() as ledger:
+            assert ledger.check("Implement bd-a3 next.").action == action
+            assert ledger.list("task").total == 4
+    repository.git("merge", "-q", "left")
+    assert state(repository, "bd-a3") == ("done", None)
+    assert state(right, "bd-a3") == ("open", "right")
+    right.git("reset", "-q", "--hard", "main")
+    right.write(BEADS, beads(a1="open", a2="open", a3=("closed", "Export page"), a4="open"))
+    assert state(right, "bd-a3") == ("done", None)
+    with right.open() as ledger:
+        gone = [each.title for each in ledger.list("task").records if each.missing_from_source]
+    assert gone == ["Login fix"]
+
+
+@pytest.mark.parametrize(("seed", "share_read"), [(3, 1.0), (1, 0.4)])
+def test_a_random_walk_through_git(tmp_path, seed, share_read):
+    walk = Walk(tmp_path / "walk", seed)
+    walk.run(50, share_read)
+    assert walk.checks["own"] > 0
 
 
 class TestTwoClonesOfOneLedger:

@@ -238,3 +238,15 @@ def test_a_forgotten_source_leaves_its_records_to_the_ledger(project, ledger):
     assert set(statuses(ledger, "task").values()) == {"done"}
     with pytest.raises(InvalidInput, match="not a source"):
         ledger.forget("README.md")
+
+
+@pytest.mark.parametrize("is_piped", [True, False])
+def test_an_import_does_not_revive_a_dead_decision(project, ledger, monkeypatch, is_piped):
+    ledger.add("decision", "Poll the feed", id="DR-1", status="accepted")
+    ledger.set("DR-1", "deprecated", reason="Too slow.")
+    row = {"kind": "decision", "id": "DR-1", "title": "Poll the feed", "status": "accepted"}
+    path = project.write_lines("rows.jsonl", [row])
+    with path.open() as stream:
+        monkeypatch.setattr("sys.stdin", stream)
+        assert "cannot be revived" in ledger.import_("-" if is_piped else path).warnings[0]
+    assert ledger.check("As DR-1 requires, we will poll hourly.").action == "hold"

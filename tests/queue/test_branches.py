@@ -73,3 +73,16 @@ def test_a_finding_in_a_deleted_file_closes(project, ledger, scan):
     scan(properties={"metrics": {"_totals": {}, "./app.py": {}}})
 
     assert still_open(ledger) == [2]
+
+
+def test_a_renamed_branch_keeps_its_findings_and_can_close_them(project, ledger, scan):
+    project.git("checkout", "-b", "wip")
+    scan(NEW)
+    project.git("branch", "-m", "feature")
+    project.git("checkout", "main")
+    scan()
+    assert still_open(ledger) == [2]
+
+    project.git("checkout", "feature")
+    scan(OLD)
+    assert still_open(ledger) == [1]

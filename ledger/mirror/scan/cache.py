@@ -137,6 +137,11 @@ class Cache:
         """A new worktree need not parse the files that it has in common with the main one."""
         for path, entry in other.entries():
             self.remember(path, entry._replace(stamp=0))
+        with suppress(OSError):  # A layout is replaced and never edited, so one file serves both.
+            private_folder(self.path.parent)
+            for layout in other.path.parent.glob("s*.json"):
+                with suppress(FileExistsError):
+                    os.link(layout, self.path.with_name(layout.name))
         shared = ("settings", "formats", "tool_settings_digest", "companions", "base")
         self.seen = {name: other.seen[name] for name in shared if name in other.seen}
 
