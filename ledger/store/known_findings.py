@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from ledger.model.kinds import CLOSED
+from ledger.model.kinds import CLOSED, SEVERITIES
 from ledger.model.records import Record
 from ledger.model.redaction import storable
 from ledger.store.backlog import Backlog
@@ -13,6 +13,9 @@ from ledger.store.reader import Reader
 Values = dict[str, Any]
 
 _PLACE = re.compile(r"(?:\./)*((?:[A-Za-z]:)?[^\s:]+?)(?::(\d{1,9})(?:[:-]\d+)?)?")
+_BEYOND_A_RATING = re.compile(
+    rf"\b(?!(?:{'|'.join(SEVERITIES)}|severity|finding)\b|\d{{1,3}}[.)] )[^\W_]"
+)
 # These are about one report of a fault, or are weighed on their own. Any other field names it.
 _NOT_NAMING = {
     "reporter",
@@ -59,7 +62,11 @@ def _is_same(record: Record, fields: Values, text: str, task: str | None) -> boo
     if "path" in fields and "line" in fields and fields["line"] == record.fields.get("line"):
         return True
     evidence = str(fields.get("evidence", ""))
-    if text and record.text and not says(record.text, text):
+    if (
+        _details(text, record.title)
+        and _details(record.text, record.title)
+        and not says(record.text, text)
+    ):
         return False
     if differs("line"):
         return bool(evidence) and says(str(record.fields.get("evidence", "")), evidence)
@@ -71,6 +78,14 @@ def _is_same(record: Record, fields: Values, text: str, task: str | None) -> boo
     tasks = {record.parent, record.parent_uid, *(each.uid or each.id for each in record.links)}
     is_other_task = task and (record.parent or record.parent_uid) and task not in tasks
     return not is_other_task or bool(text and record.text)
+
+
+def _details(text: str, title: str) -> bool:
+    """False for a text that only repeats the title, with a rating or a number before it."""
+    rests = (
+        re.sub(r"[*_`]", "", part).replace(title.rstrip("."), "") for part in text.split("\n\n")
+    )
+    return any(_BEYOND_A_RATING.search(rest.lower()) for rest in rests)
 
 
 def says(whole: str, part: str) -> bool:
