@@ -624,14 +624,15 @@ class Ledger:
 
         return rebuild(self._parts)
 
-    def doctor(self) -> Diagnosis:
+    def doctor(self, *, prune: bool = False, keep_days: float = 30) -> Diagnosis:
         """Look for faults of every kind, and name a safe fix for each.
 
         Like any read it takes in changed sources. It also brings the snapshot up to date.
+        `prune` removes the leftovers, and a deleted clone's snapshots once `keep_days` old.
         """
         from ledger.api.doctor import Examination
 
-        return Examination(self._parts).run()
+        return Examination(self._parts, prune, keep_days).run()
 
     def export(self, path: PathName) -> Exported:
         """Write every event to a file, or to standard output for `-`. Writers need not stop."""

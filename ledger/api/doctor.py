@@ -7,14 +7,16 @@ from collections.abc import Callable
 from ledger.api import exchange
 from ledger.api.parts import Parts
 from ledger.api.refresh import catch_up
-from ledger.errors import LedgerError
+from ledger.errors import InvalidInput, LedgerError
 from ledger.gate.memory import Memory
+from ledger.location import other_worktrees, personal_folder
+from ledger.mirror.scan.cache import unused_folders
 from ledger.plugins import CHECKS
-from ledger.queue.leases import groups
+from ledger.queue.leases import Leases, groups
 from ledger.queue.settings import QueueSettings
 from ledger.queue.status import read_status
-from ledger.upkeep import doctor
-from ledger.upkeep.outcomes import Diagnosis
+from ledger.upkeep import doctor, leftovers
+from ledger.upkeep.outcomes import Diagnosis, Leftover
 
 _HOUR, _DAY = 3600, 86_400
 _LONGEST_IN_INBOX = _HOUR
@@ -24,8 +26,12 @@ _PLUGIN_FIX = "Upgrade it, or name it in `disabled_plugins` in .ledger/config.to
 
 
 class Examination:
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: Parts, prune: bool, keep_days: float) -> None:
+        if not keep_days >= 0:
+            raise InvalidInput(f"The days to keep a snapshot must be 0 or more, not {keep_days}.")
         self._parts = parts
+        self._prune = prune
+        self._keep_days = keep_days
         self._store = parts.store
         self._report = Diagnosis(False, 0)
         self._problems, self._notes = self._report.problems, self._report.notes
@@ -34,7 +40,15 @@ class Examination:
         self._parts.progress("Verifying the log", 0, None)
         steps: list[Callable[[], None]] = [self._inbox, self._plugins, self._permissions]
         if is_sound := doctor.examine_log(self._store, self._report):
-            steps += [self._erasures, self._sources, self._index, self._queue, self._snapshots]
+            steps += [
+                self._erasures,
+                self._sources,
+                self._index,
+                self._leases,
+                self._queue,
+                self._snapshots,
+            ]
+            steps.append(self._leftovers)
         for part in (*steps, self._personal):
             name = part.__name__.lstrip("_")
             self._parts.progress(f"Examining: {name}", 0, None)
@@ -48,6 +62,37 @@ class Examination:
             self._report.events = self._store.reader.log.head().position
         self._report.ok = not self._problems
         return self._report
+
+    def _leftovers(self) -> None:
+        location = self._parts.location
+        roots = [each.root for each in (location, *other_worktrees(location))]
+        own = (self._store.folder, personal_folder(), *self._parts.inbox.folders)
+        for leftover, remove in (
+            *leftovers.partial_files(own, location.root),
+            *leftovers.old_caches(unused_folders(self._store.folder, roots)),
+            *leftovers.orphaned_snapshots(self._keep_days),
+        ):
+            if self._prune and remove:
+                remove()
+                self._report.pruned.append(leftover)
+            else:
+                self._report.leftovers.append(leftover)
+
+    def _leases(self) -> None:
+        settings = self._parts.config.section("findings", QueueSettings)
+        leases = Leases(self._store, settings, lambda: self._parts.actor)
+        distant = [
+            Leftover(
+                "lease", f"{each.id} is out of the group {each.group}'s reach until {each.until}"
+            )
+            for each in (leases.end_distant() if self._prune else leases.distant())
+        ]
+        (self._report.pruned if self._prune else self._report.leftovers).extend(distant)
+        if distant and not self._prune:
+            self._problems.append(
+                f"{len(distant):,} lease(s) or pause(s) end over a day from now, so those findings "
+                "are not delivered. If nobody is working on them, run `ledger doctor --prune`."
+            )
 
     def _permissions(self) -> None:
         doctor.examine_permissions(self._store, self._report)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ledger.store.transaction import Transaction
 
 EXPIRED = "lease-expired"
+_DAY = 86_400
 _FAILURE_CODE = re.compile(r"[A-Za-z][\w-]{0,39}", re.ASCII)
 
 
@@ -97,6 +98,30 @@ class Leases:
     def remove_group(self, group: str) -> None:
         with self._store.transaction(self._actor()) as transaction:
             _note(transaction, Verb.UNSUBSCRIBED, _existing(transaction.reader, group))
+
+    def distant(self) -> list[Receipt]:
+        """Those out of reach for over a day: after a typo in a lease, or a clock that was wrong."""
+        return [receipt for receipt, _ in self._distant(self._store.reader)]
+
+    def end_distant(self) -> list[Receipt]:
+        """Each is ready again at once. Returns them as they were."""
+        if not self.distant():
+            return []
+        with self._store.transaction(self._actor()) as transaction:
+            found = self._distant(transaction.reader)
+            for _, row in found:
+                data = {"finding": row.finding, "attempt": row.attempts, "failure": EXPIRED}
+                _note(transaction, Verb.FAILED, row.group, until=times.now(), **data)
+        return [receipt for receipt, _ in found]
+
+    def _distant(self, reader: Reader) -> list[tuple[Receipt, Pending]]:
+        limit = after(max(_DAY, self._settings.max_backoff_seconds))
+        rows = [row for group in groups(reader) for row in Backlog(reader).due_past(group, limit)]
+        ids = {uid: each.id for uid, each in reader.stored(row.finding for row in rows).items()}
+        return [
+            (Receipt(ids[row.finding], row.group, "leased", row.attempts, row.due_at), row)
+            for row in rows
+        ]
 
     def is_drained(self, group: str, patience: float) -> bool:
         """Nothing waits, and no lease ends within `patience` seconds, as a dead worker's does."""

@@ -32,8 +32,8 @@ class Backlog:
     def overdue(self, group: str, now: str) -> list[Pending]:
         return self._pending(compiled.OVERDUE_LEASES, group, now)
 
-    def leased_past(self, group: str, time: str) -> list[Pending]:
-        return self._pending(compiled.LEASES_PAST, group, time)
+    def due_past(self, group: str, time: str) -> list[Pending]:
+        return self._pending(compiled.DUE_PAST, group, time)
 
     def leased_with(self, token: int) -> Pending | None:
         return next(iter(self._pending(compiled.LEASE_WITH_TOKEN, token)), None)

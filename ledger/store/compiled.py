@@ -309,10 +309,9 @@ OVERDUE_LEASES = Sql(
     'deliveries.due_at <= ?',
     'group now',
 )
-LEASES_PAST = Sql(
+DUE_PAST = Sql(
     'SELECT deliveries.finding, deliveries.group_name, deliveries.attempts, deliveries.due_at FROM'
-    " deliveries WHERE deliveries.group_name = ? AND deliveries.state = 'leased' AND "
-    'deliveries.due_at > ?',
+    ' deliveries WHERE deliveries.group_name = ? AND deliveries.due_at > ?',
     'group time',
 )
 LEASE_WITH_TOKEN = Sql(

@@ -306,7 +306,7 @@ NEXT_DELIVERY = (
     _deliveries.where(_of_group, _row.state == "waiting", _is_due).order_by(*_in_order).limit(1)
 )
 OVERDUE_LEASES = _deliveries.where(_of_group, _is_leased, _is_due)
-LEASES_PAST = _deliveries.where(_of_group, _is_leased, _row.due_at > given("time"))
+DUE_PAST = _deliveries.where(_of_group, _row.due_at > given("time"))
 LEASE_WITH_TOKEN = _deliveries.where(_row.token == given("token"), _is_leased)
 PARKED_DELIVERIES = _deliveries.where(_of_group, _row.state == "parked").order_by(_row.position)
 ANY_DUE = _any(

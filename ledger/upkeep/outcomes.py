@@ -1,6 +1,7 @@
 """What the upkeep commands answer."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from ledger.model.coverage import Gap
 
@@ -63,6 +64,14 @@ class Salvaged:
     lost: list[str] = field(default_factory=list)
 
 
+@dataclass(slots=True, frozen=True)
+class Leftover:
+    kind: Literal["cache", "snapshot", "partial", "lease"]
+    message: str
+    size: int = 0
+    """In bytes."""
+
+
 @dataclass(slots=True)
 class Diagnosis:
     ok: bool
@@ -73,3 +82,6 @@ class Diagnosis:
     """What was found in order, and the size and age of each backlog."""
     gaps: list[Gap] = field(default_factory=list)
     """What memory does not cover. That is no fault."""
+    leftovers: list[Leftover] = field(default_factory=list)
+    """What nothing uses any more, and is still there."""
+    pruned: list[Leftover] = field(default_factory=list)

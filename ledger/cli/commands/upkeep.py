@@ -1,5 +1,7 @@
 """verify, rebuild and doctor."""
 
+from typing import Annotated
+
 import typer
 
 from ledger.cli.commands.backups import GlobalFlag, chosen
@@ -23,16 +25,30 @@ def rebuild(personal: GlobalFlag = False, as_json: JsonFlag = False) -> None:
     emit(result, as_json, lambda r: say(f"Rebuilt {r.records:,} records from {r.events:,} events."))
 
 
-def doctor(as_json: JsonFlag = False) -> None:
+def doctor(
+    prune: Annotated[
+        bool, typer.Option("--prune", help="Remove what it reports as left behind.")
+    ] = False,
+    keep_days: Annotated[
+        float, typer.Option(help="With --prune: spare a deleted clone's snapshots this long.")
+    ] = 30,
+    as_json: JsonFlag = False,
+) -> None:
     """Check the log, index, sources, backlogs, hooks, plugins and snapshots. Exits 1 on a fault."""
     with opened(show_progress=True) as ledger:
-        result = ledger.doctor()
+        result = ledger.doctor(prune=prune, keep_days=keep_days)
     emit(result, as_json, _show_diagnosis, failed=not result.ok)
 
 
 def _show_diagnosis(result: Diagnosis) -> None:
     for note in result.notes:
         say(styled("ok:", "green", bold=True), plain(note))
+    for label, found in (("pruned:", result.pruned), ("left behind:", result.leftovers)):
+        for each in found:
+            size = f" ({each.size / 1000:,.0f} kB)" if each.size >= 1000 else ""
+            say(styled(label, "yellow", bold=True), plain(f"{each.message}{size}."))
+    if result.leftovers and not result.pruned:
+        say("`ledger doctor --prune` removes what is left behind.")
     show_gaps(result.gaps)
     for problem in result.problems:
         say(styled("fault:", "red", bold=True), plain(problem))
@@ -50,4 +66,6 @@ def _show_verification(result: Verification) -> None:
 def register(app: typer.Typer) -> None:
     app.command(rich_help_panel=UPKEEP, epilog=examples("ledger verify --json"))(verify)
     app.command(rich_help_panel=UPKEEP, epilog=examples("ledger rebuild"))(rebuild)
-    app.command(rich_help_panel=UPKEEP, epilog=examples("ledger doctor"))(doctor)
+    app.command(rich_help_panel=UPKEEP, epilog=examples("ledger doctor", "ledger doctor --prune"))(
+        doctor
+    )

@@ -249,6 +249,12 @@ def _layout(folder: Path, source_uid: str) -> Layout:
         return Layout({}, {})
 
 
+def unused_folders(store: Path, roots: Iterable[Path]) -> list[Path]:
+    """The caches of checkouts other than these."""
+    used = {_folder(store, root) for root in roots}
+    return sorted(set((store / FOLDER).glob("[0-9a-f]" * 8)) - used)
+
+
 def _folder(store: Path, root: Path) -> Path:
     return store / FOLDER / f"{zlib.crc32(os.fsencode(root)):08x}"
 
