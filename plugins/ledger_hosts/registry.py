@@ -35,7 +35,7 @@ def _registered(
     problems = plugins.problems(HOSTS)
     for offered in plugins.collect(HOSTS, "register_hosts", problems):
         for host in offered if isinstance(offered, list | tuple) else [offered]:
-            if isinstance(host, Host) and getattr(host, "name", ""):
+            if isinstance(host, Host) and hasattr(host, "name"):
                 hosts.setdefault(host.name, host)
             else:
                 problems.append(f"register_hosts gave {host!r}, which is no Host with a name")

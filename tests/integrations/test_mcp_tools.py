@@ -189,3 +189,11 @@ def test_a_graph_that_is_too_large_says_what_is_left_out(agent, ledger):
     assert len(json.dumps(graph)) < 20_000
     assert f"Left out for space: at least {12 - len(entities)}." in notice["observations"][0]
     assert "Left out for space" in entities[0]["observations"][-1]
+
+
+def test_a_redaction_is_a_note_and_no_fault(project, tasks):
+    with in_process(project.root) as agent:
+        result = agent.call("record", kind="lesson", title="Log in with PASSWORD=Winter2026.Strong")
+
+    assert "Note: redacted from" in result.content[0].text
+    assert result.structured_content["degraded"] == []

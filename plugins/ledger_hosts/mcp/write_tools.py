@@ -122,10 +122,13 @@ def _receipt(written: Written, ledger: Ledger) -> CallToolResult:
     is_held = verdict is not None and verdict.action == "hold"
     outcome = "held" if is_held else written.stored
     left_open = results.few([each.id for each in written.open_followups])
-    degraded = results.faults_in([*ledger.warnings, *(verdict.degraded if verdict else ())])
+    redacted = [each for each in ledger.warnings if each.startswith("redacted from")]
+    faults = [each for each in ledger.warnings if each not in redacted]
+    degraded = results.faults_in([*faults, *(verdict.degraded if verdict else ())])
     lines = [
         one_line(f"{outcome}: {written.kind} {written.id} is {written.status}."),
         *[one_line(f"Follow-ups that are still open: {', '.join(left_open)}.")] * bool(left_open),
+        *(one_line(f"Note: {each}.") for each in redacted),
         verdict.context if verdict else "",
         *(f"Memory is degraded: {each}" for each in degraded),
     ]
@@ -135,6 +138,7 @@ def _receipt(written: Written, ledger: Ledger) -> CallToolResult:
         "held": is_held,
         "verdict": results.verdict_data(verdict) if verdict else None,
         "open_followups": left_open,
+        "redacted": redacted,
         "degraded": degraded,
     }
     return results.raw_result(["\n".join(filter(None, lines))], data)
