@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from ledger.api.parts import Parts
-from ledger.api.refresh import drain_inbox
+from ledger.api.refresh import drain_inbox, settle_in
 from ledger.api.results import Rebuilt
 from ledger.api.snapshots import as_argument
 from ledger.errors import InvalidInput, StoreDamaged, StoreUnavailable
@@ -34,7 +34,7 @@ def export(parts: Parts, path: str | os.PathLike[str]) -> Exported:
     if file:
         refuse_own_files(file, own)
     parts.store.reader  # noqa: B018
-    parts.warnings += drain_inbox(parts)
+    parts.warnings += [*settle_in(parts), *drain_inbox(parts)]
     if file:
         head = export_to_file(parts.store, file, parts.progress)
     else:

@@ -15,6 +15,7 @@ from tests.share.support import (
     shared_text,
     swap,
 )
+from tests.store.test_formats import load
 from tests.support import Project
 
 
@@ -124,6 +125,17 @@ def test_two_ledgers_that_began_apart_join_and_keep_the_ids_they_showed(project)
     assert any(each.endswith(f" is {tagged}.") for each in warnings)
     assert call(machines[1], "show", tagged).uid == made[1].uid
     assert len({call(each, "add", "decision", "Another").id for each in machines}) == 2
+
+
+def test_a_store_of_the_first_release_starts_sharing(project):
+    load(project, 1)
+    call(project, "share", findings=True)
+    project.commit()
+
+    here, there = made_records(project), made_records(clone(project, "second", trusted=True))
+
+    assert there == {uid: state for uid, state in here.items() if state[1]}
+    assert (len(there), call(project, "verify").ok) == (len(here) - 1, True)
 
 
 def test_the_later_of_two_concurrent_changes_wins_and_both_are_in_the_history(first):
