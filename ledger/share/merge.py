@@ -148,7 +148,7 @@ class Merged:
 def _stated(record: Record, name: str) -> object:
     if name == "status":
         return record.stated_status or record.status
-    if name == "fields":
+    if name == "fields" and record.kind == "decision":
         return {key: value for key, value in record.fields.items() if key != "quote"}
     return plain(name, getattr(record, name))
 

@@ -12,7 +12,7 @@ from ledger.share.change import SHARED, Change, Values
 from ledger.share.folder import SharedFolder
 from ledger.share.handles import handle_of, is_from_file
 from ledger.share.merge import Merged
-from ledger.share.privacy import Privacy
+from ledger.share.privacy import UNRATIFIED, Privacy
 from ledger.store.reader import Reader
 
 EARLIER = "record(s) from before this project shared"
@@ -63,7 +63,8 @@ class Outbox:
                 continue
             if len(history) != record.version:
                 history = self._reader.log.of_record(uid)
-            for event, change in Merged().replay(history):
+            merged = Merged()
+            for event, change in merged.replay(history):
                 if event.position not in positions:
                     continue
                 is_earlier = event.position <= self._since
@@ -72,6 +73,8 @@ class Outbox:
                 else:
                     change.values = self._portable(change.values)
                     found.append((event.position, record, change))
+            if not (merged.ids or is_from_file(record)):
+                self._kept[uid] = UNRATIFIED
         return [(record, change) for _, record, change in sorted(found, key=lambda each: each[0])]
 
     def _portable(self, values: Values) -> Values:

@@ -12,13 +12,15 @@ from ledger.text.markers import find_marker
 
 FINDINGS = "finding(s) or note(s) that report one. `ledger share --findings` shares them"
 PRIVATE = "record(s) from private sources"
+UNRATIFIED = "decision(s) taken from the owner's words. Each goes once it is ratified"
+SUMMARIES = "summary note(s) made at compaction, which quote the owner"
 _SHORTEST_TELLING_TITLE = 12
 
 
 def is_ready(record: Record) -> bool:
     """A checked plan is not memory, and a rule taken from the owner's words waits for `ratify`."""
-    is_unratified_quote = "quote" in record.fields and record.status != "accepted"
-    return not (record.is_gate_draft or is_unratified_quote)
+    is_quote = record.kind == "decision" and "quote" in record.fields
+    return not (record.is_gate_draft or (is_quote and record.status != "accepted"))
 
 
 class Privacy:
@@ -31,6 +33,8 @@ class Privacy:
             return None  # Whoever can read the folder has it already.
         if self.is_private(record):
             return PRIVATE
+        if record.kind == "journal" and "compaction" in record.tags:
+            return SUMMARIES
         if not self._folder.takes_findings and self._tells_of_finding(record):
             return FINDINGS
         return None

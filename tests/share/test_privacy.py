@@ -15,6 +15,8 @@ def test_only_what_people_recorded_for_the_project_goes(first):
         ledger.add("finding", "SECRET hole in the export")
         ledger.add("journal", text="Reviewed.\n\nFINDING[high]: SECRET hole in the login")
         ledger.add("decision", "Never use SECRET", fields={"quote": "SECRET words"})
+        ledger.add("journal", text="The user said: SECRET", tags=["compaction"])
+        assert sorted(ledger.share(dry_run=True).kept_back.values()) == [1, 1, 3]
         private = ledger.set("FUP-1", "dropped", reason="SECRET reason")
         ledger.add("task", "Goes", parent=private.id)
 
