@@ -11,7 +11,9 @@ from ledger.model.rejections import RULED_OUT, Rejection
 
 OWNERS_RULE = "standing-rule"
 NOT_PLANNED = "not-planned"
-_OUT_OF_SCOPE, _NON_GOAL = "out-of-scope", "non-goal"
+_OUT_OF_SCOPE = "out-of-scope"
+# What one change leaves out or decides for itself bans nothing.
+_LOCAL = ("non-goal", "local")
 _UNSETTLED = ("proposed", "presented", "candidate")
 
 
@@ -53,7 +55,7 @@ def _of(record: Record) -> Iterator[Rejection]:
         record=record,
         is_settled=is_rule or record.status not in _UNSETTLED,
     )
-    if _NON_GOAL in record.tags:
+    if any(tag in record.tags for tag in _LOCAL):
         return
     if NOT_PLANNED in record.tags:
         if record.status == "cancelled":

@@ -66,10 +66,12 @@ _SECTIONS = {
     "done": r"what (?:works|s (?:working|done|built))|accomplished|accomplishments",
     "in_progress": r"active|ongoing|in flight|working on",
     "deferred": r"someday(?: maybe)?|ice ?box|parking lot",
-    "open": r"(?:\w+ )?(?:next|up next|next (?:up|steps)|now|later|soon|future|upcoming|ideas"
+    "open": r"(?:(?:what s|coming|possible|potential|do|for|still) )?(?:next|up next|"
+    r"next (?:up|steps)|now|later|soon|future|upcoming|ideas"
     r"|open|ready|inbox|remaining|outstanding|wish ?list|nice to haves?|tech(?:nical)? debt)"
     r"|future \w+|current(?: sprint)?|(?:high|medium|low)(?:er|est)?(?: priority)?|priority"
-    r"|p\d(?: .*)?|(?:short|near|mid|medium|long) term|what s (?:left|next).*|must haves?",
+    r"|p\d(?: .*)?|(?:short|near|mid|medium|long) term(?: backlog)?"
+    r"|what s (?:left|next).*|must haves?",
 }
 _TASK_PHRASE = "|".join(
     rf"(?P<{status}>\b(?:{phrases})\b|{_UNSPACED_TASK_PHRASES.get(status, '(?!)')})"

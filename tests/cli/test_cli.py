@@ -33,7 +33,7 @@ def test_a_days_work_from_the_command_line(project):
     assert "Shipped" in project.run("show", "id-131").stdout
     assert "plan.presented  PLN-1" in project.run("log").stdout
     assert "id-131" in project.run("recall", "trigger").stdout
-    assert project.json("rebuild")["records"] == 2
+    assert project.json("rebuild")["records"] == 3
     assert project.json("verify")["ok"]
 
 

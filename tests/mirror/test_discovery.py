@@ -27,6 +27,7 @@ def test_init_finds_what_the_project_has_and_says_what_it_skipped(folder):
     assert {each.format: each.records for each in report.found} == {
         "beads": 1,
         "decision-records": 1,
+        "documents": 1,
         "journal": 1,
     }
     assert {each.path for each in report.skipped} == {

@@ -1,7 +1,9 @@
 """A newer hand-off replaces its thread's list, and a closed task names what it leaves open."""
 
+import re
 from collections.abc import Collection, Iterator
 
+from ledger.mirror.diff.statements import Statement
 from ledger.mirror.diff.steps import HAND_OFF, Diff, Step, merged_origin
 from ledger.model.records import Record
 from ledger.model.times import day
@@ -36,6 +38,24 @@ def settle_threads(reader: Reader, threads: Collection[str], start: int) -> Diff
         and _may_be_dropped(followup)
     ]
     return Diff([*steps, *filter(None, map(_taking_back, reader.stored(listed).values()))])
+
+
+def replaced_by_tasks(own: list[Record], statements: list[Statement]) -> list[Step]:
+    """A file that was read as a journal and is now a tracker does not keep its boxes twice."""
+    stated = {each.uid for each in statements}
+    waiting = (each for each in own if each.kind == "followup" and not each.mirrored)
+    if not (left := [each for each in waiting if each.uid not in stated and not each.is_closed]):
+        return []
+    new = [each.draft for each in statements if each.draft.kind == "task" and not each.record]
+    openings = tuple(_words(f"{name} {task.title}") for task in new for name in ("", task.id or ""))
+    values = {"status": "dropped", "reason": "Its file now gives it as a task."}
+    return [
+        Step(each.uid, {**values}, each) for each in left if _words(each.title).startswith(openings)
+    ]
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text.casefold())) + " "
 
 
 def drops_in(plan: Diff) -> list[str]:

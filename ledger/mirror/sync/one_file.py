@@ -8,6 +8,7 @@ from ledger.mirror import registry
 from ledger.mirror.diff.authority import Authority
 from ledger.mirror.diff.branch_rules import OUTSIDE_GIT, SOURCE_WINS
 from ledger.mirror.diff.file_history import FileHistory
+from ledger.mirror.diff.followups import replaced_by_tasks
 from ledger.mirror.diff.matcher import Matcher
 from ledger.mirror.diff.parsed_file import BATCH, ParsedFile
 from ledger.mirror.diff.statements import Statement, key_of
@@ -167,7 +168,7 @@ class FileSync:
         left = (each for each in own if each.mirrored and each.uid not in stated)
         has_lost = is_huge or any(not each.missing_from_source for each in left)
         self.may_have_lost_some = self._had_records and has_lost
-        return Differ(
+        plan = Differ(
             keys,
             self.reading.path if self._is_mirrored else None,
             self.source_uid,
@@ -178,6 +179,8 @@ class FileSync:
             is_huge=is_huge,
             unfinished=None if self.reading.saved.has_whole_lines else _last_reported(batch),
         ).plan(batch)
+        plan.steps += replaced_by_tasks(own, batch)
+        return plan
 
     def _written_at(self, statement: Statement) -> str:
         """For what states no time. A file of one record is as old as its first commit."""

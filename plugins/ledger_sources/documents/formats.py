@@ -1,9 +1,10 @@
 """Any other Markdown file of the project."""
 
+import re
 from collections.abc import Iterator
 
 from ledger import hookimpl
-from ledger.model.sources import Parsed, SourceFile, SourceFormat
+from ledger.model.sources import Parsed, SourceFile, SourceFormat, SourceWarning
 from ledger_sources.syntax.instructions import NOT_INSTRUCTIONS, is_instruction
 from ledger_sources.syntax.page_roles import is_markdown
 
@@ -13,6 +14,10 @@ _BOILERPLATE = (
     "*third[-_]party*",
     "*template",
     "template*",
+)
+_MANY_TICKS = 10
+_ONE_PIECE_OF_WORK = (
+    r"(?i)(?:^|/)(?:plans|specs?|stories|phases|changes|archived?|[\w-]*artifacts)/|\d{4}-?\d\d"
 )
 
 
@@ -29,6 +34,19 @@ class Documents:
 
         if file.named or not is_instruction(file):
             yield from unread_parts(file, [])
+            yield from _unread_boxes(file)
+
+
+def _unread_boxes(file: SourceFile) -> Iterator[SourceWarning]:
+    """Many ticks and some open boxes are a tracker's, unless they are the steps of one plan."""
+    ticked, unticked = (
+        len(re.findall(rf"(?m)^[-*] \[{mark}\] ", file.text)) for mark in ("[xX]", " ")
+    )
+    if ticked >= _MANY_TICKS and unticked and not re.search(_ONE_PIECE_OF_WORK, file.path):
+        yield SourceWarning(
+            f"Its {ticked + unticked} check boxes are kept only as text. "
+            "Name it to `ledger import` to have them as tasks."
+        )
 
 
 @hookimpl

@@ -10,7 +10,7 @@ from ledger.text.headlines import says_nothing
 from ledger.text.labels import labelled
 from ledger.text.markdown import Heading, Item, plain
 from ledger.text.markdown.spans import Span, within
-from ledger.text.status_words import section_status
+from ledger.text.status_words import section_status, sign_status
 from ledger_sources.adr.names import is_decision_prefix
 from ledger_sources.prose.prose_file import ProseFile
 from ledger_sources.workflows import work_items
@@ -21,7 +21,7 @@ LOOSE_ID = "loose-id"
 """The tag of an item whose id, as "Phase 2", is one that any plan might give its own parts."""
 
 _NO_WORK = (
-    r"(?i)\b(?:acceptance|criteri(?:a|on)|definition of (?:done|ready)|dod|done when|exit gate"
+    r"(?i)\b(?:acceptance|criteri(?:a|on)|definition of (?:done|ready)|dod|done when|exit gates?"
     r"|(?:review|release|pr|merge|quality|verification|validation) checklist|success metrics)\b"
     r"|^\W*(?:(?:status |priority )?(?:legend|key)|(?:\w+ )?(?:template|format)|conventions?"
     r"|examples?|(?:how to|rules for) .*|prerequisites|dependencies"
@@ -31,6 +31,10 @@ _ONLY_REMARKS = (
     r"(?i)\b(?:notes?|rules|principles|guidelines|references|links|resources|context|overview"
     r"|vision|goals?|summary|metrics|review|results?|lessons|\w*log(?<!backlog)|history|contributing|risks"
     r"|architecture|dependencies|questions|assumptions|constraints|status|state|verification)\W*$"
+)
+_KINDS_OF_WORK = (
+    r"(?i)\W*(?:\w+ )?(?:tasks|bugs|bug fixes|issues|feature requests|improvements|enhancements)"
+    r"(?: \(.*)?\W*"
 )
 _NO_SERIES = r"(?i)utf|sha|iso|gpt|http|tls|ipv|cve|cwe|rfc|aes|es|wcag|v|q|h|p|fr|nfr|ac|pr"
 
@@ -61,7 +65,8 @@ class _Checklist:
         self._skipped = [*skipped, *_lists_of_no_work(page)]
         self._spans = spans
         self._ids = _ids_in_use(page)
-        self._boxes = [each for each in work_items.boxes(page, self._ids) if self._counts(each)]
+        self._all_boxes = work_items.boxes(page, self._ids)
+        self._boxes = [each for each in self._all_boxes if self._counts(each)]
 
     def items(self, any_bullet: bool) -> list[list[WorkItem]]:
         """In one list for each shape, the one that says most of an item first.
@@ -111,7 +116,7 @@ class _Checklist:
             is_detail = _is_single_task(owner) or (owner and not owner.id and not item.status)
             if is_group or is_detail or not item.title:
                 return None
-            if item.status in (None, UNKNOWN) and not self._is_described(heading):
+            if item.status is None and not self._is_described(heading):
                 return None
         item.parent = owner
         if item.status is None and (group := _group_status(heading.parent)) not in (None, "open"):
@@ -122,7 +127,11 @@ class _Checklist:
         """Under "High priority", a heading over prose is an item, and one over a list a topic."""
         span = heading.body_line, heading.end
         first = next(iter(within(self._page.outline.paragraphs, span)), None)
-        if not (first and self._bullets and _group_status(heading.parent)):
+        if not (first and self._bullets and heading.parent and heading.parent.level > 1):
+            return False
+        if not (
+            _group_status(heading.parent) or re.fullmatch(_KINDS_OF_WORK, heading.parent.title)
+        ):
             return False
         inner = (work_items.section(self._page, each, self._ids) for each in heading.children)
         if any(each.id or each.status for each in inner) or within(self._page.outline.tables, span):
@@ -141,12 +150,16 @@ class _Checklist:
             return
         is_remarks = _is_remarks(heading)
         is_work = self._bullets and group and not (boxes or owner or is_remarks)
-        for item in work_items.top_items(self._page, span):
+        items = work_items.top_items(self._page, span)
+        has_ticks = any(sign_status(each.text) == "done" for each in items)
+        for item in items:
             holds_boxes = any(item.line <= each.line < item.end for each in boxes)
             if work_items.has_box(item) or holds_boxes or not self._counts(item):
                 continue
             work = work_items.bullet(self._page, item, self._ids)
-            is_signed = work.status and self._bullets and not is_remarks
+            # A cross may only say "no", unless ticks beside it show that it says "not yet".
+            is_marked = work.status and (work.status != "open" or has_ticks or group)
+            is_signed = is_marked and self._bullets and not is_remarks
             is_plain = is_work and not _is_field(item.text)
             has_id = work.id and (work.status or group or (self._bullets and not is_remarks))
             if (is_signed or is_plain or has_id) and work.title and not says_nothing(item.text):
@@ -173,9 +186,7 @@ class _Checklist:
         parts = [each for each in items if item.line < each.line < item.end]
         if parts:
             item.text = self._page.text([(item.line + 1, min(each.line for each in parts))])
-        steps = parts or [
-            each for each in work_items.boxes(self._page) if item.line < each.line < item.end
-        ]
+        steps = parts or [each for each in self._all_boxes if item.line < each.line < item.end]
         if item.status is None and steps:
             item.status = work_items.rolled_up(steps)
 
@@ -268,7 +279,7 @@ def _without_repeats(shapes: list[list[WorkItem]]) -> list[WorkItem]:
         earlier = {id_key(each.id): each for each in kept if each.id}
         for item in items:
             full = earlier.get(id_key(item.id or ""))
-            if not full or (_is_loose(item.id or "") and not _is_namesake(item, full)):
+            if not full or (_is_loose(item.id or "") and not is_namesake(item, full)):
                 kept.append(item)
             elif full.raw_status is None and item.raw_status and item.status != UNKNOWN:
                 full.status, full.raw_status = item.status, item.raw_status
@@ -282,7 +293,7 @@ def _without_repeats(shapes: list[list[WorkItem]]) -> list[WorkItem]:
     return sorted(kept, key=lambda each: each.line)
 
 
-def _is_namesake(one: WorkItem, other: WorkItem) -> bool:
+def is_namesake(one: WorkItem, other: WorkItem) -> bool:
     words = [set(re.findall(r"[^\W\d]{3,}", each.title.lower())) for each in (one, other)]
     return not all(words) or not words[0].isdisjoint(words[1])
 

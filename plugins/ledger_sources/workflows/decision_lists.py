@@ -18,6 +18,8 @@ OUT_OF_SCOPE = "out-of-scope"
 """The tag of what the whole project has ruled out."""
 NON_GOAL = "non-goal"
 """The tag of what only one change leaves out."""
+LOCAL = "local"
+"""The tag of a decision that was taken for one piece of work, and binds no other."""
 
 _DECISIONS = (
     r"(?i)[\W\d]*(?:[\w&/-]+ ){0,3}"
@@ -64,7 +66,9 @@ def decisions(
     for draft in _labelled_decisions(page):
         if not any(start <= (draft.line or 0) < end for start, end in read):
             found.append(draft)
-    return [_placed(page, draft, scope, status) for draft in found if draft.title]
+    placed = [_placed(page, draft, scope, status) for draft in found if draft.title]
+    is_local = scope or re.search(r"(?i)state|todo|task|plan|context", page.file.location.stem)
+    return [replace(draft, tags=[LOCAL]) for draft in placed] if is_local else placed
 
 
 def exclusions(page: ProseFile, scope: str | None, tag: str) -> list[Draft]:

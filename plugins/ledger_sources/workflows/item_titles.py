@@ -1,6 +1,7 @@
 """Takes an item's first line apart into its id, its title and the status written on it."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ledger.text.headlines import headline
@@ -35,6 +36,7 @@ class ItemTitle(NamedTuple):
     """Nothing follows the mark, so that it speaks of the whole item."""
 
 
+@lru_cache(maxsize=2048)
 def item_title(written: str, ids: str = ANY_ID) -> ItemTitle:
     """`ids` is a pattern with a group `id`, or with `noun` and `number`."""
     written = written[:_LONGEST]

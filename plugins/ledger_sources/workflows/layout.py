@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ledger.model.drafts import Draft
 from ledger.model.sources import Parsed, SourceFile
 from ledger_sources.syntax.instructions import NOT_INSTRUCTIONS, is_instruction, matches
+from ledger_sources.syntax.page_roles import is_markdown
 
 if TYPE_CHECKING:
     from ledger_sources.prose.prose_file import ProseFile
@@ -22,21 +23,28 @@ class Layout:
         read: "Callable[[ProseFile], Iterable[Draft]]",
         *,
         confidence: Callable[[SourceFile], int] = lambda file: 94,
+        elsewhere: Callable[[SourceFile], int] = lambda file: 0,
         companions: Callable[[str], Sequence[str]] = lambda path: (),
         is_tracker: Callable[[SourceFile], bool] = lambda file: False,
     ) -> None:
-        """A tracker should be mostly items, so a warning says when it is not."""
+        """`confidence` is for a file in its usual place, and `elsewhere` for one that is named.
+
+        A tracker should be mostly items, so a warning says when it is not.
+        """
         self.name = name
         self.patterns = (*patterns, *NOT_INSTRUCTIONS)
         self.companions = companions
         self._places = tuple(patterns)
         self._read = read
         self._confidence = confidence
+        self._elsewhere = elsewhere
         self._is_tracker = is_tracker
 
     def detect(self, file: SourceFile) -> int:
-        is_own = matches(self._places, file.path) and not is_instruction(file)
-        return self._confidence(file) if is_own else 0
+        if matches(self._places, file.path):
+            return 0 if is_instruction(file) else self._confidence(file)
+        is_named = file.named and is_markdown(file) and not is_instruction(file)
+        return self._elsewhere(file) if is_named else 0
 
     def parse(self, file: SourceFile) -> Iterator[Parsed]:
         from ledger_sources.documents.sections import unread_parts

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ledger import Draft, hookimpl
 from ledger.errors import UnreadableSource
@@ -10,17 +11,22 @@ from ledger.model.kinds import UNKNOWN
 from ledger.model.sources import SourceFile, SourceFormat
 from ledger.text.markdown import plain
 from ledger.text.status_words import section_status, task_status
+from ledger_sources.journals.formats import Journals
+from ledger_sources.prose.note import Note
 from ledger_sources.prose.prose_file import ProseFile
-from ledger_sources.syntax.instructions import is_agent_guide
+from ledger_sources.prose.scanner import scan_markers
+from ledger_sources.syntax.instructions import is_agent_guide, matches
 from ledger_sources.syntax.page_roles import page_role
 from ledger_sources.workflows import decision_lists
-from ledger_sources.workflows.checklists import checklist_items
+from ledger_sources.workflows.checklists import LOOSE_ID, checklist_items, is_namesake
 from ledger_sources.workflows.decision_lists import NON_GOAL, OUT_OF_SCOPE
 from ledger_sources.workflows.item_titles import PREFIXED_ID
 from ledger_sources.workflows.layout import Layout, beside
 from ledger_sources.workflows.work_items import WorkItem, section, status_line
 
 _LISTS = ("todo", "todos", "to-do", "tasks", "backlog", "roadmap", "milestones", "task[-_]list")
+_MAIN = ("tasks", "backlog", "todo", "roadmap")
+"""In the order in which they have the last word on an item."""
 _PLANS = ("implementation[-_]plan", "fix[-_]plan", "@fix_plan", "project[-_]plan", "task[-_]plan")
 _FOLDERS = ("tasks", ".tasks", "todo", "todos", "tickets", "issues", "backlog", "stories", "plans")
 _INDEXES = ("readme", "index")
@@ -42,8 +48,14 @@ def _read_tracker(page: ProseFile) -> Iterator[Draft]:
     name = page.file.location.stem.lower()
     is_plan = name.endswith("plan") or name in _INDEXES
     skipped = [*decision_lists.decision_spans(page), *decision_lists.exclusion_spans(page)]
-    items = checklist_items(page, skipped=skipped, bullets=not is_plan)
+    items = _not_kept_elsewhere(checklist_items(page, skipped=skipped, bullets=not is_plan), page)
+    for item in items if name.endswith("plan") else ():
+        # A plan's line that opens with a tracker's id cites that task, and is not a second one.
+        item.tags += [LOOSE_ID] if item.id and LOOSE_ID not in item.tags else []
     yield from _drafts(items, page.file)
+    taken = {item.line for item in items}
+    marked = scan_markers(page.outline, Note(created_at=page.created_at, line=1))
+    yield from (draft for draft in marked if draft.line not in taken)
     yield from decision_lists.decisions(page, None)
     # A to-do list is about the work in hand. A roadmap or a backlog speaks for the project.
     is_whole = re.fullmatch(r"(?:product.|project.)?(?:roadmap|backlog)", name)
@@ -52,6 +64,45 @@ def _read_tracker(page: ProseFile) -> Iterator[Draft]:
         if is_whole and not is_own and not _is_archived(page.file):
             excluded.tags = [OUT_OF_SCOPE]
         yield excluded
+
+
+def _not_kept_elsewhere(items: list[WorkItem], page: ProseFile) -> list[WorkItem]:
+    """A roadmap or a work list often repeats the items of the project's main tracker."""
+    named = {id_key(item.id): item for item in items if item.id and not item.scope}
+    repeats = set()
+    for other in page.file.companions if named else ():
+        if _rank(other) < _rank(page.file):
+            for theirs in _items_of(other):
+                if (ours := named.get(id_key(theirs.id or ""))) and is_namesake(ours, theirs):
+                    repeats.add(ours)
+    for item in items:
+        item.parent = None if item.parent in repeats else item.parent
+    return [item for item in items if item not in repeats]
+
+
+def _rank(file: SourceFile) -> tuple[int, int]:
+    name = file.location.stem.lower()
+    return _MAIN.index(name) if name in _MAIN else len(_MAIN), len(file.location.parts)
+
+
+def _items_of(file: SourceFile) -> list[WorkItem]:
+    try:
+        return _listed_in(file.path, file.text)
+    except UnreadableSource as error:
+        raise UnreadableSource(f"{file.path} may list the same items. {error}") from error
+
+
+@lru_cache(maxsize=8)
+def _listed_in(path: str, text: str) -> list[WorkItem]:
+    page = ProseFile(SourceFile.of(path, text), untagged=True)
+    return checklist_items(page, skipped=[], bullets=page.file.location.stem.lower() in _MAIN)
+
+
+def _main_trackers(path: str) -> list[str]:
+    name = path.rpartition("/")[2].lower().removesuffix(".md")
+    above = _MAIN[: _MAIN.index(name)] if name in _MAIN else _MAIN
+    names = [f"{spelled}.md" for each in above for spelled in (each, each.upper())]
+    return [*beside(path, *names), *names, *(f"docs/{each}" for each in names)]
 
 
 def _drafts(items: list[WorkItem], file: SourceFile) -> Iterator[Draft]:
@@ -76,7 +127,7 @@ def _read_front_page(page: ProseFile) -> Iterator[Draft]:
 
 
 def _read_task(page: ProseFile) -> Iterator[Draft]:
-    """An index beside it outranks it. Its boxes are its own steps."""
+    """An index that lists it outranks it. Its boxes are its own steps."""
     file, headings = page.file, page.outline.headings
     task = section(page, headings[0]) if headings else WorkItem("", 1, page.outline.end)
     stated = task.raw_status or page.matter.text("status") or status_line(page, page.preamble)
@@ -103,15 +154,12 @@ def _id_of(file: SourceFile) -> str | None:
 
 
 def _is_indexed(task: WorkItem, file: SourceFile) -> bool:
-    for index in file.companions:
-        try:
-            listed = checklist_items(ProseFile(index, untagged=True), skipped=[], bullets=False)
-        except UnreadableSource as error:
-            raise UnreadableSource(f"{index.path} may give its status. {error}") from error
-        for item in listed:
-            if file.location.name in item.text or id_key(item.id or "") == id_key(task.id or "-"):
-                return True
-    return False
+    return any(
+        id_key(item.id or "") == id_key(task.id or "-")
+        or (file.location.name in item.text and (item.id or not task.id))
+        for index in file.companions
+        for item in _items_of(index)
+    )
 
 
 def _task_confidence(file: SourceFile) -> int:
@@ -121,12 +169,15 @@ def _task_confidence(file: SourceFile) -> int:
 
 
 def _front_page_confidence(file: SourceFile) -> int:
+    """Without a section of work it is only a document."""
     names = r"road ?map|to-?do|backlog|tasks|milestones|planned|next steps|of.scope|non.goals"
-    return 46 if re.search(rf"(?im)^#+ .*\b(?:{names})", file.text) else 0
+    if not re.search(rf"(?im)^#+ .*\b(?:{names})", file.text):
+        return 0
+    return 46 if any(_read_front_page(ProseFile(file, untagged=True))) else 0
 
 
 def _indexes(path: str) -> list[str]:
-    return beside(path, "README.md", "readme.md", "INDEX.md", "index.md")
+    return [*beside(path, "README.md", "readme.md", "INDEX.md", "index.md"), *_main_trackers(path)]
 
 
 @hookimpl
@@ -136,7 +187,13 @@ def register_sources() -> list[SourceFormat]:
     front_pages = ("/readme.md", "/claude.md", "/agents.md", "/gemini.md")
     return [
         Layout(
-            "checklist", _TRACKERS, _read_tracker, confidence=_list_confidence, is_tracker=_is_list
+            "checklist",
+            _TRACKERS,
+            _read_tracker,
+            confidence=_list_confidence,
+            elsewhere=_by_boxes,
+            companions=_main_trackers,
+            is_tracker=_is_list,
         ),
         Layout(
             "task-pages", task_files, _read_task, confidence=_task_confidence, companions=_indexes
@@ -151,5 +208,14 @@ def _list_confidence(file: SourceFile) -> int:
     return 0 if is_numbered else 49
 
 
+def _by_boxes(file: SourceFile) -> int:
+    """A file of boxes that the user names is a tracker, unless it is a journal or a hand-off."""
+    is_log = re.search(r"(?m)^#+ .*\d{4}-\d\d-\d\d", file.head) or matches(
+        Journals.patterns, file.path
+    )
+    return 30 if len(re.findall(r"(?m)^\s*[-*] \[.\] ", file.head)) >= 5 and not is_log else 0
+
+
 def _is_list(file: SourceFile) -> bool:
-    return re.fullmatch(r"todos?|tasks|backlog", file.location.stem.lower()) is not None
+    """One that may repeat a main tracker's items can rightly give few of its own."""
+    return file.location.stem.lower() in ("todo", "tasks", "backlog") and not file.companions

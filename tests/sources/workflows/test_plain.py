@@ -173,3 +173,34 @@ def test_an_item_stays_one_record_when_it_is_ticked_and_moved(project, ledger):
     after = ledger.list(kind="task").records
     assert {each.title: each.uid for each in after} == before
     assert ledger.show(before["Oil the hinge"]).status == "done"
+
+
+def test_a_list_that_was_read_as_a_journal_is_not_kept_twice(project):
+    path = project.write("TODO.md", "- [ ] **Oil the hinge** — it squeaks\n\nFOLLOW-UP: Call\n")
+    project.write(".ledger/config.toml", 'disabled_plugins = ["sources.checklists"]\n')
+    with project.open() as ledger:
+        ledger.import_(path)
+        assert ledger.list(kind="followup", status="open").total == 2
+    (project.root / ".ledger/config.toml").unlink()
+    with project.open() as ledger:
+        ledger.sync()
+        still_open = {(each.kind, each.title) for each in ledger.list(status="open").records}
+    assert still_open == {("task", "Oil the hinge"), ("followup", "Call")}
+
+
+def test_an_item_that_a_roadmap_repeats_is_the_backlogs(project, ledger):
+    project.write("docs/BACKLOG.md", "- [x] KL-1 Build the arch\n- [ ] KL-2 Hang the door\n")
+    project.write("ROADMAP.md", "- [ ] KL-1 The arch\n- [ ] KL-3 Paint\n")
+    ledger.init()
+    found = sorted((each.id, each.status) for each in ledger.list(kind="task").records)
+    assert found == [("KL-1", "done"), ("KL-2", "open"), ("KL-3", "open")]
+
+
+def test_a_file_of_boxes_under_any_name_is_a_tracker_once_it_is_named(project, ledger):
+    path = project.write(
+        "docs/spring.md", "".join(f"- [x] Fire batch {n}\n" for n in range(10)) + "- [ ] Rest\n"
+    )
+    assert "11 check boxes are kept only as text" in ledger.init().warnings[0]
+    assert ledger.list(kind="task").total == 0
+    ledger.import_(path)
+    assert ledger.list(kind="task").total == 11

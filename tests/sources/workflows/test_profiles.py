@@ -79,7 +79,7 @@ def test_an_openspec_change_is_done_with_its_last_box(mirrored):
     files[f"{CHANGE}/tasks.md"] = "- [x] 1.1 Cut\n- [ ] 1.2 Seal\n"
     assert statuses(mirrored(files))["add-vent"] == "in_progress"
     assert [(each.title, each.status, each.tags) for each in mirrored({}, "decision")] == [
-        ("Vent through the roof", "proposed", []),
+        ("Vent through the roof", "proposed", ["local"]),
         ("Heat recovery", "rejected", ["non-goal"]),
     ]
     ticked = {f"{CHANGE}/tasks.md": "- [x] 1.1 Cut\n- [x] 1.2 Seal\n"}
