@@ -153,6 +153,7 @@ def list_sources(workspace: Workspace) -> Sources:
     found = [
         Source(path, entry.format or None, entry.records, entry.skipped or None)
         for path, entry in cache.entries()
+        if entry.records or entry.skipped or (entry.format and not entry.is_document)
     ]
     found += [
         Source(root, None, 0, places.refusal(root) or "Nothing is there.")

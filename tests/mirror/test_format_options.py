@@ -94,3 +94,22 @@ def test_a_new_version_of_a_format_reads_unchanged_files_again(project, ledger):
     newer.parse = lambda file: [Draft("task", "Sweep", id="j-1", status="blocked")]
     with project.open(plugins=[plugin(newer, pages())]) as upgraded:
         assert upgraded.sync().changed == 1
+
+
+@pytest.mark.parametrize("patterns", [["*.page"], []], ids=["looked for", "passed over"])
+def test_what_an_earlier_reader_took_from_instructions_is_withdrawn(project, patterns):
+    draft = Draft("task", "Write a hand-off", id="j-9", status="in_progress")
+    reader = jobs()
+    reader.patterns, reader.parse = ["*.page"], lambda file: [draft]
+    reader.detect = lambda file: 100
+    project.write("skills/c.page", "How to hand off.\n")
+    with project.open(plugins=[plugin(reader)]) as earlier:
+        earlier.init()
+        assert "j-9" in earlier.check("", "session-start").context
+    newer = jobs(version=2)
+    newer.patterns = patterns
+    with project.open(plugins=[plugin(newer, pages())]) as upgraded:
+        assert upgraded.sync().skipped == []
+        digest = upgraded.check("", "session-start")
+        assert ("j-9" in digest.context, digest.degraded) == (False, [])
+        assert upgraded.show("j-9").missing_from_source

@@ -324,6 +324,14 @@ def releasing(record: Record, *, keep: bool) -> Step | None:
     return Step(record.uid, values, record, Verb.RELEASED) if values and not record.erased else None
 
 
+def disowning(record: Record) -> Step | None:
+    """An earlier reader took its file for a record, and it is only instructions or a template."""
+    step = releasing(record, keep=False)
+    if step and record.mirrored:
+        step.values["missing_from_source"] = True
+    return step
+
+
 def unforgetting(record: Record) -> Step | None:
     if record.erased or not record.origin.get("forgotten"):
         return None

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 _FAIRLY_SURE = 40
 
 
+class NoFormat(UnreadableSource):
+    """No format takes the file for its own."""
+
+
 class _Patterns:
     """Most paths lack every word of the patterns, which is far quicker to see than a mismatch."""
 
@@ -100,6 +104,14 @@ class Formats:
         found = (each for each in self.all if is_last_resort(each) and self._matches(each, path))
         return next(found, None)
 
+    def turns_down(self, path: str) -> bool:
+        """Whether even the last resort keeps away from it on purpose, as from a template."""
+        return not self.last_resort_for(path) and any(
+            _Patterns(_positive(each.patterns)).match(path.lower())
+            for each in self.all
+            if is_last_resort(each)
+        )
+
     def choose(self, file: SourceFile) -> SourceFormat:
         last_resort = self.last_resort_for(file.path)
         if last_resort and not (file.named or self.looks_for(file.path)):
@@ -114,7 +126,7 @@ class Formats:
             raise UnreadableSource("It is binary, or half-written.")
         if last_resort and self._score(last_resort, file) > 0:
             return last_resort
-        raise UnreadableSource("It is in no known format.")
+        raise NoFormat("It is in no known format.")
 
     def _ask(self, reader: SourceFormat, method: str, about: SourceFile | str) -> list[str]:
         """An optional method that gives patterns."""

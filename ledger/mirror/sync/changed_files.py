@@ -12,8 +12,9 @@ from ledger.mirror import registry
 from ledger.mirror.budget import OutOfTime
 from ledger.mirror.diff.parsed_file import BATCH, ParsedFile
 from ledger.mirror.diff.rows import Rows
-from ledger.mirror.diff.steps import unforgetting
+from ledger.mirror.diff.steps import disowning, unforgetting
 from ledger.mirror.scan.cache import CachedFile, Layout
+from ledger.mirror.scan.formats import NoFormat, is_last_resort
 from ledger.mirror.scan.places import lies_in
 from ledger.mirror.scan.saved_file import SavedFile
 from ledger.mirror.sync.context import SyncContext
@@ -116,13 +117,18 @@ class ChangedFiles:
         is_asked_for = self._is_asked_for(path)
         is_new = is_asked_for or _folder(path) not in self._known_folders
         is_new |= path in self._untaken_scans
+        known, had_records = self._cache.entry(path), self._context.has_records(path)
+        accepted_before = len(self._context.effects.accepted)
         file = FileSync(self._context, reading, is_new_source=is_new, is_asked_for=is_asked_for)
         file.run(once_readable=lambda: self._note_place(path))
-        if is_asked_for and self._context.places.was_forgotten(path):
-            self._context.revise(file.source_uid, unforgetting)
+        if had_records:
+            self._settle_earlier_records(file, is_asked_for)
+            # What a newer reader finds in the same words has not just been accepted.
+            if known is None or known.digest == saved.digest:
+                del self._context.effects.accepted[accepted_before:]
         if file.may_have_lost_some:
             self.shrunk.append(file)
-        before, lines = self._cache.entry(path) or CachedFile(), file.lines
+        before, lines = known or CachedFile(), file.lines
         statuses, own_changes = file.statuses, file.own_changes
         if edit := reading.edit:
             kept = self._cache.own_changes(path).items()
@@ -152,6 +158,13 @@ class ChangedFiles:
             self._cache.keep_rows(file.source_uid, reading.rows.saved(saved.digest, position))
         self._context.writer.commit_if_due()
 
+    def _settle_earlier_records(self, file: FileSync, is_asked_for: bool) -> None:
+        reading, before = file.reading, self._cache.entry(file.reading.path) or CachedFile()
+        if file.records and (is_asked_for or not before.records):
+            self._context.revise(file.source_uid, unforgetting)
+        elif not file.records and is_last_resort(reading.format) and reading.saved.status.st_size:
+            self._context.revise(file.source_uid, disowning)
+
     @contextmanager
     def _failures_of(self, path: str) -> Iterator[None]:
         """One bad file never stops the rest."""
@@ -167,6 +180,11 @@ class ChangedFiles:
                 cache.seen.setdefault("slow", {})[path] = (spent * 1.2, time.time())
             cache.doubt(path)
         except (UnreadableSource, InvalidInput, OSError) as error:
+            if isinstance(error, NoFormat) and context.is_turned_down(path):
+                context.revise(context.keys.source_uid(path), disowning)
+                cache.forget(path)
+                cache.remember(path, CachedFile(stamp))
+                return
             context.report.skipped.append(Skipped(path, str(error)))
             before = cache.entry(path) or CachedFile()
             cache.remember(path, before._replace(stamp=stamp, digest="", skipped=str(error)))

@@ -110,6 +110,10 @@ class SyncContext:
             self._documents[path] = not is_wanted and bool(self.formats.last_resort_for(path))
         return self._documents[path]
 
+    def is_turned_down(self, path: str) -> bool:
+        is_sure = not (self.places.root_of(path) or self.formats.problems)
+        return is_sure and self.formats.turns_down(path)
+
     def _beside(self, path: str, patterns: list[str]) -> list[SourceFile]:
         return [
             SourceFile(each, partial(self._open_companion, each))

@@ -10,7 +10,7 @@ from ledger.errors import StoreUnavailable, UnreadableSource
 from ledger.git import GitTimeout
 from ledger.mirror import registry
 from ledger.mirror.budget import OutOfTime
-from ledger.mirror.diff.steps import vanishing
+from ledger.mirror.diff.steps import disowning, vanishing
 from ledger.mirror.scan.cache import CachedFile, stamp_at
 from ledger.mirror.scan.services import live_services
 from ledger.mirror.scan.survey import Changes, digest_of, git_state
@@ -202,6 +202,11 @@ class Sync:
         context = self.context
         path = registry.path_of(context.writer.reader, source_uid)
         if path is None:
+            return True
+        is_sought = self._places.discovers and self._is_wanted(path)
+        is_left_alone = self._places.is_forgotten(path) or context.formats.looks_for(path)
+        if is_sought and not is_left_alone and context.is_turned_down(path):
+            context.revise(source_uid, disowning)
             return True
         if not (self._is_wanted(path) and context.is_gone(path)):
             # Still there, but ignored or forgotten now: its records are left as they are.
