@@ -27,7 +27,7 @@ def unchanged_tree(folder: Path, files: int, repeats: int) -> None:
             path.write_text(f"---\n{matter}\n---\n\n{_text(number)}\n", encoding="utf-8")
         run([*LEDGER, "init"], root)
         run([*LEDGER, "import", "backlog"], root)
-    run([*LEDGER, "forget", "backlog"], projects["no sources"])
+    run([*LEDGER, "forget", "--keep", "backlog"], projects["no sources"])
     event = {"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": "Debug task-7"}
     rows = []
     for name, command in (("check", ["check", "-"]), ("prompt hook", ["hook", "claude-code"])):
