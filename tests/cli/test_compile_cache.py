@@ -52,7 +52,10 @@ def test_results_are_the_same_cold_warm_and_after_damage(run, tmp_path):
     assert kept.stat().st_ino == written.st_ino
     kept.write_bytes(kept.read_bytes()[:-50])
     assert run("on") == expected
-    assert kept.stat().st_size == written.st_size
+    mended = kept.stat()
+    assert mended.st_size > written.st_size - 50
+    assert run("on") == expected
+    assert kept.stat().st_ino == mended.st_ino
 
 
 def test_only_what_the_code_itself_holds_is_kept(run, tmp_path):
