@@ -47,7 +47,7 @@ class Document:
         return self._sentences[index] if index < len(self._sentences) else None
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=4)
 def document_of(text: str) -> Document:
     """Several checks read the same text, one after another."""
     return Document(text)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from ledger.text.document import Document
+from ledger.text.document import document_of
 from ledger.text.paths import Reference, references_in
 from ledger.text.vicinity import Reading, read
 from ledger_checks.code_drift.existence import (
@@ -25,7 +25,7 @@ def assumed_in(text: str, *, is_plan: bool = True) -> list[Reference]:
     references = references_in(text)
     if not references:
         return []
-    prose, spans = Document(text), [each.span for each in references]
+    prose, spans = document_of(text), [each.span for each in references]
     assumed: dict[str, Reference] = {}
     excused: set[str] = set()
     times_read = Counter[str]()
