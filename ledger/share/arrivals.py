@@ -107,7 +107,7 @@ class Arrivals:
         self._records[uid] = self._transaction.create(
             values,
             uid=uid,
-            verb=change.type.partition(".")[2],
+            verb=Verb(change.type.partition(".")[2]),
             event_id=_event_id(change, uid),
             data={SHARED: _provenance(change, branch)},
             actor=change.actor,
@@ -116,7 +116,7 @@ class Arrivals:
         self.report.added += 1
 
     def _change(self, record: Record, change: Change, branch: str | None) -> None:
-        allowed = OF_FILE_RECORDS if is_from_file(record) else CHANGEABLE
+        allowed: Collection[str] = OF_FILE_RECORDS if is_from_file(record) else CHANGEABLE
         if record.mirrored and not record.missing_from_source:
             allowed = ("muted",)  # The rest belongs to its file.
         change.values = {name: value for name, value in change.values.items() if name in allowed}
