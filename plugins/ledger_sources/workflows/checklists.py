@@ -45,7 +45,7 @@ def checklist_items(
     """`bullets`: the file's name says that a plain list in it is work too."""
     reader = _Checklist(page, skipped, bullets, spans)
     shapes = reader.items(any_bullet=False)
-    if bullets and not any(shapes) and re.search(r"(?i)to-?do|task|backlog", page.file.path):
+    if bullets and not any(shapes) and _is_one_list(page):
         shapes = reader.items(any_bullet=True)
     for item in shapes[1]:
         if not item.id and (number := re.match(r"(\d+(?:\.\d+)+)\.? +(?=\S)", item.title)):
@@ -189,6 +189,17 @@ class _Checklist:
         steps = parts or [each for each in self._all_boxes if item.line < each.line < item.end]
         if item.status is None and steps:
             item.status = work_items.rolled_up(steps)
+            listed = work_items.top_items(self._page, (item.line, item.end))
+            has_boxes = any(map(work_items.has_box, listed))
+            if item.status in CLOSED and not has_boxes and len(listed) > len(steps):
+                item.status = "in_progress"  # Only some of its bullets are ticked off.
+
+
+def _is_one_list(page: ProseFile) -> bool:
+    """Unlike a backlog of essays, whose bullets are their points."""
+    name = page.file.location.stem.lower()
+    is_flat = all(each.level < 3 for each in page.outline.headings)
+    return bool(re.search(r"to-?do", name) or (is_flat and re.search(r"task|backlog", name)))
 
 
 def _is_in(line: int, spans: list[Span]) -> bool:

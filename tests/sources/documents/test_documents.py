@@ -2,6 +2,7 @@
 
 import pytest
 
+from ledger_sources.journals.formats import Journals
 from tests.sources.tracker_support import drafts, warnings
 
 HANDOFF = "# Hand-off\n\n## Next steps\n- [ ] Write what is left\n\n## Decisions\n- Be brief\n"
@@ -45,6 +46,18 @@ def test_instructions_give_no_records(project, ledger):
 def test_a_named_skill_is_only_text(project, ledger):
     ledger.import_(project.write(".claude/skills/handoff/SKILL.md", HANDOFF))
     assert [each.tags for each in ledger.list().records] == [["document"]]
+
+
+def test_a_skill_that_was_once_taken_for_a_hand_off_leaves_the_digest(project, monkeypatch):
+    project.write(".claude/skills/handoff/SKILL.md", HANDOFF)
+    with monkeypatch.context() as earlier, project.open() as ledger:
+        earlier.setattr(Journals, "patterns", ["**/handoff/*.md"])
+        earlier.setattr("ledger_sources.journals.formats.is_instruction", lambda file: False)
+        ledger.init()
+        assert "Write what is left" in ledger.check("", "session-start").context
+    with project.open() as ledger:
+        ledger.sync()
+        assert "Write what is left" not in ledger.check("", "session-start").context
 
 
 DATED = "## 2026-03-{:02} Fire batch {}\n\n**Why:** The shelves were full.\n\n"

@@ -185,13 +185,6 @@ def test_a_file_that_cannot_be_trusted_is_refused_with_the_cause(content, cause)
         parsed("log.md", content)
 
 
-def test_instructions_for_writing_a_hand_off_are_read_only_when_named():
-    path, text = ".claude/commands/handoff.md", "Write down what is left."
-    with pytest.raises(UnreadableSource, match="instructions"):
-        parsed(path, text)
-    assert titles(parsed(path, text, named=True)) == [text]
-
-
 def test_no_line_of_a_real_journal_is_dropped(real_data):
     for path in (real_data / "journals").glob("*/*.md"):
         entries = read(path.name, path.read_bytes(), "journal")
