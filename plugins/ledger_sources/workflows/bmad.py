@@ -57,17 +57,18 @@ class SprintStatus:
 def _entries(text: str) -> Iterator[tuple[str, str, int]]:
     if not (block := re.search(_BLOCK, text + "\n")):
         raise UnreadableSource("It has no `development_status`, where BMAD lists its stories.")
-    indent, waiting = None, None
-    for line, written in enumerate(block[1].split("\n"), text.count("\n", 0, block.start(1)) + 1):
-        if not (entry := re.fullmatch(_ENTRY, written.rstrip())):
-            continue
-        indent = indent or entry[1]
-        value = re.sub(r"(?:^|\s)#.*", "", entry[3] or "").strip("\"' ")
-        if value and entry[1] == indent:
-            yield entry[2], value, line
-        elif value and entry[2] == "status" and waiting:
-            yield waiting[0], value, waiting[1]
-        waiting = (entry[2], line) if not value else None if entry[2] == "status" else waiting
+    lines = enumerate(block[1].split("\n"), text.count("\n", 0, block.start(1)) + 1)
+    entries = [(n, each) for n, line in lines if (each := re.fullmatch(_ENTRY, line.rstrip()))]
+    # Some projects give each story a mapping, with its status as one of the keys.
+    stated: dict[int, tuple[str, str]] = {}
+    for line, entry in entries:
+        key, value = entry[2], re.sub(r"(?:^|\s)#.*", "", entry[3] or "").strip("\"' ")
+        if key == "status" and stated:
+            last = next(reversed(stated))
+            stated[last] = stated[last][0], value
+        elif re.match(r"(?:epic-|story-)?\d", key) or (value and entry[1] == entries[0][1][1]):
+            stated[line] = key, value
+    return ((key, value, line) for line, (key, value) in stated.items())
 
 
 def _status(stated: str) -> str:

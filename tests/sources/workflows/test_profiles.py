@@ -157,7 +157,9 @@ def test_bmad_trusts_its_status_file_over_a_story(mirrored):
           3-6a-cool-down: done  # at last
           epic-3-retrospective: optional
           epic-3-5: backlog
-          3-5-2-spare-shelves: ready-for-dev
+          3-5-2-spare-shelves:
+            status: ready-for-dev
+            owner: dev
     """
     story = {"docs/stories/3-6a-cool-down.md": "# Story 3.6a: Cool down\n\nStatus: review\n"}
     assert statuses(mirrored(story)) == {"Story 3.6a": "in_progress"}
