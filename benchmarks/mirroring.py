@@ -26,21 +26,18 @@ def unchanged_tree(folder: Path, files: int, repeats: int) -> None:
             matter = f"id: task-{number}\ntitle: Task {number}\nstatus: To Do"
             path.write_text(f"---\n{matter}\n---\n\n{_text(number)}\n", encoding="utf-8")
         run([*LEDGER, "init"], root)
-        run([*LEDGER, "import", "backlog"], root)
     run([*LEDGER, "forget", "--keep", "backlog"], projects["no sources"])
-    event = {"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": "Debug task-7"}
     rows = []
-    for name, command in (("check", ["check", "-"]), ("prompt hook", ["hook", "claude-code"])):
+    for prompt in ("thanks, go on", "Debug task-7"):
         seconds: list[list[float]] = [[], []]
-        for _ in range(repeats):
+        for number in range(repeats):
             for taken, root in zip(seconds, projects.values(), strict=True):
-                text = json.dumps({**event, "cwd": str(root)})
-                stdin = text if "hook" in command else "Finish task-7."
-                point = ["--point", "prompt"] * ("check" in command)
-                taken.append(run([*LEDGER, *command, *point], root, stdin).seconds)
+                event = {"hook_event_name": "UserPromptSubmit", "session_id": f"s{number}"}
+                stdin = json.dumps({**event, "prompt": prompt, "cwd": str(root)})
+                taken.append(run([*LEDGER, "hook", "claude-code"], root, stdin).cpu_seconds)
         without, mirrored = map(statistics.median, seconds)
-        rows.append([name, _ms(without), _ms(mirrored), f"{mirrored / without - 1:+.1%}"])
-    print_table(["One process, median", *projects, "Added"], rows)
+        rows.append([prompt, _ms(without), _ms(mirrored), f"{mirrored / without - 1:+.1%}"])
+    print_table(["Prompt hook, median CPU time", *projects, "Added"], rows)
 
 
 def save_under_watch(folder: Path, devlog: Path | None, repeats: int) -> None:

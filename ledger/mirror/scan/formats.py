@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
@@ -23,21 +23,23 @@ class NoFormat(UnreadableSource):
 
 
 class _Patterns:
-    """Most paths lack every word of the patterns, which is far quicker to see than a mismatch."""
+    """Most paths lack a pattern's most telling word, which is quicker to see than a mismatch."""
 
     def __init__(self, patterns: Sequence[str]) -> None:
-        self._patterns = patterns
-        plain = (re.split(r"\[.*?\]|\\.|[*?/!]", pattern) for pattern in _positive(patterns))
-        self._words = {max(parts, key=_telling) for parts in plain}
+        self._words = [
+            (max(re.split(r"\[.*?\]|\\.|[*?/!]", each), key=_telling), each) for each in patterns
+        ]
 
     def match(self, path: str) -> bool:
-        return any(map(path.__contains__, self._words)) and self._spec.match_file(path)
+        possible = tuple(pattern for word, pattern in self._words if word in path)
+        return bool(possible) and _spec(possible).match_file(path)
 
-    @cached_property
-    def _spec(self) -> "GitIgnoreSpec":
-        from pathspec import GitIgnoreSpec
 
-        return GitIgnoreSpec.from_lines(self._patterns)
+@lru_cache(maxsize=1024)
+def _spec(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(patterns)
 
 
 class Formats:

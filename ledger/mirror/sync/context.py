@@ -66,7 +66,8 @@ class SyncContext:
             workspace.store.reader.log.head().position, **cache.seen.pop("left", {})
         )
         self.report = self.effects.report
-        self._documents: dict[str, bool] = {}
+        self.documents: dict[str, bool] = {}
+        """What `is_document` has found, or has been spared finding."""
         if not workspace.is_visited:
             self.effects.accepted += cache.take_deferred()
 
@@ -85,7 +86,7 @@ class SyncContext:
 
     def stamp(self, path: str) -> int | None:
         blob = self.places.left_out.get(path)
-        return stamp_of_blob(blob) if blob else stamp_at(self.root / path)
+        return stamp_of_blob(blob) if blob else stamp_at(os.path.join(self.root, path))  # noqa: PTH118
 
     def _look_at(self, path: str) -> SavedFile:
         if not (blob := self.places.left_out.get(path)):
@@ -105,10 +106,10 @@ class SyncContext:
 
     def is_document(self, path: str) -> bool:
         """Whether the format of last resort alone wants it."""
-        if path not in self._documents:
+        if path not in self.documents:
             is_wanted = self.places.root_of(path) or self.formats.looks_for(path)
-            self._documents[path] = not is_wanted and bool(self.formats.last_resort_for(path))
-        return self._documents[path]
+            self.documents[path] = not is_wanted and bool(self.formats.last_resort_for(path))
+        return self.documents[path]
 
     def is_turned_down(self, path: str) -> bool:
         is_sure = not (self.places.root_of(path) or self.formats.problems)

@@ -111,6 +111,7 @@ class Sync:
         self._cache.folders = listing.folders
         self._cache.suffixes = suffixes_of_interest(places, context.formats)
         self._note_settings(listing.settings)
+        context.documents |= dict.fromkeys(places.found_anyway, False)
         return listing.files
 
     def _list_as_before(self) -> list[str]:
@@ -118,6 +119,7 @@ class Sync:
             from ledger.mirror.scan.discovery import settings_files
 
             self.context.formats.use_settings(settings_files(self._places, settings))
+        self.context.documents |= {path: each.is_document for path, each in self._cache.entries()}
         return list(self._cache.files)
 
     def _note_settings(self, paths: list[str]) -> None:
