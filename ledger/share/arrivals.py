@@ -126,6 +126,9 @@ class Arrivals:
         lost = {k: value for k, value in change.values.items() if k not in won or won[k] != value}
         lost |= {name: change.values[name] for name in STATUS if not lost.keys().isdisjoint(STATUS)}
         event_type = change.type if len(lost) < len(change.values) else None
+        if record.erased:
+            # Snapshots blank all of a record's events but its erasures, so one must come last.
+            event_type = Verb.ERASED.of(record.kind)
         extra: Values = {}
         if "status" in won:
             is_own = "status" not in lost
@@ -133,9 +136,13 @@ class Arrivals:
             if record.stated_status is not None:
                 won["stated_status"] = won.pop("status")
                 del won["status_at"]
-        if won and branch and not record.mirrored:
+        if won and branch and not (record.mirrored or record.erased):
             won["unmerged_on"] = branch
-        if change.name and not record.mirrored and self._ids.claim(change.name, record.uid):
+        if (
+            change.name
+            and not (record.mirrored or record.erased)
+            and self._ids.claim(change.name, record.uid)
+        ):
             won["aliases"] = [*record.aliases, change.name]
         (data, body), (lost_data, lost_body) = _split(won), _split(lost)
         shared = _provenance(change, branch) | ({OVERRULED: lost_data} if lost_data else {})
@@ -162,13 +169,18 @@ class Arrivals:
         if record.title and branch:
             return MERGE  # It cannot be undone, and a branch may be anyone's.
         transaction = self._transaction
+        # An erased record takes no more bookkeeping, so that is brought up to date first.
+        transaction.settle()
+        record = transaction.reader.stored([record.uid])[record.uid]
+        if record.unmerged_on and not record.mirrored:
+            record = transaction.change(record, {"unmerged_on": None}, verb=Verb.MERGED)
         own, transaction.actor = transaction.actor, change.actor
         if record.title:
             erasure.note_begun(self._store, record)
             self.erased.append(record)
         erasure.delete_text(transaction, record)
         transaction.actor = own
-        self._records |= transaction.reader.stored([record.uid])
+        self._records |= transaction.reader.stored(self._records)
         self._count_as_changed(record)
         return None
 

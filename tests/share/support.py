@@ -43,7 +43,9 @@ def made_records(project):
     return {
         each.uid: (
             *(each.kind, each.title, each.text, each.status, each.reason, each.severity),
-            *(each.muted, each.erased, each.successors, each.parent_uid, each.unmerged_on),
+            *(each.muted, each.erased, each.parent_uid, [link.uid for link in each.links]),
+            # What each machine works out for itself stops at a record's erasure.
+            *(() if each.erased else (each.successors, each.unmerged_on)),
         )
         for each in call(project, "list").records
         if each.actor.role != "file" and not each.is_gate_draft

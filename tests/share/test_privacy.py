@@ -1,6 +1,7 @@
 """What stays on a machine, and what a clone's files cannot do to it."""
 
 from tests.share.support import NOTE, call, clone, pull, shared_files, shared_text, swap
+from tests.support import Project
 
 
 def test_only_what_people_recorded_for_the_project_goes(first):
@@ -98,6 +99,9 @@ def test_erasure_clears_the_files_and_trusting_machines_and_says_what_git_keeps(
             ("DEC-1", "", "rejected"),
             ("DEC-2", "Use timers", "proposed"),
         ]
+        assert call(machine, "doctor").ok
+        snapshot = call(machine, "snapshots").snapshots[0].path
+        assert call(Project.create(home / machine.root.name), "restore", snapshot).records == 2
         assert (listed.degraded, call(machine, "verify").ok) == ([], True)
 
 
