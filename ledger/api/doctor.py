@@ -12,6 +12,7 @@ from ledger.gate.memory import Memory
 from ledger.location import other_worktrees, personal_folder
 from ledger.mirror.scan.cache import unused_folders
 from ledger.plugins import CHECKS
+from ledger.queue.failed_scans import failed_scans
 from ledger.queue.leases import Leases, groups
 from ledger.queue.settings import QueueSettings
 from ledger.queue.status import read_status
@@ -164,6 +165,11 @@ class Examination:
         reader = self._store.reader
         settings = self._parts.config.section("findings", QueueSettings)
         consuming = set(groups(reader))
+        self._problems += [
+            f"The last {each.tool} scan, in {each.path}, failed, so its findings are unknown. "
+            f'Import one that succeeds, or run `ledger findings waive-scan "{each.tool}"`.'
+            for each in failed_scans(reader, self._parts.mirror.refs.side_branch).values()
+        ]
         for group in read_status(reader, settings.max_attempts).groups:
             name, age = group.group, group.oldest_age_seconds
             state = f"{group.depth:,} finding(s) wait for the group {name}"

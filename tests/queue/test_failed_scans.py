@@ -43,6 +43,7 @@ def test_a_failure_can_be_waived_until_the_next(project):
     with project.open() as ledger:
         ledger.init()
         assert len(failures(ledger)) == 1
+        assert "The last lint scan" in ledger.doctor().problems[0]
         assert project.json("findings", "waive-scan", "LINT")["total"] == 1
         assert failures(ledger) == []
         ledger.import_(project.root / "scan.sarif")
