@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from ledger.errors import InvalidInput, StoreUnavailable
+from ledger.git import GitTimeout
 from ledger.mirror.scan.cache import STANDARD_INPUT, moved_lines
 from ledger.mirror.scan.survey import Workspace
 from ledger.mirror.synced import FoundScan, Synced
@@ -60,7 +61,7 @@ class Mirror:
                 accepted = cache.take_deferred()
                 cache.save()
                 synced = Synced(None, [*places.problems, *cache.problems()], accepted=accepted)
-        except (InvalidInput, StoreUnavailable) as error:
+        except (InvalidInput, StoreUnavailable, GitTimeout) as error:
             return Synced(None, [f"the sources were not checked for changes: {error}"])
         if (cache.folders or cache.watched) and self.location.has_worktrees:
             from ledger.mirror.worktrees import visit_recent

@@ -32,3 +32,8 @@ def unsourced_prefixes(reader: Reader) -> dict[str, int]:
         }
     )
     return dict(often.most_common(_MOST_REPORTED))
+
+
+def about_prefixes(unsourced: dict[str, int]) -> str:
+    cited = ", ".join(f"{prefix}- ({count:,} times)" for prefix, count in unsourced.items())
+    return f"These id prefixes are often cited, but no source has them: {cited}."

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from ledger.errors import InvalidInput, StoreUnavailable, UnreadableSource
 from ledger.mirror import registry
-from ledger.mirror.cited_prefixes import unsourced_prefixes
+from ledger.mirror.cited_prefixes import about_prefixes, unsourced_prefixes
 from ledger.mirror.diff.parsed_file import ParsedFile
 from ledger.mirror.diff.statements import Keys
 from ledger.mirror.diff.steps import releasing
@@ -57,7 +57,9 @@ def initialise(workspace: Workspace, progress: Progress) -> Synced[Discovery]:
         Skipped(path, "git ignores it. `ledger import` reads it anyway.")
         for path in ignored_sources(places, context.formats, context.budget)
     ]
-    unsourced = unsourced_prefixes(workspace.store.reader)
+    if unsourced := unsourced_prefixes(workspace.store.reader):
+        advice = "If their records are kept elsewhere, `ledger import PATH` adds them."
+        report.warnings.append(f"{about_prefixes(unsourced)} {advice}")
     report.warnings += [*places.problems, *cache.problems()]
     counting(report, visit_all(workspace))
     return context.result(Discovery.of(report, str(workspace.store.folder), [], unsourced))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ledger.git import git_fault
 from ledger.mirror.budget import Budget
-from ledger.mirror.cited_prefixes import unsourced_prefixes
+from ledger.mirror.cited_prefixes import about_prefixes, unsourced_prefixes
 from ledger.mirror.scan.cache import Cache
 from ledger.mirror.scan.discovery import ignored_sources, project_files, settings_files
 from ledger.mirror.scan.formats import Formats
@@ -105,9 +105,7 @@ def _from_plugins(workspace: Workspace, inventory: Inventory) -> Iterator[Gap]:
 
 def _of_the_records(reader: Reader) -> Iterator[Gap]:
     if unsourced := unsourced_prefixes(reader):
-        cited = ", ".join(f"{prefix}- ({count:,} times)" for prefix, count in unsourced.items())
-        message = f"These id prefixes are often cited, but no source has them: {cited}."
-        yield Gap("unsourced-ids", message, "ledger import PATH")
+        yield Gap("unsourced-ids", about_prefixes(unsourced), "ledger import PATH")
     kinds = {kind for kind, _ in reader.counts()}
     if "task" not in kinds:
         message = "No task is known, so no plan can be held for reviving finished work."

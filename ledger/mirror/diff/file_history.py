@@ -34,6 +34,11 @@ class FileHistory:
                 for path, blob in self._companions_at(commit).items()
             ]
             content = self.checkout.blob(f"{commit}:{self.path}")
+            if content is None and self.checkout.blob_id(commit, self.path):
+                self._parsed.warn(
+                    f"git has not fetched its version at {commit[:12]}, "
+                    "so all that it says counts as this branch's own change."
+                )
             self._versions[commit] = self._parsed.version(content, companions)
         return self._versions.get(commit, {})
 

@@ -93,6 +93,7 @@ class Cache:
         self.path, self.log = path, log
         state = state or {}
         self._rows = rows
+        self._statuses: dict[str, dict[str, str]] = {}
         self.watched: list[str] = state.get("watched", [])
         """The files that every hook looks at, as they were saved. `stamps` has theirs."""
         self.stamps: list[int | None] = state.get("stamps", [])
@@ -159,9 +160,13 @@ class Cache:
         return _layout(self.path.parent, source_uid)
 
     def status_in_file(self, record: Record) -> str | None:
-        return self.layout(record.source_uid or "").statuses.get(record.uid)
+        source_uid = record.source_uid or ""
+        if source_uid not in self._statuses:
+            self._statuses[source_uid] = self.layout(source_uid).statuses
+        return self._statuses[source_uid].get(record.uid)
 
     def keep_layout(self, source_uid: str, layout: Layout) -> None:
+        self._statuses[source_uid] = layout.statuses
         if layout != self.layout(source_uid):
             _write(self.path.with_name(f"{source_uid}.json"), orjson.dumps(layout._asdict()))
 
