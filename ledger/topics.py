@@ -14,7 +14,9 @@ __all__ = [
     "inherent_weight",
     "repeated_words",
     "says_little",
+    "telling_weights",
     "telling_words",
+    "term_counts",
     "terms_of",
     "weighted_terms",
 ]
@@ -51,6 +53,14 @@ _KINDS = {
 def weighted_terms(text: str) -> dict[str, float]:
     """Its terms as search has them: 1 for one that names a topic, down to 0.2 for "thing"."""
     return {term: inherent_weight(term) for term in terms(text)}
+
+
+def telling_weights(text: str) -> dict[str, float]:
+    return {term: inherent_weight(term) for term in telling_words(text)}
+
+
+def term_counts(text: str) -> Counter[str]:
+    return Counter(terms(text))
 
 
 def telling_words(text: str) -> set[str]:

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
     from ledger.api.file_checks import Verdicts
     from ledger.api.mutes import Muted
+    from ledger.api.quotes import Quotes
     from ledger.api.results import (
         Audit,
         Changed,
@@ -160,6 +161,13 @@ class Ledger:
         personal = object.__new__(type(self))
         personal._take(self._parts.personal)
         return personal
+
+    @property
+    def quotes(self) -> Quotes:
+        """What the owner typed to agents. It is kept apart from the log, on this machine alone."""
+        from ledger.api.quotes import Quotes
+
+        return Quotes(self._parts)
 
     @property
     def actor(self) -> Actor:

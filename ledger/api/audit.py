@@ -7,6 +7,7 @@ from functools import reduce
 from typing import Any
 
 from ledger.api.parts import Parts
+from ledger.api.quotes import opened
 from ledger.api.results import Audit, DecisionPoint, RaisedNotice, ShownRecord
 from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.gate import sessions
@@ -68,7 +69,8 @@ def _judgements(parts: Parts, degraded: list[str]) -> list[Event]:
 def _records_in(parts: Parts, entries: list[Entry], degraded: list[str]) -> dict[str, Record]:
     named = [each for entry in entries for key in ("shown", "notices") for each in entry[key]]
     records: dict[str, Record] = {}
-    for ledger, personal in ((parts, False), (parts.personal, True)):
+    quotes = [(each, True) for each in filter(None, [opened(parts)])]
+    for ledger, personal in ((parts, False), (parts.personal, True), *quotes):
         uids = [e["uid"] for e in named if e["uid"] and e.get("personal", False) == personal]
         if uids and (not personal or ledger.store.exists()):
             try:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ledger.api.erased_copies import finish_erasing
 from ledger.api.parts import Parts
+from ledger.api.quotes import holding
 from ledger.api.refresh import catch_up
 from ledger.model.records import PARENT, Record
 from ledger.store import lookup
@@ -17,6 +18,9 @@ def erase(parts: Parts, id: str) -> Erased:
     parts.warnings += catch_up(parts)
     record = _to_erase(parts, id)
     shared = _erase_in_shared_folder(parts, record)
+    # A decision that was taken from the owner's words does not go while their quote stays.
+    for uid in holding(parts, record.fields.get("quote", ""), record.actor.session):
+        erase(parts.quotes, uid)
     with parts.store.transaction(parts.actor) as transaction:
         reader = transaction.reader
         record = lookup.one(reader, record.uid)

@@ -21,6 +21,8 @@ from ledger.store import Store, lookup
 from ledger.store.inbox import Inbox
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from ledger.api.snapshots import SnapshotTaker
     from ledger.share.folder import SharedFolder
 
@@ -54,6 +56,7 @@ class Parts:
         """While a check takes in changes. The next write copies them to the snapshot."""
         self._given_actor = actor
         self._personal = self if is_personal else None
+        self._quotes: Parts | None = None
         self._opening_personal = threading.Lock()
         self.has_written = False
         store.after_commit = self._observe
@@ -70,24 +73,44 @@ class Parts:
             lambda: self.person,
             personal,
             refreshed_at=self.mirror.refreshed_at,
+            quotes=self._shelf_of_quotes,
         )
 
     @property
     def personal(self) -> Parts:
         with self._opening_personal:
             if self._personal is None:
-                folder = personal_folder()
-                store = Store(folder, create=True)
-                store.problems = self.warnings
-                self._personal = Parts(
-                    Location(folder, folder),
-                    Config(),
-                    Plugins(disabled=self.config.disabled_plugins),
-                    store,
-                    self._given_actor,
-                    is_personal=True,
-                )
+                plugins = Plugins(disabled=self.config.disabled_plugins)
+                self._personal = self._private(personal_folder(), plugins)
             return self._personal
+
+    @property
+    def quotes(self) -> Parts:
+        """The store of the owner's words. No observer is told of what goes into it."""
+        from ledger.quote_spool import Spool
+
+        with self._opening_personal:
+            if self._quotes is None:
+                self._quotes = self._private(Spool(self.location.store).folder, Plugins())
+                self._quotes.store.after_commit = None
+            return self._quotes
+
+    def close_quotes(self) -> None:
+        if self._quotes:
+            self._quotes.close()
+        self._quotes = None
+
+    def _shelf_of_quotes(self) -> Shelf | None:
+        from ledger.api.quotes import opened
+
+        found = opened(self)
+        return found.shelf if found else None
+
+    def _private(self, folder: Path, plugins: Plugins) -> Parts:
+        store = Store(folder, create=True)
+        store.problems = self.warnings
+        location = Location(folder, folder)
+        return Parts(location, Config(), plugins, store, self._given_actor, is_personal=True)
 
     def shared_folder(self) -> SharedFolder | None:
         """Asked anew each time: a pull or a change of branch can bring it."""
@@ -97,6 +120,11 @@ class Parts:
 
     def holder_of(self, record_id: str) -> Parts:
         """The personal ledger, if the id names something there and nothing in the project."""
+        if record_id.startswith(("said-", "r")) and not self._has(record_id):
+            from ledger.api.quotes import opened
+
+            if (quotes := opened(self)) and quotes._has(record_id):
+                return quotes
         # The project first, so that a damaged personal ledger cannot stop work on it.
         if self.is_personal or self._has(record_id) or not self.personal._has(record_id):
             return self
@@ -127,6 +155,7 @@ class Parts:
             self.snapshots.owed = 0
         if self._personal and not self.is_personal:
             self._personal.close()
+        self.close_quotes()
         self.search.close()
         self.store.close()
 

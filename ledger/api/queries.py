@@ -7,6 +7,7 @@ from typing import get_args
 
 from ledger.api.parts import Parts
 from ledger.api.past_states import state_at
+from ledger.api.quotes import add_quotes, has_quotes
 from ledger.api.refresh import catch_up, drain_inbox, settle_in
 from ledger.api.results import Events, Listing, Rejections, Shown, Summary
 from ledger.errors import InvalidInput, UnknownRecord
@@ -128,15 +129,19 @@ def recall(
     earliest, latest = (times.timestamp(each) if each else None for each in (since, before))
     behind = catch_up(parts)
     among = parts.store.reader.positions(Where(wanted, statuses)) if statuses else None
+    with_quotes = not statuses and (not wanted or "journal" in wanted) and has_quotes(parts)
     recalled = parts.search.recall(
         encodable(query),
-        limit=limit,
-        offset=offset,
+        limit=limit + offset if with_quotes else limit,
+        offset=0 if with_quotes else offset,
         kinds=wanted,
         since=earliest,
         before=latest,
         among=among,
     )
+    if with_quotes:
+        add_quotes(parts, recalled, encodable(query), limit + offset, since=earliest, before=latest)
+        del recalled.hits[:offset]
     recalled.degraded += behind
     add_provenance(parts.store.reachable_reader(recalled.degraded), recalled.hits)
     return recalled

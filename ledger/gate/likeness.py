@@ -6,8 +6,8 @@ from ledger.text.paths import names_a_file, references_in
 from ledger.topics import telling_words
 
 LONG_TEXT = 2500
-_CLOSE_TO_A_LONG_TEXT = 0.25
-_FEW_WORDS, _WORDS_TOGETHER = 12, 4
+_CLOSE_TO_A_LONG_TEXT, _CLOSE_FOR_A_DECISION = 0.29, 0.25
+_FEW_WORDS, _WORDS_TOGETHER = 20, 4
 
 
 def subject_matter(text: str) -> str:
@@ -35,7 +35,10 @@ def beyond_chance(hits: list[Hit], text: str) -> list[Hit]:
     def is_more_than_chance(hit: Hit) -> bool:
         words = telling_words(f"{hit.title} {hit.text[:1000]}")
         if len(words) > _FEW_WORDS:
-            return hit.similarity >= _CLOSE_TO_A_LONG_TEXT
+            is_decision = hit.kind == "decision"
+            return hit.similarity >= (
+                _CLOSE_FOR_A_DECISION if is_decision else _CLOSE_TO_A_LONG_TEXT
+            )
         # A one-line record finds its few words somewhere in any long text.
         lines[:] = lines or map(telling_words, text.splitlines())
         needed = max(min(_WORDS_TOGETHER, len(words)), 2)

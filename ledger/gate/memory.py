@@ -36,6 +36,7 @@ class Shelf(NamedTuple):
     person: Callable[[], str]
     personal: "Callable[[], Shelf] | None" = None
     refreshed_at: Callable[[Record], str | None] = lambda record: None
+    quotes: "Callable[[], Shelf | None]" = lambda: None
 
 
 def names(given: Names) -> tuple[str, ...]:
@@ -82,6 +83,12 @@ class Memory:
         if shelf is None or not shelf.store.exists():
             return None
         return Memory(shelf, self._moment, self._session, self._degraded)
+
+    @cached_property
+    def quotes(self) -> "Memory | None":
+        """What the owner typed on this machine, if anything. Mark what you take `personal`."""
+        shelf = self._shelf.quotes()
+        return Memory(shelf, self._moment, self._session, self._degraded) if shelf else None
 
     @cached_property
     def mentions(self) -> list[Mention]:

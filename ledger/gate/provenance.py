@@ -25,6 +25,9 @@ def add_provenance(reader: Reader | None, hits: Iterable[Hit], session: str | No
 
 
 def _origin(hit: Hit, session: str | None) -> str:
+    if hit.personal and hit.id.startswith("said-"):
+        chat = "this session" if session and hit.actor.session == session else "an earlier session"
+        return f"said {day(hit.created_at)} by {hit.actor} in {chat}"
     if session and hit.actor.session == session:
         return f"saved by {hit.actor} in this session"
     if hit.actor.role == "file" and hit.source:

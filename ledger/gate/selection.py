@@ -19,6 +19,8 @@ from ledger.model.verdicts import (
 
 READ_FIRST = -25
 """The priority of the records that a hold is about."""
+# A prompt gets a few titles. An incident's cure and a list that was asked for are more urgent.
+_UNASKED, _PLAIN, _MOST_AT_A_PROMPT = 28, 50, 3
 _RECALL_COMMAND = "ledger recall WORDS"
 
 
@@ -83,7 +85,7 @@ def sift_sections(
         hit.similarity = max(each.similarity for each in urgent if each.uid == hit.uid)
     sections.append(Section("Read first", urgent, priority=READ_FIRST, more="ledger show ID"))
     seen = {moment.subject.uid} if moment.subject and moment.point == "ratify" else set()
-    sifted = []
+    sifted, places = [], _MOST_AT_A_PROMPT
     for section in sorted(sections, key=lambda each: each.priority):
         unseen: dict[str, Hit] = {}
         for hit in section.hits:
@@ -91,8 +93,16 @@ def sift_sections(
                 unseen.setdefault(hit.uid, hit)
         # What is old news keeps its place, or each repeat would bring up weaker matches.
         best = [*unseen.values()][: section.most]
+        if (
+            moment.point == "prompt"
+            and _UNASKED <= section.priority < _PLAIN
+            and not section.is_answer
+        ):
+            best = best[:places]
+            places -= len(best)
+            section = replace(section, passages=0)
         seen.update(hit.uid for hit in best)
-        hits = [hit for hit in best if is_news(hit, moment, session)]
+        hits = [hit for hit in best if section.is_answer or is_news(hit, moment, session)]
         omitted = section.omitted + len(unseen) - len(best)
         # A section's own lines are about its hits, and go when those are all old news.
         if hits or not section.hits or moment.point not in QUIET_POINTS:

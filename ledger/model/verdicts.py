@@ -144,6 +144,8 @@ class Section:
     """How many hits to show, of those that no earlier section has. The rest count as omitted."""
     passages: int | None = None
     """How many of the first hits come with their passage. By default, all."""
+    is_answer: bool = False
+    """The person asked for exactly this, so it is given even to an agent that has seen it."""
 
 
 @dataclass(slots=True, frozen=True)

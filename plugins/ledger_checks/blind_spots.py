@@ -44,8 +44,8 @@ def _empty(memory: Memory) -> list[Notice]:
     if memory.count("journal") > commits + memory.count("journal", tag="document"):
         return []
     advice = "`ledger import PATH` reads a tracker or a folder of decisions"
-    if commits >= _ENOUGH_HISTORY:
-        return [Remark(CODE, f"Memory has commits, but no tasks or decisions. {advice}.")]
+    if commits >= _ENOUGH_HISTORY or memory.quotes:
+        return [Remark(CODE, f"Memory has no tasks or decisions to check against. {advice}.")]
     return [Notice(CODE, f"The ledger is empty, so this plan was not checked. {advice}.")]
 
 

@@ -35,13 +35,7 @@ def _at_start(memory: Memory) -> list[Section]:
     shown = sorted(newest, key=lambda each: not _has_closed_parent(each, memory))[:_AT_START]
     hits = [Hit.of(each, why="an open follow-up") for each in shown]
     omitted = memory.count("followup", "open") - len(hits)
-    sections = [
-        Section(_TITLE, hits, priority=_PRIORITY, compact=True, omitted=omitted, more=_LIST)
-    ]
-    if guessed := memory.count("followup", "candidate"):
-        line = f"{guessed} guessed from prose: `ledger list --kind followup --status candidate`"
-        sections.append(Section("Possible follow-ups", lines=[line], priority=32))
-    return sections
+    return [Section(_TITLE, hits, priority=_PRIORITY, compact=True, omitted=omitted, more=_LIST)]
 
 
 def _has_closed_parent(followup: Record, memory: Memory) -> bool:

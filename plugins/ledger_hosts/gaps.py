@@ -6,6 +6,9 @@ import shutil
 from collections.abc import Iterator
 
 from ledger import Gap, Host, Inventory
+from ledger.location import locate
+from ledger_hosts.capture import backfill
+from ledger_hosts.capture.bookmarks import Bookmarks
 from ledger_hosts.install.inspection import has_working_hooks
 from ledger_hosts.registry import all_hosts
 
@@ -14,12 +17,24 @@ _PROGRAMS = {"claude-code": ("claude",), "cursor": ("cursor", "cursor-agent")}
 
 
 def gaps(project: Inventory) -> Iterator[Gap]:
+    yield from _unread_sessions(project)
     for host in all_hosts():
         if host.name == "claude-code":
             yield from _claude_memory(host, project)
         if _is_in_use(host) and not any(has_working_hooks(host, p) for p in (None, project.root)):
             message = f"{host.title} is on this machine, but does not consult the ledger."
             yield Gap("no-hooks", message, f"ledger install {host.name}", offer=True)
+
+
+def _unread_sessions(project: Inventory) -> Iterator[Gap]:
+    """Those that no hook has seen."""
+    location = locate(project.root)
+    if backfill.has_been_run(location):
+        return
+    seen = {mark.session for mark in Bookmarks(location.store).all()}
+    if count := sum(each.session not in seen for each in backfill.earlier_sessions(location)):
+        message = f"{count:,} earlier agent session(s) of this project have not been read."
+        yield Gap("earlier-sessions", message, "ledger backfill", offer=True)
 
 
 def _is_in_use(host: Host) -> bool:

@@ -11,6 +11,7 @@ from ledger import Actor, Call, Host, Ledger, LedgerError, Verdict
 from ledger.config import SMALLEST_BUDGET
 from ledger.location import Location
 from ledger.model.framing import quoted
+from ledger.text.small_talk import is_small_talk
 from ledger_hosts import guidance, transcripts
 from ledger_hosts.capture.bookmarks import Bookmarks
 from ledger_hosts.capture.stances import Stance, stance_of
@@ -19,6 +20,7 @@ from ledger_hosts.replies import Reply
 from ledger_hosts.settings import HostSettings
 
 if TYPE_CHECKING:
+    from ledger.quote_spool import Quote
     from ledger_hosts.capture.recorder import Recorder
     from ledger_hosts.capture.rulings import Ruling
 
@@ -27,6 +29,7 @@ _SHARE_FOR_LOCK = 0.15
 # Of a pasted log or a tool's output, the two ends say what it is about.
 _ENDS = 20_000
 _PROMPTS_BEHIND_A_PLAN = 2
+_SHORTEST_CONCLUSION = 60
 _DECISIONS_NAMED, _TITLE_LENGTH = 3, 60
 
 
@@ -79,13 +82,18 @@ class _Responder:
         words = self._call.text
         stance = stance_of(words) if self._settings.capture else None
         ruling = self._ruling(stance) if stance else None
+        quote = None
+        if self._settings.capture and self._call.by_owner and not is_small_talk(words):
+            from ledger_hosts.capture.turns import quote_of
+
+            quote = self._spool(quote_of(words, self._call.session))
         if ruling and ruling.statement:
             self._warn(self._inform(self._check(ruling.statement, "ratify", can_hold=False)))
         self._inform(self._check(_ends_of(words), "prompt"))
         if self._call.in_plan_mode:
             self._inform(self._check(_ends_of(words), "plan-draft"))
-        if ruling:
-            self._recorder.keep_ruling(ruling)
+        if ruling or (quote and _may_lay_down(quote.text)):
+            self._recorder.keep_decisions(quote, ruling)
 
     def draft(self) -> None:
         """The agent can still revise, so this is when the closest decisions are of use."""
@@ -159,6 +167,11 @@ class _Responder:
             said = partial(transcripts.conversation, call.transcript, self._host.entries)
             verdict = self._check(call.text, "answer", conversation=said)
             self._gate(verdict, with_citations=not plan)
+        is_conclusion = call.occasion == "answer" and not (call.agent or self._reply.held)
+        if self._settings.capture and is_conclusion and len(call.text) >= _SHORTEST_CONCLUSION:
+            from ledger_hosts.capture.turns import conclusion_of
+
+            self._spool(conclusion_of(call.text, call.session, self._host.name))
         self._recorder.keep_report(is_plan=plan == call.text)
         self._recorder.read_on(self._deadline - 1)
 
@@ -172,6 +185,17 @@ class _Responder:
     def end(self) -> None:
         self._recorder.read_on(self._deadline - 1)
         self._warn(self._check("", "session-end"))
+
+    def _spool(self, quote: "Quote | None") -> "Quote | None":
+        from ledger.quote_spool import Spool
+
+        spool = Spool(self._ledger.location.store)
+        try:
+            if quote and spool.is_on and self._ledger.location.store.is_dir():
+                spool.put(quote)
+        except OSError as error:
+            self._reply.messages.append(f"this turn was not kept as a quote: {error.strerror}")
+        return quote
 
     def _last_prompts(self) -> str:
         entries = transcripts.recent(self._call.transcript, self._host.entries)
@@ -266,6 +290,12 @@ class _Responder:
             return full.relative_to(root).as_posix() if path else None
         except (ValueError, OSError, RuntimeError):
             return None
+
+
+def _may_lay_down(words: str) -> bool:
+    from ledger_hosts.capture.standing_rules import rules_in
+
+    return bool(rules_in(words))
 
 
 def _closest_decisions(verdict: Verdict) -> str:

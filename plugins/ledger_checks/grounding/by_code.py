@@ -22,7 +22,7 @@ _AROUND = 140
 _EVERYWHERE = re.compile(
     r"(?i)(?:readme|changelog|agents|claude|index|main|__init__|mod|lib|package|pyproject|cargo|"
     r"setup|config|settings|utils|types|page|route|contributing|architecture|ci|release)\.\w+"
-    r"|\.github/workflows/|(?-i:[a-z]+)"
+    r"|\.github/workflows/(?:ci\.\w+)?|\w+\.md|(?-i:[a-z]+)"
 )
 
 

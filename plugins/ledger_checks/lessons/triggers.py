@@ -105,13 +105,13 @@ def trigger_at(moment: Moment) -> Trigger | None:
     if moment.point == "tool-error":
         return Trigger("error", text, moment.paths) if text.strip() else None
     if moment.point == "file-edit":
-        paths = moment.paths or _files_in(_without_trifles(text))
+        paths = moment.paths or _files_in(without_trifles(text))
         return Trigger("file", "", paths[:_MOST_PATHS]) if paths else None
     return _in_prompt(text.replace("’", "'"), moment.paths)
 
 
 def _in_prompt(prompt: str, open_files: tuple[str, ...]) -> Trigger | None:
-    text = _without_trifles(prompt)
+    text = without_trifles(prompt)
     lowered = text.lower()
     words = lowered.translate(str.maketrans('.,;:!?()"`', " " * 10)).split()
     if not words:
@@ -131,7 +131,7 @@ def _in_prompt(prompt: str, open_files: tuple[str, ...]) -> Trigger | None:
     return Trigger("file", "", paths) if paths else None
 
 
-def _without_trifles(text: str) -> str:
+def without_trifles(text: str) -> str:
     """Without its greetings and trivial edits, clause by clause."""
     if text.count("\n") > 3:
         return text

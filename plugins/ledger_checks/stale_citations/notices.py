@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from ledger import Degraded, Mention, Moment, Notice, Record
 from ledger.model.ids import id_key, split_key
 from ledger.model.records import PARTLY_SUPERSEDES, SUPERSEDES
+from ledger.model.verdicts import Remark
 from ledger.text.document import Sentence, document_of
 from ledger.text.roles import Role, role_of
 from ledger.text.roles.labels import sense_of
@@ -179,7 +180,8 @@ def _unresolved(mention: Mention, readings: list[Reading]) -> Notice | None:
     if is_its_own or not is_needed:
         return None
     if not mention.candidates:
-        return Notice("unknown-id", f"No record has the id {spelling}. Check its spelling.")
+        # On real plans it is an example, or a task that is filed along with the plan.
+        return Remark("unknown-id", f"No record has the id {spelling}. Check its spelling.")
     dead = [each for each in mention.candidates if each.is_withdrawn or each.is_closed]
     if not dead:
         return None

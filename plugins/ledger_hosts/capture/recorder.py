@@ -3,6 +3,7 @@
 import math
 import re
 import time
+from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,15 +17,16 @@ from ledger_hosts.capture import handoffs
 from ledger_hosts.capture.bookmarks import Bookmark, Bookmarks
 from ledger_hosts.capture.privacy import PersonalFacts
 from ledger_hosts.capture.reports import Strictness, reported_in
-from ledger_hosts.capture.titles import gist_of
+from ledger_hosts.capture.titles import gist_of, title_of
 from ledger_hosts.registry import host_named
 from ledger_hosts.replies import Reply
 
 if TYPE_CHECKING:
     from ledger import Written
+    from ledger.quote_spool import Quote
     from ledger_hosts.capture.rulings import Ruling
 
-_TAG = "captured"
+_TAG, _RULE = "captured", "standing-rule"
 # A session that is silent for this long without having ended is taken to have been killed.
 _ABANDONED_SECONDS = 30 * 60
 _BOOKMARK_SECONDS = 30 * 86_400
@@ -35,7 +37,7 @@ class _OutOfTimeError(Exception):
 
 
 @dataclass(slots=True, frozen=True)
-class _Voice:
+class Voice:
     """Who said something and, if it was not just now, when."""
 
     actor: Actor
@@ -44,15 +46,15 @@ class _Voice:
     """It is read a second time, and `at` is only when its session ended."""
 
     @classmethod
-    def of(cls, mark: Bookmark, at: datetime | None) -> "_Voice":
+    def of(cls, mark: Bookmark, at: datetime | None) -> "Voice":
         return cls(Actor("agent", mark.host, mark.session or None), at)
 
     @classmethod
-    def at_end(cls, mark: Bookmark, at: datetime) -> "_Voice":
+    def at_end(cls, mark: Bookmark, at: datetime) -> "Voice":
         return replace(cls.of(mark, at), is_echo=True)
 
     @property
-    def owner(self) -> "_Voice":
+    def owner(self) -> "Voice":
         """The person in the same session."""
         return replace(self, actor=Actor("owner", session=self.actor.session))
 
@@ -73,18 +75,33 @@ class Recorder:
         self._reply = reply
         self._bookmarks = bookmarks
         self._is_on = is_on
-        self._agent = _Voice(Actor("agent", host.name, call.session))
+        self._agent = Voice(Actor("agent", host.name, call.session))
         self._owner = self._agent.owner
         self._private = PersonalFacts(ledger)
         self._kept: set[str] = set()
         self._stop_at = math.inf
+        self.outcomes = Counter[str]()
+        """How many records were `recorded`, `queued` or `unchanged`."""
 
-    def keep_ruling(self, ruling: "Ruling", owner: _Voice | None = None) -> None:
+    def keep_decisions(
+        self, quote: "Quote | None", ruling: "Ruling | None", owner: Voice | None = None
+    ) -> None:
+        """What an owner's turn lays down for good, or else what it says to a proposal."""
+        from ledger_hosts.capture.standing_rules import rules_in
+
+        rules = rules_in(quote.text) if quote else []
+        for rule in rules:
+            draft = Draft("decision", title_of(rule), rule, tags=[_RULE], fields={"quote": rule})
+            self._keep(draft, owner or self._owner)
+        if ruling:
+            self.keep_ruling(replace(ruling, quote="") if rules else ruling, owner)
+
+    def keep_ruling(self, ruling: "Ruling", owner: Voice | None = None) -> None:
         if ruling.quote:
             draft = Draft("decision", ruling.title, ruling.text, fields={"quote": ruling.quote})
             self._keep(draft, owner or self._owner)
         if ruling.plan:
-            self.keep_plan(ruling.plan, by_owner=True)
+            self._keep_plan(ruling.plan, owner or self._owner)
 
     def keep_plan(self, text: str, by_owner: bool) -> "Written | None":
         return self._keep_plan(text, self._owner if by_owner else self._agent)
@@ -92,16 +109,16 @@ class Recorder:
     def keep_report(self, is_plan: bool) -> None:
         text, is_answer = self._call.text, self._call.occasion == "answer"
         if is_answer and handoffs.is_announced(text):
-            self._keep_handoff(text, self._agent)
+            self.keep_handoff(text, self._agent)
         elif is_plan:
             # Its checklist is the work itself, not something left over.
-            self._keep_reported(text.replace("[ ] ", ""), Strictness.STATED, self._agent)
+            self.keep_reported(text.replace("[ ] ", ""), Strictness.STATED, self._agent)
         else:
-            self._keep_reported(
+            self.keep_reported(
                 text, Strictness.STATED if is_answer else Strictness.GUESSED, self._agent
             )
 
-    def keep_summary(self, text: str, voice: _Voice | None = None) -> None:
+    def keep_summary(self, text: str, voice: Voice | None = None) -> None:
         found = re.search(r"(?s)<summary>(.*?)(?:</summary>|\Z)", text)
         summary = found[1] if found else text
         self._keep_journal("Summary at compaction", summary, "compaction", voice or self._agent)
@@ -141,9 +158,9 @@ class Recorder:
                 self._read(host, each)
             if is_open and (mark.state == "ended" or self._idle_seconds(mark) > _ABANDONED_SECONDS):
                 closing = handoffs.closing_message(transcripts.recent(path, host.entries))
-                self._keep_handoff(
+                self.keep_handoff(
                     closing,
-                    _Voice.at_end(mark, datetime.fromtimestamp(transcripts.modified(path), UTC)),
+                    Voice.at_end(mark, datetime.fromtimestamp(transcripts.modified(path), UTC)),
                 )
                 self._bookmarks.save(replace(mark, state="closed"))
         except _OutOfTimeError:
@@ -165,12 +182,12 @@ class Recorder:
                 self._check_time()
                 unreadable += not row
                 for kind, text in host.entries(row):
-                    voice = _Voice.of(mark, transcripts.time_of(row))
+                    voice = Voice.of(mark, transcripts.time_of(row))
                     if kind == "refusal":
                         plan = host.refused_plan(row, transcripts.rows_before(path, offset))
-                        self._keep_refusal(plan, text, voice.owner)
+                        self.keep_refusal(plan, text, voice.owner)
                     else:
-                        self._keep_entry(kind, text, voice)
+                        self.keep_entry(kind, text, voice)
                 mark.offset = offset
         finally:
             if unreadable:
@@ -182,26 +199,26 @@ class Recorder:
         if time.monotonic() > self._stop_at:
             raise _OutOfTimeError
 
-    def _keep_entry(self, kind: transcripts.Kind, text: str, voice: _Voice) -> None:
+    def keep_entry(self, kind: transcripts.Kind, text: str, voice: Voice) -> None:
         if kind == "agent":
-            self._keep_reported(text, Strictness.MARKED, voice)
+            self.keep_reported(text, Strictness.MARKED, voice)
         elif kind == "summary":
             self.keep_summary(text, voice)
         elif kind == "approved":
             self._keep_plan(text, voice.owner)
 
-    def _keep_refusal(self, plan: str, words: str, owner: _Voice) -> None:
+    def keep_refusal(self, plan: str, words: str, owner: Voice) -> None:
         if plan:
             from ledger_hosts.capture.rulings import refusal_of
 
             self.keep_ruling(refusal_of(plan, words), owner)
 
-    def _keep_plan(self, text: str, approver: _Voice) -> "Written | None":
+    def _keep_plan(self, text: str, approver: Voice) -> "Written | None":
         tags = [] if approver.actor.role == "owner" else ["auto-approved"]
         draft = Draft("plan", gist_of(text), text, status="approved", tags=tags)
         return self._keep(draft, approver)
 
-    def _keep_reported(self, text: str, strictness: Strictness, voice: _Voice) -> None:
+    def keep_reported(self, text: str, strictness: Strictness, voice: Voice) -> None:
         try:
             drafts = reported_in(text, strictness) if self._is_on and text else []
         except UnreadableSource as error:
@@ -217,18 +234,19 @@ class Recorder:
             else:
                 self._keep(draft, voice)
 
-    def _keep_handoff(self, text: str, voice: _Voice) -> None:
+    def keep_handoff(self, text: str, voice: Voice, with_debts: bool = True) -> None:
         self._keep_journal("Hand-off", text, "hand-off", voice)
-        self._keep_reported(text, Strictness.GUESSED, voice)
+        if with_debts:
+            self.keep_reported(text, Strictness.GUESSED, voice)
 
-    def _keep_journal(self, label: str, text: str, tag: str, voice: _Voice) -> None:
+    def _keep_journal(self, label: str, text: str, tag: str, voice: Voice) -> None:
         text = without_ledger_output(text).strip()
         if not (text and self._is_on):
             return
         key, text = text, self._private.without_their_lines(text)
         self._keep(Draft("journal", f"{label}: {gist_of(text)}", text, tags=[tag], key=key), voice)
 
-    def _keep(self, draft: Draft, voice: _Voice) -> "Written | None":
+    def _keep(self, draft: Draft, voice: Voice) -> "Written | None":
         content = f"{draft.kind} {draft.key or draft.text.strip()}".encode(errors="replace")
         key = f"{_TAG}-{hashed_name(content, 32)}"
         # A finding's later mention may be worse, or come after it was resolved.
@@ -242,13 +260,14 @@ class Recorder:
         except InvalidInput as error:
             self._reply.messages.append(f"a {draft.kind} was not saved: {error}")
             return None
+        self.outcomes[written.stored] += 1
         if written.stored == "queued":
             self._ledger.lock_timeout = 0  # The rest need not wait for the store again.
         if written.stored != "unchanged":
             self._reply.messages.append(_receipt(written))
         return written
 
-    def _add(self, draft: Draft, voice: _Voice, key: str) -> "Written":
+    def _add(self, draft: Draft, voice: Voice, key: str) -> "Written":
         return self._ledger.add(
             draft.kind,
             draft.title,
@@ -270,4 +289,8 @@ def _receipt(written: "Written") -> str:
     if written.stored == "queued":
         return f"queued {what}: {title}"
     confirm = f" (`ledger ratify {written.id}` accepts it)" * (written.kind == "decision")
+    if _RULE in written.tags:
+        confirm = (
+            f" (`ledger ratify {written.id}` accepts it; `set {written.id} rejected` drops it)"
+        )
     return f"saved {what} {written.id}: {title}{confirm}"

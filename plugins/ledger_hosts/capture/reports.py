@@ -38,13 +38,21 @@ def reported_in(text: str, strictness: Strictness) -> list[Draft]:
     if re.search(_SEVERITY, text) or re.search(_WEAKNESS, text):
         from ledger_hosts.capture.reviews import findings_in
 
-        found += findings_in(text)
+        findings = findings_in(text)
+        # "That should be fixed" is part of the finding, and says nothing on its own.
+        told = " ".join(" ".join(each.text.split()) for each in findings)
+        found = [each for each in found if not _is_part_of(each, told)] + findings
     first: dict[str | None, Draft] = {}
     for draft in found:
         kept = first.setdefault(draft.key, draft)
         if draft.kind == "finding" and severity_rank(draft.severity) < severity_rank(kept.severity):
             kept.severity = draft.severity
     return list(first.values())
+
+
+def _is_part_of(draft: Draft, findings: str) -> bool:
+    is_marked = re.search(_MARKER, findings) is not None
+    return draft.kind == "followup" and not is_marked and draft.title.rstrip("…") in findings
 
 
 def _marked(text: str) -> list[Draft]:

@@ -115,6 +115,10 @@ _DISCLAIMS = _pattern(
     rf"\b(?:{REPAIRED}|fix(?:es)?|prevents?|avoids?|protects?|no longer|otherwise"
     r"|if|whether|unless|would|was|were|let me|check(?:ing)? for|for example)\b|\?\W*$"
 )
+_OWED = _pattern(
+    r"\b(?:should|must|needs?|ha(?:s|ve)|ought)(?: to)?(?: be| get| a)? "
+    r"(?:fix\w*|patch\w*|address\w*)"
+)
 SETTLED = _pattern(
     rf"^\W*(?:{REPAIRED}|no (?:\w+ ){{0,3}}(?:issues|findings|vulnerabilities|problems))\b"
     rf"|[{DONE_SIGNS}]|^~~|(?:[(\[—–-] ?|\b(?:now|already) )(?:{REPAIRED}|false positive"
@@ -179,7 +183,7 @@ def group_of(title: str) -> str | None:
 def alleges_a_weakness(sentence: str) -> bool:
     """A "not" after the claim, or before the harm that follows, is what the weakness is."""
     found = _ALLEGES.search(sentence)
-    if not found or _DISCLAIMS.search(sentence):
+    if not found or _DISCLAIMS.search(_OWED.sub("", sentence)):
         return False
     return bool(found["harm"]) or not _DENIES.search(sentence, 0, found.end())
 

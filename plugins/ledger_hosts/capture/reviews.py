@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import takewhile
 from typing import NamedTuple
 
 from ledger import Draft
@@ -20,6 +20,7 @@ _BULLET = re.compile(r"^\s*(?:[-*+•]|\d{1,3}[.)])\s+")
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*_].*\1:?(?:\s*[(\[—–-].*)?")
 _BOLD_LEVEL, _ITEM_LEVEL = 7, 8
 _LONGEST_LINE, _OPENING = 1000, 400
+_SENTENCES_BEFORE, _SENTENCES_AFTER = 3, 2
 
 
 @dataclass(slots=True)
@@ -304,12 +305,42 @@ def _from_data(item: Reported) -> Draft:
 
 
 def _in_passing(document: Outline) -> Iterator[Draft]:
+    before: list[str] = []
     for paragraph in document.paragraphs:
-        if paragraph.quoted or any(map(find_marker, paragraph.text.split("\n"))):
-            continue
-        for earlier, sentence in pairwise(["", *sentences(paragraph.text)]):
-            said = sentence[:_LONGEST_LINE]
-            if words.alleges_a_weakness(said):
-                points_back = said.startswith(("This ", "That ", "It "))
-                text = f"{earlier} {sentence}".strip() if points_back else sentence
-                yield _draft(text, text, None, "candidate")
+        said = [each[:_LONGEST_LINE] for each in sentences(paragraph.text)]
+        if not (paragraph.quoted or any(map(find_marker, paragraph.text.split("\n")))):
+            start = 0
+            for index, sentence in enumerate(said):
+                if words.alleges_a_weakness(sentence) and index >= start:
+                    end = index + 1 + _continuation(said[index + 1 :])
+                    lead = (
+                        (said[start:index] if index else before) if _points_back(sentence) else []
+                    )
+                    yield _told_in_prose([*lead[-_SENTENCES_BEFORE:], *said[index:end]], sentence)
+                    start = end
+        before = said
+
+
+def _points_back(sentence: str) -> bool:
+    return sentence.startswith(("This ", "That ", "That's ", "It ", "It's ", "So "))
+
+
+def _continuation(following: list[str]) -> int:
+    """How many sentences go on about the same weakness."""
+    goes_on = (_points_back(each) or not words.alleges_a_weakness(each) for each in following)
+    return min(len([*takewhile(bool, goes_on)]), _SENTENCES_AFTER)
+
+
+def _told_in_prose(said: list[str], allegation: str) -> Draft:
+    """It is open once it says, with no hedge, what kind of weakness is in which file."""
+    text = " ".join(said)
+    kind = words.WEAKNESS.search(text)
+    described = next((each for each in said if file_in(each)), said[0])
+    title = described if kind is None or kind[0] in described else f"{kind[0]}: {described}"
+    draft = _draft(title, text, None, "candidate")
+    if kind:
+        draft.fields["rule"] = kind[0]
+    is_unsure = words.HEDGED.search(allegation) or words.LOW_CONFIDENCE.search(text)
+    if kind and "path" in draft.fields and not is_unsure:
+        draft.status = "open"
+    return draft

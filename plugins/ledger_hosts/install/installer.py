@@ -33,6 +33,11 @@ class Installation:
     mcp: bool = False
     """Whether the MCP server is registered now."""
     next_steps: list[str] = field(default_factory=list)
+    privacy: str = (
+        "What you type to the agent is kept as redacted quotes, on this machine only: never in an "
+        "export, a shared folder or a team database. In a project, `ledger quotes --off` stops "
+        "that and `--erase` erases them. `ledger backfill` reads its earlier sessions."
+    )
 
 
 def install(host_name: str, scope: str = "user", path: str = ".") -> Installation:

@@ -1,0 +1,94 @@
+"""Recalls the few settled records that a prompt is about, whatever its wording."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import TYPE_CHECKING
+
+from ledger import Hit, Section, hookimpl
+from ledger.text.small_talk import is_small_talk
+
+if TYPE_CHECKING:
+    from ledger import Memory, Moment, Record
+
+_KINDS = ("decision", "incident", "lesson", "finding")
+_CANDIDATES, _SHOWN = 8, 3
+# A longer prompt is a specification or a pasted log, which other checks read.
+_LONGEST_PROMPT, _LONGEST_BODY = 600, 6000
+_IN_BODY, _ENOUGH, _SHARE_OF_BEST = 0.8, 0.26, 0.6
+_ASKS_BACK = (
+    r"(?i)\b(?:(?:did|have|had)(?:n['’]?t)? (?:we|you|i)(?: \w+)? (?:tr(?:y|ied)|consider\w*"
+    r"|look(?:ed)? (?:at|into)|use[d]?|rule[d]? out|reject\w*|decided?|say|said|tell you|told you)"
+    r"(?: about| on)?|why (?:not|don['’]?t we use))\b(?P<topic>[^?.\n]{2,200})"
+)
+
+
+@hookimpl
+def on_decision_point(moment: Moment, memory: Memory) -> list[Section] | None:
+    text = moment.text
+    if moment.point != "prompt" or len(text) > _LONGEST_PROMPT or is_small_talk(text):
+        return None
+    if asked := re.search(_ASKS_BACK, text):
+        return [_what_was_tried(asked["topic"], memory)]
+    if not memory.count(_KINDS):
+        return None
+    from ledger_checks.lessons.triggers import without_trifles
+
+    hits = [hit for hit in about(without_trifles(text), memory, _KINDS) if _is_in_force(hit)]
+    return [Section("May bear on this", hits[:_SHOWN], priority=33, compact=True)]
+
+
+def about(text: str, memory: Memory, kinds: tuple[str, ...]) -> list[Hit]:
+    """Ranked by how much of the prompt each covers. A raw score says nothing across ledgers."""
+    from ledger.topics import telling_weights
+
+    weights = telling_weights(text)
+    query = " ".join(word for word in text.split() if telling_weights(word))
+    found = memory.recall(query, limit=_CANDIDATES, kind=kinds).hits if weights else []
+    for hit in found:
+        share = _covered(weights, hit) / (sum(weights.values()) + 1)
+        hit.similarity = round(share * math.sqrt(hit.score / (found[0].score or 1)), 4)
+    found = sorted(found, key=lambda hit: -hit.similarity)
+    least = max(_ENOUGH, found[0].similarity * _SHARE_OF_BEST) if found else 0
+    return [hit for hit in found if hit.similarity >= least]
+
+
+def _covered(weights: dict[str, float], record: Record) -> float:
+    from ledger.topics import term_counts
+
+    told = (each for each in record.fields.values() if isinstance(each, str))
+    title = term_counts(record.title)
+    body = term_counts(" ".join([record.text[:_LONGEST_BODY], record.reason or "", *told]))
+    shared = {
+        term: 1 if term in title else min(1, _IN_BODY + 0.2 * math.log(body[term]))
+        for term in weights
+        if term in title or term in body
+    }
+    # One everyday word, such as "commit", is in some record of every project.
+    is_chance = sum(weights[term] for term in shared) < 1
+    return 0 if is_chance else sum(weights[term] * place for term, place in shared.items())
+
+
+def _is_in_force(hit: Hit) -> bool:
+    if hit.kind == "finding":
+        return hit.status == "open"
+    return hit.status != "superseded" and not hit.missing_from_source and "noise" not in hit.tags
+
+
+def _what_was_tried(topic: str, memory: Memory) -> Section:
+    """Asked outright, so finished work, commits and the owner's own words count too."""
+    hits = about(topic, memory, _KINDS)
+    if len(hits) < _SHOWN and memory.quotes:
+        said = [hit for hit in about(topic, memory.quotes, ()) if _is_an_earlier_word(hit)][:1]
+        for hit in said:
+            hit.personal = True
+        hits += said
+    if len(hits) < _SHOWN:
+        work = about(topic, memory, ("task", "journal", "plan"))
+        hits += [hit for hit in work if not (hit.is_gate_draft or "document" in hit.tags)]
+    return Section("Decided or tried before", hits[:_SHOWN], priority=29, is_answer=True)
+
+
+def _is_an_earlier_word(hit: Hit) -> bool:
+    return "quote" in hit.tags and not re.search(_ASKS_BACK, hit.text)
