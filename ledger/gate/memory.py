@@ -12,7 +12,7 @@ from ledger.gate.citations import find_mentions
 from ledger.gate.sessions import Session, last_start, read_entries, session_files
 from ledger.location import Location
 from ledger.model.events import Event
-from ledger.model.records import PARENT, Record
+from ledger.model.records import PARENT, Hit, Record
 from ledger.model.verdicts import PLAN_POINTS, Mention, Moment
 from ledger.search import Recalled, Search
 from ledger.store import Store, lookup
@@ -266,6 +266,15 @@ class Memory:
         hits = beyond_chance(hits, self._subject_matter)
         is_all = len(hits) == len(found.hits)
         return Recalled(hits, found.total if is_all else len(hits), found.degraded)
+
+    def alike_in_meaning(self, kind: Names = ()) -> list[Hit]:
+        """Like the moment's text in other words. With the `semantic` extra it loads a model."""
+        found = self._shelf.search.alike_in_meaning(
+            self._subject_matter, names(kind), self._deadline
+        )
+        subject = self._moment.subject if self._moment else None
+        hits = (hit for hit in self._noted(found).hits if not self.is_the_text(hit))
+        return [hit for hit in hits if not (subject and hit.uid == subject.uid)]
 
     @cached_property
     def _subject_matter(self) -> str:

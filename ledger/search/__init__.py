@@ -3,6 +3,7 @@
 import math
 import os
 import threading
+import time
 from collections.abc import Callable, Collection, Container
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -80,7 +81,7 @@ class Search:
         def rank(scorer: "Scorer", reader: Reader | None) -> "Ranked":
             nonlocal top
             cosines = {}
-            # A caller with a deadline is a hook, which cannot afford to load a model.
+            # A caller with a deadline is a frequent hook, which cannot afford to load a model.
             if self._semantic and reader and deadline == math.inf and query.strip():
                 cosines = self._semantic.nearest(reader, query, scope, unembedded)
             front = best_matches(scorer, scope, reader, cosines)
@@ -121,6 +122,27 @@ class Search:
         scorer, (matches, total) = self._ranked(text, reader, deadline, rank, degraded)
         hits = hits_of(matches[:limit], reader, scorer.question, scorer.weights)
         return Recalled(hits, total, degraded)
+
+    def alike_in_meaning(
+        self, text: str, kinds: Collection[str], deadline: float = math.inf
+    ) -> Recalled:
+        """Close in other words, the closest first. Nothing without a semantic model."""
+        degraded = list[str]()
+        if not (self._semantic and (reader := self._store.reachable_reader(degraded))):
+            return Recalled()
+        from ledger.search.hits import hits_of
+        from ledger.search.query import Scope
+        from ledger.search.searches import meaning_matches
+
+        scope, now = Scope(kinds), time.monotonic()
+        with self._turn:
+            cosines = self._semantic.nearest(
+                reader, text, scope, degraded, now + (deadline - now) / 4
+            )
+        scorer, (matches, total) = self._ranked(
+            text, reader, deadline, lambda each, _: meaning_matches(each, scope, cosines), degraded
+        )
+        return Recalled(hits_of(matches, reader, scorer.question, scorer.weights), total, degraded)
 
     def naming(self, name: str, limit: int, deadline: float, degraded: list[str]) -> list[Record]:
         """The likeliest records to name a path or a symbol, at a fraction of a recall's cost."""

@@ -23,7 +23,7 @@ _FOR_THE_GATE = 30
 _BY_CODE = 10
 _PROTECTED = 3
 _MEANING_WEIGHT = 0.4
-_UNRELATED_COSINE = 0.2
+_UNRELATED_COSINE, _ALIKE_COSINE = 0.2, 0.4
 
 
 def best_matches(
@@ -88,6 +88,15 @@ def close_matches(
     curated = [each for each in ordered if each.passage.kind in CURATED][: (limit + 1) // 2]
     others = [each for each in ordered if each not in curated][: limit - len(curated)]
     return in_order([*curated, *others]), len(shown)
+
+
+def meaning_matches(scorer: Scorer, scope: Scope, cosines: Mapping[int, float]) -> Ranked:
+    near = {position: cosine for position, cosine in cosines.items() if cosine >= _ALIKE_COSINE}
+    matches = scorer.matches(scorer.corpus.at(near, scope)).values() if near else ()
+    for match in matches:
+        match.score, match.similarity = near[match.passage.position], WORTH_SHOWING
+        match.reasons.append("close in meaning")
+    return in_order(matches), len(matches)
 
 
 def code_matches(scorer: Scorer, limit: int) -> Ranked:

@@ -9,7 +9,7 @@ from ledger.model.kinds import UNKNOWN
 from ledger.model.records import Hit
 from ledger.model.verdicts import PLAN_POINTS, Contribution, Moment, Notice, Section
 
-_SHOWN = 5
+_SHOWN, _BY_MEANING = 5, 2
 _MOST_HOLDS = 3
 _VERY_CLOSE = 0.5
 _QUOTED_CHARACTERS = 200
@@ -31,6 +31,9 @@ def on_decision_point(moment: Moment, memory: Memory) -> Iterator[Contribution]:
     settled = [hit for hit in hits if _must_be_read(hit)]
     closest = max(settled, key=lambda hit: hit.similarity, default=None)
     first = {hit.uid: hit for hit in (*unread, *settled[:1], *filter(None, [closest]))}
+    alike = [hit for hit in memory.alike_in_meaning(_STANDING_KINDS) if not hit.is_muted()]
+    first |= {hit.uid: hit for hit in alike[:_BY_MEANING] if hit.uid not in first}
+    hits += [hit for hit in first.values() if hit.uid not in {each.uid for each in hits}]
     shown = [*(first | {hit.uid: hit for hit in hits}).values()][:_SHOWN]
     if shown:
         yield Section(

@@ -152,14 +152,13 @@ def test_a_follow_up_outlives_its_task_until_it_is_closed(ledger, owed, on_topic
     assert codes(ledger.brief("T-1.2")) == []
 
 
-def test_a_guessed_follow_up_is_only_counted(ledger):
+def test_a_guessed_follow_up_is_not_in_the_digest(ledger):
     ledger.add("task", "Epic", id="T-1")
     ledger.add("followup", "Perhaps repaint the shed", parent="T-1", status="candidate")
 
     context = ledger.check("", "session-start").context
 
-    assert "1 guessed from prose" in context
-    assert "shed" not in context
+    assert context == ""
     assert codes(ledger.brief("T-1")) == []
 
 

@@ -74,3 +74,18 @@ def test_without_its_model_recall_falls_back_and_says_so(stocked, tmp_path, monk
     assert "words only" in found.degraded[0]
     assert str(folder) in found.degraded[0]
     assert verdict.degraded == []
+
+
+@pytest.mark.parametrize("point", ["plan", "dispatch"])
+def test_a_plan_in_other_words_is_matched_by_meaning(stocked, model, monkeypatch, point):
+    plan = "Let customers pay by credit card at checkout."
+    with stocked.open() as ledger:
+        ledger.add("decision", "Buyers settle purchases by bank transfer only", id="DR-1")
+        assert ledger.check(plan, point).recalled == []
+    monkeypatch.setenv(VARIABLE, model)
+
+    with stocked.open() as ledger:
+        verdict = ledger.check(plan, point, seconds=300)
+
+        assert [(hit.id, hit.why) for hit in verdict.recalled] == [("DR-1", "close in meaning")]
+        assert ledger.check("Repaint the landing page.", point, seconds=300).recalled == []

@@ -30,12 +30,18 @@ class Semantic:
         self._fault = ""
 
     def nearest(
-        self, reader: Reader, text: str, scope: Scope, degraded: list[str]
+        self,
+        reader: Reader,
+        text: str,
+        scope: Scope,
+        degraded: list[str],
+        deadline: float = math.inf,
     ) -> dict[int, float]:
         """The closest records' positions, with their cosines."""
         try:
             vectors = self._loaded()
-            if behind := vectors.advance(reader, time.monotonic() + _SECONDS_PER_SEARCH, unwatched):
+            stop = min(time.monotonic() + _SECONDS_PER_SEARCH, deadline)
+            if behind := vectors.advance(reader, stop, unwatched):
                 degraded.append(f"{behind} records are matched by their words only, so far.")
             return vectors.nearest(text, scope)
         except NoModel as error:

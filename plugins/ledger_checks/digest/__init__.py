@@ -20,8 +20,10 @@ _WHERE = (
 )
 _OWED = (
     r"\bwhat(?:['’]?s| is| are)? (?:else is )?(?:still )?(?:owed|left|open|outstanding|pending"
-    r"|remaining|remains|next)(?: to (?:do|be done))?\W*$|\bwhat do (?:we|i) still (?:owe|need to do)"
-    r"|\bany(?:thing)? (?:still )?(?:owed|outstanding|loose ends|open (?:findings|follow.?ups|items))"
+    r"|remaining|remains|next)(?: to (?:do|be done))?\W*$"
+    r"|\bwhat do (?:we|i) still (?:owe|need to do)"
+    r"|\bany(?:thing)? (?:still )?(?:owed|outstanding|loose ends"
+    r"|open (?:findings|follow.?ups|items))"
     r"|\bwhat should (?:we|i) (?:do|work on) next"
 )
 
