@@ -18,8 +18,9 @@ def erase(parts: Parts, id: str) -> Erased:
     parts.warnings += catch_up(parts)
     record = _to_erase(parts, id)
     shared = _erase_in_shared_folder(parts, record)
-    # A decision that was taken from the owner's words does not go while their quote stays.
-    for uid in holding(parts, record.fields.get("quote", ""), record.actor.session):
+    # What was captured from a turn is not gone while the turn's quote stays.
+    said = record.fields.get("quote") or record.title.removeprefix("Hand-off: ").removesuffix("…")
+    for uid in holding(parts, said, record.actor.session) if "captured" in record.tags else ():
         erase(parts.quotes, uid)
     with parts.store.transaction(parts.actor) as transaction:
         reader = transaction.reader

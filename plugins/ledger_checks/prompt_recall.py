@@ -36,7 +36,7 @@ def on_decision_point(moment: Moment, memory: Memory) -> list[Section] | None:
     from ledger_checks.lessons.triggers import without_trifles
 
     hits = [hit for hit in about(without_trifles(text), memory, _KINDS) if _is_in_force(hit)]
-    return [Section("May bear on this", hits[:_SHOWN], priority=33, compact=True)]
+    return [Section("May bear on this", hits[:_SHOWN], priority=33, passages=0)]
 
 
 def about(text: str, memory: Memory, kinds: tuple[str, ...]) -> list[Hit]:

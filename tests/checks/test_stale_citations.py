@@ -109,7 +109,8 @@ def test_a_partly_superseded_decision_and_a_mistyped_id_only_warn(decisions):
 
     verdict = decisions.check("We follow DR-003 and DR-070, in UTF-8 and ISO-8601.")
 
-    assert (verdict.action, codes(verdict)) == ("warn", ["stale-citation", "unknown-id"])
+    assert (verdict.action, codes(verdict)) == ("warn", ["stale-citation"])
+    assert [each.code for each in verdict.remarks] == ["unknown-id"]
     assert "partly superseded by DR-007" in verdict.notices[0].message
 
 
