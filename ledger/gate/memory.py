@@ -189,14 +189,18 @@ class Memory:
         from ledger.gate.rejections import NOT_PLANNED, OWNERS_RULE, in_records
 
         most = _MOST_READ if self._moment else None
-        found = self.records("decision", tag=OWNERS_RULE, order="newest", limit=most)
+
+        def tagged(kind: str, tag: str) -> list[Record]:
+            # Given the kind as well, the database would go through every record of that kind.
+            listed = self.records(tag=tag, order="newest", limit=most)
+            return [each for each in listed if each.kind == kind]
+
+        found = tagged("decision", OWNERS_RULE)
         found += (decisions := self.records("decision", order="newest", limit=most))
         if len(decisions) == most and self._moment and self._moment.point in PLAN_POINTS:
             found += self.close_records(kind="decision").hits
         found += self.records(retiring=True)
-        return in_records(
-            [*found, *self.records("task", tag=NOT_PLANNED, order="newest", limit=most)]
-        )
+        return in_records([*found, *tagged("task", NOT_PLANNED)])
 
     def removed_files(self) -> "list[Rejection]":
         """Those that a commit removed on purpose, newest first."""

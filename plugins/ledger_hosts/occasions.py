@@ -161,18 +161,21 @@ class _Responder:
     def answer(self) -> None:
         call = self._call
         plan = call.plan or (call.text if is_plan_shaped(call.text) else "")
-        if plan:
-            self._gate(self._check(plan, "plan"))
-        if call.text.strip() and not self._reply.held:
-            said = partial(transcripts.conversation, call.transcript, self._host.entries)
-            verdict = self._check(call.text, "answer", conversation=said)
-            self._gate(verdict, with_citations=not plan)
+        try:
+            if plan:
+                self._gate(self._check(plan, "plan"))
+            if call.text.strip() and not self._reply.held:
+                said = partial(transcripts.conversation, call.transcript, self._host.entries)
+                verdict = self._check(call.text, "answer", conversation=said)
+                self._gate(verdict, with_citations=not plan)
+        finally:
+            # A damaged store stops the checks, but the inbox can still take a finding.
+            self._recorder.keep_report(is_plan=plan == call.text)
         is_conclusion = call.occasion == "answer" and not (call.agent or self._reply.held)
         if self._settings.capture and is_conclusion and len(call.text) >= _SHORTEST_CONCLUSION:
             from ledger_hosts.capture.turns import conclusion_of
 
             self._spool(conclusion_of(call.text, call.session, self._host.name))
-        self._recorder.keep_report(is_plan=plan == call.text)
         self._recorder.read_on(self._deadline - 1)
 
     report = answer

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ledger import Hit, Memory, Moment, Record
-from ledger.text.document import Document
+from ledger.text.document import document_of
 from ledger.text.paths import Reference, is_compound, names_a_file, references_in
 
 _NAMES_TRIED = 60
@@ -35,8 +35,7 @@ class ByCode(NamedTuple):
 def code_names(text: str) -> list[str]:
     """The paths and symbols, once each. A code sample's symbols are mostly its language's own."""
     found = [each for each in references_in(text) if _is_code(each)]
-    prose = Document(text if found else "")
-    in_samples = {each for each in found if prose.sentence_at(each.start).block.is_code}
+    in_samples = {each for each in found if document_of(text).sentence_at(each.start).block.is_code}
     found = [each for each in found if each.kind == "path" or each not in in_samples]
     found.sort(key=lambda each: each in in_samples)
     return list(dict.fromkeys(each.name for each in found))
