@@ -35,6 +35,7 @@ def in_commits(
     except GitTimeout as error:
         degraded.append(f"removed files were not looked for: {error}")
         return []
+    # Why git fails here is for `doctor` and the drift check to say, and they do.
     if not found:
         return []
     from ledger.git.history import time_from

@@ -21,6 +21,7 @@ _NO_BAN = re.compile(
     r"stale|leftover|for now|revert)\b",
     re.IGNORECASE,
 )
+_NO_PROSE = re.compile(r"(?m)^(?:#+ .*|[\w-]+-(?:by|id): .*)$", re.IGNORECASE)
 _COMMITS_READ, _FILES_OF_A_COMMIT = 200, 20
 _CACHE = "removed-files.json"
 
@@ -32,30 +33,33 @@ class Removal(NamedTuple):
     message: str
 
 
-def removals(root: Path, head: str, folder: Path, timeout: float) -> list[Removal]:
-    """Newest first. They are kept in `folder` until the next commit."""
+def removals(root: Path, head: str, folder: Path, timeout: float) -> list[Removal] | None:
+    """Newest first, or None if git fails. They are kept in `folder` until the next commit."""
     with suppress(OSError, ValueError, TypeError, KeyError):
         return [Removal(*row) for row in orjson.loads((folder / _CACHE).read_bytes())[head]]
-    found = _from_history(root, head, timeout)
+    if (found := _from_history(root, head, timeout)) is None:
+        return None
     # Where nothing can be written, the history is read each time.
     with suppress(OSError):
         write_atomically(folder / _CACHE, orjson.dumps({head: [list(each) for each in found]}))
     return found
 
 
-def _from_history(root: Path, head: str, timeout: float) -> list[Removal]:
+def _from_history(root: Path, head: str, timeout: float) -> list[Removal] | None:
     from ledger.model.redaction import storable
 
     log = run_git(
         root,
         *("log", head, f"-{_COMMITS_READ}", "--no-merges", "--relative", "-z", "--raw"),
         # Finding renames reads the files, which a partial clone may lack.
-        *("--no-renames", "-iE", "--grep=remov|delet|drop|retir|rip out|kill|rid of"),
+        *("--no-renames", "-i", "-E", "--grep=remov|delet|drop|retir|rip out|kill|rid of"),
         "--format=%x01%H %ct %s%x02%b%x02",
         timeout=timeout,
     )
+    if log is None:
+        return None
     found: dict[str, Removal] = {}
-    for entry in (log or b"").decode(errors="replace").split("\x01")[1:]:
+    for entry in log.decode(errors="replace").split("\x01")[1:]:
         for each in _on_purpose(entry):
             found.setdefault(each.path, each._replace(message=storable(each.message)))
     if not found:
@@ -79,9 +83,8 @@ def _on_purpose(entry: str) -> Iterator[Removal]:
         path for blob, _, how, path in changes if how == "D" and not {blob, _name(path)} & added
     ]
     named = _words(said[1])
-    reason = " ".join(body.partition("\n\n")[0].split())
-    is_prose = reason and not re.match(r"[\w-]+: \S+.*<", reason)
-    message = f"{subject.rstrip('.')}. {reason}" if is_prose else subject
+    prose = _NO_PROSE.sub("", body).strip().partition("\n\n")[0]
+    message = " ".join(f"{subject.rstrip('.')}. {prose}".split()) if prose else subject
     meant = [path for path in gone if _is_named(PurePosixPath(path), named)]
     for path in meant[:_FILES_OF_A_COMMIT]:
         yield Removal(path, commit, int(seconds), message[:400])

@@ -206,7 +206,7 @@ def _is_decided_on(entry: _Entry, verdict: str, title: str) -> bool:
     name = plain(_name(entry.label)).partition(" (")[0]
     for text in (title, *sentences(plain(verdict))):
         named = re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", text) if name else None
-        is_compared = named and re.search(r"\b(?:over|than)\b", text[: named.start()])
+        is_compared = named and re.search(r"\b(?:over|than|because)\b", text[: named.start()])
         if named and not is_compared and not is_kept_out(text, *named.span()):
             return True
     wanted, said = _words(name), _words(sentences(opening)[0] if opening else "")

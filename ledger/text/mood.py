@@ -25,6 +25,8 @@ _PROPOSES = words("propose proposes suggest suggests recommend recommends consid
 _AUXILIARIES = lexicon.PAST_AUXILIARIES | lexicon.PRESENT_BE | {"be"}
 _PAST_SIGNS = words("was were had did previously originally used")
 _BEFORE_A_NOUN = lexicon.DETERMINERS - {"that"}
+_PROMISES = words("will ll shall should let going propose")
+_BEFORE_AN_ORDER = words(": — , then we i")
 _BROWSES = words("see look read find")
 _RATHER = (["rather", "than"], ["instead", "of"])
 _OPENS_A_CLAUSE = re.compile(
@@ -92,6 +94,14 @@ def governor_of(clause: list[str]) -> Governor | None:
                 base_of(word) or word, time, len(clause) - index - 1, denied, is_past(word)
             )
     return None
+
+
+def is_ahead(sentence: list[str]) -> bool:
+    """Whether these words give an order or make a promise."""
+    if not _PROMISES.isdisjoint(sentence):
+        return True
+    starts = [0, *(n + 1 for n, word in enumerate(sentence) if word in _BEFORE_AN_ORDER)]
+    return any(is_command(sentence[n : n + 4]) and sentence[n + 1 : n + 2] != [":"] for n in starts)
 
 
 def is_past_or_denied(lead: list[str]) -> bool:

@@ -3,18 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from ledger.text.common_words import STOP_WORDS
 from ledger.text.lexicon import ADOPTING, DETERMINERS
 from ledger.text.markdown import plain
 from ledger.text.sentences import clauses, sentences
 
-_OPENING = (
-    r"(?:^|[,:] )\W*(?:(?:and|also|so|please|just|ok|okay|remember(?: that| to)?|from now on)\W+)*"
-)
+_OPENING = r"(?:^|[,:] )[^\w`]*(?:(?:and|also|so|please|just|ok|okay|remember(?: that| to)?|from now on)\W+)*"
 _ORDER = re.compile(
     _OPENING + r"(?:(?:we|i|you|agents?|(?:this|the|our) (?:project|repo\w*|codebase|team))"
     r"(?: (?:will|shall|must|should|are|have decided|decided?))?(?:'ll|'re)? )?"
     r"(?:never(?: ever)?|do ?n[o'’]?t(?: ever)?|do not|does not|won['’]t|must ?n[o'’]t|must not|"
-    r"should ?n[o'’]t|not(?: going)?(?: to)?|no longer|stop|avoid)"
+    r"should ?n[o'’]t|(?<![,:] )not(?: going)?(?: to)?|no longer|stop|avoid)"
     r"(?: want(?: you| us)?(?: to)?)? (?P<what>.+)",
     re.IGNORECASE,
 )
@@ -63,12 +62,13 @@ def _forbidden(clause: str, adoptions_only: bool) -> str:
 
 
 def _things(what: str) -> Iterator[str]:
-    what = _REASON.sub("", what)
+    reason = _REASON.search(re.sub(r"`[^`]*`", lambda code: "x" * len(code[0]), what))
+    what = what[: reason.start()] if reason else what
     parts = re.split(r",? n?or |, ", what)
     # In "no mocks or stubs in the tests", the last words belong to both.
     shared = re.search(r" (?:in|for|on|to|from) .*", parts[-1])
     for part in parts:
         words = (part if not shared or part is parts[-1] else part + shared[0]).split()
         words = words[1:] if words and words[0].lower() in DETERMINERS else words
-        if 0 < len(words) <= _LONGEST:
+        if len(words) <= _LONGEST and not STOP_WORDS.issuperset(map(str.lower, words)):
             yield " ".join(words)

@@ -38,12 +38,22 @@ def stems(text: str) -> dict[str, float]:
     return {stem: weight for stem, weight in map(stem_of, WORD.findall(text)) if stem}
 
 
+def telling(phrase: dict[str, float]) -> set[str]:
+    return {stem for stem, weight in phrase.items() if weight > 0.5}
+
+
+def is_outright(rejection: Rejection) -> bool:
+    """Its whole record is about it, so it holds anywhere. An option holds in its own debate."""
+    is_titled = rejection.record is not None and rejection.reason == rejection.record.title
+    return rejection.kind == "out-of-scope" or (rejection.kind == "prohibition" and is_titled)
+
+
 def cues_of(rejection: Rejection) -> Cues:
     label = _without_verb(_ASIDE.sub("", rejection.name))
     choices = [_VERSION.sub("", each.strip("` ")) for each in _CHOICES.split(label)]
     is_list = all(len(each.split()) <= _LONGEST_NAME for each in choices)
     names = [each for each in choices if _is_a_name(each, rejection)] if is_list else []
-    if rejection.kind == "option":
+    if rejection.kind == "option" and not names:
         names += _names_inside(rejection.name)
     parts = [label, *([label.partition(": ")[2]] if ": " in label else [])]
     phrases = [phrase for phrase in map(stems, parts) if _is_telling(phrase, rejection)]
@@ -58,13 +68,13 @@ def _without_verb(label: str) -> str:
 
 
 def _is_a_name(text: str, rejection: Rejection) -> bool:
-    """An option called "Polling" is one in its own debate. What is forbidden, is so anywhere."""
     weights = list(stems(text).values())
     if not weights or max(weights) < 1 or len(text) < 3:
         return False
-    if rejection.kind in ("prohibition", "out-of-scope"):
+    if is_outright(rejection):
         return len(text.split()) <= 2
-    return _PROPER.fullmatch(text) is not None or " " not in text
+    is_code = " " not in text and not text.isalpha()
+    return is_code or _PROPER.fullmatch(text) is not None
 
 
 def _names_inside(label: str) -> list[str]:
@@ -92,7 +102,7 @@ def _names_inside(label: str) -> list[str]:
 
 def _is_telling(phrase: dict[str, float], rejection: Rejection) -> bool:
     """ "Do nothing" and "a simpler approach" name nothing."""
-    telling = [weight for weight in phrase.values() if weight > 0.5]
-    fewest = 3 if rejection.kind == "not-planned" else 2
-    is_a_rule = rejection.kind in ("prohibition", "out-of-scope")
-    return len(phrase) >= fewest and (sum(telling) >= fewest - 0.5 or (is_a_rule and bool(telling)))
+    weight = sum(phrase[stem] for stem in telling(phrase))
+    if is_outright(rejection):
+        return len(phrase) > 1 and weight > 0
+    return weight >= (2.5 if rejection.kind == "not-planned" else 1.1)

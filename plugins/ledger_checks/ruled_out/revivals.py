@@ -9,22 +9,23 @@ from ledger.git import GitTimeout, run_git
 from ledger.model.framing import quoted
 from ledger.model.rejections import Rejection
 from ledger.model.times import day
-from ledger.model.verdicts import Contribution
+from ledger.model.verdicts import Contribution, Remark
 from ledger.text.alternatives import decided
 from ledger.text.document import Sentence, document_of
-from ledger.text.lexicon import VERBS
 from ledger.text.markdown import outline
 from ledger.text.names import spellings
 from ledger.text.negation import is_kept_out
 from ledger.text.sentences import sentences
 from ledger_checks._phrases import excerpt, is_overruled_by
-from ledger_checks.ruled_out.cues import Cues, cues_of, stems
+from ledger_checks.ruled_out.cues import Cues, cues_of, is_outright, stems, telling
 from ledger_checks.ruled_out.proposals import Proposals
 from ledger_checks.ruled_out.removed_files import CODE
 
 _OVERRULES = re.compile(r"(?i)\b(?:super[sc]ed|amend|overrul|revers|revisit|reopen|replac|overrid)")
 _PROSE = ("*.md", "*.mdx", "*.rst", "*.adoc", "*.txt", "*.jsonl", "*.lock", "*lock.*", "*.svg")
 _MOST_TOLD = 5
+# Fewer words than this meet by chance, unless the plan is about the record's subject too.
+_ENOUGH_ALONE = 2.5
 
 
 def revivals(
@@ -62,33 +63,41 @@ class _Plan:
         return None
 
     def _sentences(self, rejection: Rejection, record: Record, cues: Cues) -> Iterator[Sentence]:
-        is_option = rejection.kind in ("option", "decision", "not-planned")
+        is_anywhere = is_outright(rejection)
         for name in cues.names:
-            as_written = (
-                is_option and (name.lower() in VERBS or name[1:].islower()) and " " not in name
-            )
-            found = next(
-                self._proposals.naming(name, as_written=as_written and name[0].isupper()), None
-            )
-            if found and not (is_option and self._is_in_use(name, rejection, record)):
+            as_written = not is_anywhere and name.isalpha() and name.istitle()
+            found = next(self._proposals.naming(name, as_written=as_written), None)
+            if not found or (
+                rejection.kind == "option" and _takes_up(spellings(name), _choice(record))
+            ):
+                continue
+            if is_anywhere or not self._is_in_use(name, record):
                 yield found.sentence
         for phrase in cues.phrases:
             for words in self._proposals.saying(phrase):
-                # An option shares its subject with the one taken. The rest tells them apart.
-                own = set(phrase) - (_chosen_stems(record) if rejection.kind == "option" else set())
-                said = sum(phrase[stem] for stem in own if stem in words)
-                if said <= 0.5 or 2 * said < sum(phrase[stem] for stem in own):
-                    break
-                first, *_, last = words.values()
-                spelling = first.sentence.text[first.start : last.end]
-                if not (is_option and self._is_in_use(spelling, rejection, record)):
+                first, last = [*words.values()][0], [*words.values()][-1]
+                if is_anywhere or (
+                    self._is_the_same_debate(phrase, set(words), rejection, record)
+                    and not self._is_in_use(first.sentence.text[first.start : last.end], record)
+                ):
                     yield first.sentence
 
-    def _is_in_use(self, name: str, rejection: Rejection, record: Record) -> bool:
+    def _is_the_same_debate(
+        self, phrase: dict[str, float], said: set[str], rejection: Rejection, record: Record
+    ) -> bool:
+        # An option shares its subject with the one that was taken. The rest tells them apart.
+        own = telling(phrase) - (_chosen_stems(record) if rejection.kind == "option" else set())
+        if 2 * len(own & said) < max(len(own), 1):
+            return False
+        return sum(phrase[stem] for stem in said) >= _ENOUGH_ALONE or record.uid in self._close
+
+    @cached_property
+    def _close(self) -> set[str]:
+        return {hit.uid for hit in self._memory.close_records().hits}
+
+    def _is_in_use(self, name: str, record: Record) -> bool:
         """Turned down for one job, it does another here, so naming it revives nothing."""
         pattern = spellings(name)
-        if rejection.kind == "option" and _takes_up(pattern, _choice(record)):
-            return True
         others = (each for each in self._decisions if each.uid != record.uid)
         naming = [each for each in others if pattern.search(f"{each.title}\n{each.text}")]
         return any(_takes_up(pattern, _choice(each)) for each in naming) or self._is_in_code(name)
@@ -139,6 +148,6 @@ def _notice(rejection: Rejection, record: Record, sentence: Sentence) -> Notice:
         f"{quoted(rejection.name, 120)} was ruled out on {day(rejection.at)} ({rejection.place})"
         f"{reason}. {excerpt(sentence.text)} proposes it. Drop it, or ask the owner."
     )
-    if not rejection.is_settled:
-        message += f" {record.id} is still {record.status}."
-    return Notice(CODE, message, record.id, rejection.is_settled, record.uid)
+    if rejection.is_settled:
+        return Notice(CODE, message, record.id, True, record.uid)
+    return Remark(CODE, f"{message} {record.id} is only proposed.", record.id, uid=record.uid)
