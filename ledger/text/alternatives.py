@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ledger.text.common_words import STOP_WORDS
-from ledger.text.markdown import Heading, Outline, plain
+from ledger.text.markdown import Heading, Item, Outline, plain
 from ledger.text.negation import is_kept_out
 from ledger.text.sentences import sentences
 
@@ -106,9 +106,7 @@ def _lists(page: Outline) -> Iterator[tuple[str, list[_Entry]]]:
     for heading in page.headings:
         title = plain(heading.title)
         if _is_list(heading):
-            children = [
-                each for each in heading.children if not _NO_OPTION.match(plain(each.title))
-            ]
+            children = [each for each in heading.children if _is_name(plain(each.title))]
             listed = _entries(page, heading.body_line, heading.own_end)
             headed = [_Entry(each.title, page.section(each), each.line) for each in children]
             yield title, headed if len(headed) >= len(listed) else listed
@@ -130,7 +128,7 @@ def _items_after(page: Outline, line: int) -> list[_Entry]:
         if item.line > end or item.depth < depth:
             break
         if item.depth == depth:
-            found.append(_entry(item.text, item.line, page.text(item.line + 1, item.end)))
+            found.append(_item(page, item))
             end = item.end
     return found
 
@@ -149,16 +147,21 @@ def _entries(page: Outline, line: int, end: int) -> list[_Entry]:
             for each, until in zip(bold, ends, strict=True)
         ]
     if items:
-        ends = [each.line + each.text.count("\n") + 1 for each in items]
-        return [
-            _entry(each.text, each.line, page.text(after, each.end))
-            for each, after in zip(items, ends, strict=True)
-        ]
+        return [_item(page, each) for each in items]
     return [
         _Entry(said[1], each.text[said.end() :].lstrip(",;: "), each.line)
         for each in prose
         if (said := _CONSIDERED.search(sentences(each.text)[0]))
     ]
+
+
+def _item(page: Outline, item: Item) -> _Entry:
+    """With its number, by which the decision may name it."""
+    number = re.match(r"\s*\d+[.)] ", page.lines[item.line - 1])
+    below = page.text(item.line + item.text.count("\n") + 1, item.end)
+    entry = _entry(item.text, item.line, below)
+    is_unnumbered = number and not _NUMBER.match(entry.label)
+    return entry._replace(label=f"{number[0]}{entry.label}") if number and is_unnumbered else entry
 
 
 def _is_name(bold: str) -> bool:

@@ -29,7 +29,8 @@ ADOPTING = words(
 )
 # Their object goes away.
 REMOVING = words(
-    "remove delete drop retire purge rename replace strip uninstall eliminate reject decline abandon "
+    "remove delete drop retire purge rename replace strip uninstall eliminate reject "
+    "decline abandon "
     "deprecate discard exclude forbid prohibit ban scrap stop ditch swap supersede disallow"
 )
 ABSENT = words(
@@ -76,7 +77,8 @@ _WORKING = words(
     "replace resolve restore resume resurrect revive rework rewrite ride roll route run save "
     "schedule scope send set ship slip slot split squeeze stage start store submit support swap "
     "switch tack tackle take test track tuck tune turn update upgrade widen wire work wrap write "
-    "cache limit mock rate serve style grep knock lump scaffold sneak unblock "
+    "cache limit mock rate serve style "
+    "grep knock lump scaffold sneak unblock "
     "belong happen fall come arrive sit live become need want wait depend require"
 )
 VERBS = CONSULTING | _WORKING

@@ -8,7 +8,10 @@ from ledger.text.lexicon import ADOPTING, DETERMINERS
 from ledger.text.markdown import plain
 from ledger.text.sentences import clauses, sentences
 
-_OPENING = r"(?:^|[,:] )[^\w`]*(?:(?:and|also|so|please|just|ok|okay|remember(?: that| to)?|from now on)\W+)*"
+_OPENING = (
+    r"(?:^|[,:] )[^\w`]*"
+    r"(?:(?:and|also|so|please|just|ok|okay|remember(?: that| to)?|from now on)\W+)*"
+)
 _ORDER = re.compile(
     _OPENING + r"(?:(?:we|i|you|agents?|(?:this|the|our) (?:project|repo\w*|codebase|team))"
     r"(?: (?:will|shall|must|should|are|have decided|decided?))?(?:'ll|'re)? )?"
@@ -27,7 +30,7 @@ _BANNED = re.compile(
 _REASON = re.compile(
     r"(?:,(?! (?:\S+ ){0,2}(?:or|nor)\b| \S+,)|[:!(]|\.(?: |$)| [—–-] | (?:because|since|as|so|"
     r"instead|again|anymore|any more|anywhere|ever|here|at all|"
-    r"(?:in|for) (?:this|the|our) (?:project|repo\w*|codebase|app))\b).*",
+    r"(?:in|for|to) (?:this|the|our) (?:project|repo\w*|codebase|app))\b).*",
     re.IGNORECASE,
 )
 # With these the rule has cases in which it does not hold, which only a reader can tell.

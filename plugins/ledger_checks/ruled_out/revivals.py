@@ -75,7 +75,7 @@ class _Plan:
                 yield found.sentence
         for phrase in cues.phrases:
             for words in self._proposals.saying(phrase):
-                first, last = [*words.values()][0], [*words.values()][-1]
+                first, last = next(iter(words.values())), next(reversed(words.values()))
                 if is_anywhere or (
                     self._is_the_same_debate(phrase, set(words), rejection, record)
                     and not self._is_in_use(first.sentence.text[first.start : last.end], record)
