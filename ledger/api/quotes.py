@@ -25,7 +25,7 @@ _TITLE_LENGTH, _ID_LENGTH = 160, 10
 _LOCK_SECONDS = 2.0
 # A chat says much in passing, so a quote counts for less than a record, unless it is a ruling.
 _PLAIN_WEIGHT, _RULING_WEIGHT = 0.8, 1.3
-_PLACE_OF_A_CLOSE_ONE = 2
+_PLACE_OF_A_CLOSE_ONE, _ONE_SUBJECT = 2, 200
 
 
 class Quotes:
@@ -147,6 +147,8 @@ def add_quotes(parts: Parts, recalled: Recalled, query: str, limit: int, **perio
 
 def _weighted(hit: Hit) -> Hit:
     hit.score *= _RULING_WEIGHT if RULING in hit.tags else _PLAIN_WEIGHT
+    # A long turn wanders over many subjects.
+    hit.score *= (_ONE_SUBJECT / max(len(hit.text), _ONE_SUBJECT)) ** 0.3
     hit.personal = True
     return hit
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 import re
+from itertools import dropwhile
 from typing import TYPE_CHECKING
 
 from ledger import Hit, Section, hookimpl
-from ledger.text.small_talk import is_small_talk
+from ledger.text.small_talk import ACKNOWLEDGING, is_small_talk
 
 if TYPE_CHECKING:
     from ledger import Memory, Moment, Record
@@ -17,6 +18,8 @@ _CANDIDATES, _SHOWN = 8, 3
 # A longer prompt is a specification or a pasted log, which other checks read.
 _LONGEST_PROMPT, _LONGEST_BODY = 600, 6000
 _IN_BODY, _ENOUGH, _SHARE_OF_BEST = 0.8, 0.26, 0.6
+_LEAST_FOR_AN_ORDER = 1.5
+_BEFORE_AN_ORDER = ACKNOWLEDGING | {"lets", "let's", "now", "also", "can", "could", "you"}
 _ASKS_BACK = (
     r"(?i)\b(?:(?:did|have|had)(?:n['’]?t)? (?:we|you|i)(?: \w+)? (?:tr(?:y|ied)|consider\w*"
     r"|look(?:ed)? (?:at|into)|use[d]?|rule[d]? out|reject\w*|decided?|say|said|tell you|told you)"
@@ -35,11 +38,19 @@ def on_decision_point(moment: Moment, memory: Memory) -> list[Section] | None:
         return None
     from ledger_checks.lessons.triggers import without_trifles
 
-    hits = [hit for hit in about(without_trifles(text), memory, _KINDS) if _is_in_force(hit)]
+    found = about(without_trifles(text), memory, _KINDS, _is_an_order(text))
+    hits = [hit for hit in found if _is_in_force(hit)]
     return [Section("May bear on this", hits[:_SHOWN], priority=33, passages=0)]
 
 
-def about(text: str, memory: Memory, kinds: tuple[str, ...]) -> list[Hit]:
+def _is_an_order(prompt: str) -> bool:
+    from ledger.text.lexicon import is_command
+
+    words = [*dropwhile(_BEFORE_AN_ORDER.__contains__, re.findall(r"[\w']+", prompt.lower()))]
+    return is_command(words) and words[0] not in ("need", "want", "have")
+
+
+def about(text: str, memory: Memory, kinds: tuple[str, ...], is_order: bool = False) -> list[Hit]:
     """Ranked by how much of the prompt each covers. A raw score says nothing across ledgers."""
     from ledger.topics import telling_weights
 
@@ -47,14 +58,14 @@ def about(text: str, memory: Memory, kinds: tuple[str, ...]) -> list[Hit]:
     query = " ".join(word for word in text.split() if telling_weights(word))
     found = memory.recall(query, limit=_CANDIDATES, kind=kinds).hits if weights else []
     for hit in found:
-        share = _covered(weights, hit) / (sum(weights.values()) + 1)
+        share = _covered(weights, hit, is_order) / (sum(weights.values()) + 1)
         hit.similarity = round(share * math.sqrt(hit.score / (found[0].score or 1)), 4)
     found = sorted(found, key=lambda hit: -hit.similarity)
     least = max(_ENOUGH, found[0].similarity * _SHARE_OF_BEST) if found else 0
     return [hit for hit in found if hit.similarity >= least]
 
 
-def _covered(weights: dict[str, float], record: Record) -> float:
+def _covered(weights: dict[str, float], record: Record, is_order: bool) -> float:
     from ledger.topics import term_counts
 
     told = (each for each in record.fields.values() if isinstance(each, str))
@@ -66,7 +77,9 @@ def _covered(weights: dict[str, float], record: Record) -> float:
         if term in title or term in body
     }
     # One everyday word, such as "commit", is in some record of every project.
-    is_chance = sum(weights[term] for term in shared) < 1
+    # An order is mostly routine, so there one rare word in a record's body is not enough either.
+    least = _LEAST_FOR_AN_ORDER if is_order and title.keys().isdisjoint(shared) else 1
+    is_chance = sum(weights[term] for term in shared) < least
     return 0 if is_chance else sum(weights[term] * place for term, place in shared.items())
 
 
