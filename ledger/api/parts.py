@@ -160,8 +160,11 @@ class Parts:
         self.store.close()
 
     def _id_tag(self, ledger_id: str) -> str:
-        folder = self.shared_folder()
-        return folder.id_tag(ledger_id) if folder else ""
+        if self.is_personal or self.store.is_team or not _may_share(self.location, self.config):
+            return ""
+        from ledger.share.folder import id_tag
+
+        return id_tag(self.location, ledger_id)
 
     def _has(self, record_id: str) -> bool:
         return self.store.exists() and bool(lookup.resolve(self.store.reader, record_id))
@@ -183,12 +186,17 @@ class Parts:
 
 
 def shared_folder_of(location: Location, config: Config) -> SharedFolder | None:
-    signs = (f"{location.root}/{SHARED_FOLDER}", f"{location.store}/share")
-    if "share" not in config.tables and not any(os.access(each, os.F_OK) for each in signs):
+    if not _may_share(location, config):
         return None
     from ledger.share.folder import find_folder
 
     return find_folder(location, config)
+
+
+def _may_share(location: Location, config: Config) -> bool:
+    """Quick, so that a project that has never shared loads none of that code."""
+    signs = (f"{location.root}/{SHARED_FOLDER}", f"{location.store}/share")
+    return "share" in config.tables or any(os.access(each, os.F_OK) for each in signs)
 
 
 @lru_cache(maxsize=16)

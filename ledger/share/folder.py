@@ -38,6 +38,16 @@ def folder_name(location: Location, config: Config, choice: dict[str, Any]) -> s
     return name
 
 
+def id_tag(location: Location, ledger_id: str) -> str:
+    """What keeps this store's new ids apart. Only the one that began the folder needs none.
+
+    It stays while sharing is off, or on a branch without the folder: those records may yet travel.
+    """
+    choice = read_state(location, "choice")
+    writer = _writer(location, ledger_id)
+    return "" if choice.get("founder") == writer else tag_of(writer)
+
+
 def read_state(location: Location, name: str) -> dict[str, Any]:
     """Empty if it is missing or damaged, which costs a second reading and nothing else."""
     try:
@@ -116,15 +126,7 @@ class SharedFolder:
 
     def writer(self, ledger_id: str) -> str:
         """This store's name among those that write here. Its first three letters are its tag."""
-        import hashlib
-
-        digest = hashlib.sha256(os.fsencode(f"{ledger_id} {self.location.store}")).digest()
-        return "".join(_TAG_LETTERS[byte % 20] for byte in digest[:3]) + digest[3:7].hex()
-
-    def id_tag(self, ledger_id: str) -> str:
-        """What keeps this store's new ids apart. Only the one that began the folder needs none."""
-        writer = self.writer(ledger_id)
-        return "" if self.choice.get("founder") == writer else tag_of(writer)
+        return _writer(self.location, ledger_id)
 
     def listing(self) -> dict[str, list[int]]:
         """Each file's size and time, by its path in the folder. Links are never followed."""
@@ -151,6 +153,13 @@ class SharedFolder:
 
 def tag_of(writer: str) -> str:
     return writer[:3].upper()
+
+
+def _writer(location: Location, ledger_id: str) -> str:
+    import hashlib
+
+    digest = hashlib.sha256(os.fsencode(f"{ledger_id} {location.store}")).digest()
+    return "".join(_TAG_LETTERS[byte % 20] for byte in digest[:3]) + digest[3:7].hex()
 
 
 def _is_month(name: str) -> bool:

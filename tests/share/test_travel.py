@@ -94,7 +94,9 @@ def test_a_mute_reaches_the_right_one_of_two_records_with_one_id(first):
 
 def test_ids_given_out_at_once_mean_one_thing_everywhere(first):
     machines = [first, clone(first, "second"), clone(first, "third")]
+    call(machines[2], "stop_sharing")
     made = [call(each, "add", "task", f"Task of {each.root.name}") for each in machines]
+    call(machines[2], "share")
     for one, other in ((0, 1), (1, 2), (0, 1)):
         swap(machines[one], machines[other])
     call(first, "set", made[1].id, "done")
