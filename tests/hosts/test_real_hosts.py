@@ -92,6 +92,20 @@ def test_the_related_decision_arrives_once_the_plan_file_is_written(host, instal
     assert "closest decisions: ADR-7" in session.output
 
 
+@pytest.mark.parametrize("host", ["claude-code"])
+def test_a_rule_said_in_one_session_sends_back_a_plan_in_the_next(host, project, ledger, home):
+    agent = Agent(host, project, home)
+    install(host, path=project.root)
+    agent.run("never use Redis, we tried it", turns=[{"text": "Understood."}])
+    turns = [write(host, "{plan}", CACHE_PLAN), {"tool": "ExitPlanMode"}]
+
+    session = agent.run("Plan it.", plan_mode=True, turns=turns, capture={"plan": PLAN_FILE})
+
+    assert holds(session) == [0, 0, 1]
+    assert "[ruled-out]" in session.heard()[-1]
+    assert "never use Redis, we tried it" in session.heard()[-1]
+
+
 def test_the_related_decision_arrives_when_plan_mode_begins(host, installed, ledger):
     add_decision(ledger)
     enter = {"claude-code": "EnterPlanMode", "gemini": "enter_plan_mode"}.get(host)
