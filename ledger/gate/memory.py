@@ -96,8 +96,13 @@ class Memory:
         if self._moment is None:
             return []
         subject = self._moment.subject
-        found = self.mentions_in(self._moment.text, subject.scope if subject else None)
-        found = [each for each in found if not (each.record and self.is_the_text(each.record))]
+        scope, place = subject.scope if subject else None, (self.location, self._moment.paths)
+        found = find_mentions(self._shelf.store.reader, self._moment.text, scope, place)
+        found = [
+            self._dated(each)
+            for each in found
+            if not (each.record and self.is_the_text(each.record))
+        ]
         if subject is None or self._moment.point != "ratify":
             return found
         return [each for each in found if each.citation.uid != subject.uid]

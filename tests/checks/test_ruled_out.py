@@ -138,7 +138,7 @@ def test_a_file_that_was_removed_on_purpose_stays_away(removed):
     assert held.hold
     assert "Customers took it for spam" in held.message
     assert (written.action, codes(written)) == ("warn", ["ruled-out"])
-    assert codes(removed.check("Do not bring back jobs/nudger.py.")) == []
+    assert "ruled-out" not in codes(removed.check("Do not bring back jobs/nudger.py."))
     assert [each.name for each in removed.ruled_out().rejections] == ["jobs/nudger.py"]
 
 

@@ -54,6 +54,7 @@ _RANGE = re.compile(rf"{OTHER} (?:through|to)$")
 _CHANNELS = ("under", "via", "through", "part")
 _BARE_OBJECT = re.compile(r"(?: (?:up|off|out|on))?" + _UP_TO_THE_ID)
 _ITS_WORK = re.compile(r"(?:'s )?(?:migration|work|pr|branch|scope|task|ticket|change)s?\b ?")
+_TO_WHAT_END = re.compile(r"(?:migration )?(?:to|so|with|by)\b")
 _TAKEN_ON = words(
     "finish complete implement do start begin resume continue pick tackle land ship deliver close "
     "execute work wrap assign dispatch schedule prioritize prioritise claim take resolve address "
@@ -165,12 +166,12 @@ def _is_given_work(reading: Reading) -> Role | None:
         lead = before[: place.start()].split()
         if _is_the_place(reading, lead, place[1]):
             is_plain = place[1] in (*_CHANNELS, "into") or not after or bool(_ITS_WORK.match(after))
-            return Role("works", is_plain or not after[0].isalpha(), "place")
+            return Role("works", is_plain or not after[0].isalpha() or after[:3] == "of ", "place")
         return None
     governor = governor_of(_BARE_OBJECT.sub("", f" {before}", count=1).split())
     if governor is None or not governor.is_ahead or governor.denied or governor.distance:
         return None
-    is_extended = governor.verb in ("extend", "use") and re.match(r"(?:migration )?to\b", after)
+    is_extended = governor.verb in ("extend", "use", "amend") and _TO_WHAT_END.match(after)
     if is_extended or (governor.verb in _TAKEN_ON and not after.startswith(("'s", "as "))):
         return Role("works", True, "taken on")
     return None
@@ -183,6 +184,10 @@ def _is_the_place(reading: Reading, lead: list[str], preposition: str) -> bool:
         return False
     has_lead = any(word.isalnum() and not is_adverb(word) for word in lead)
     governor = governor_of(lead) if has_lead else _elsewhere(reading)
+    relative = next((n for n, word in enumerate(lead) if word in ("that", "which")), 0)
+    if governor and governor.time == "present" and relative and preposition in _CHANNELS:
+        # The verb of "add a light for jobs that are late, under X" is the first.
+        return _is_the_place(reading, lead[:relative], preposition)
     if governor is None or (governor.time == "present" and preposition == "part"):
         has_topic = bool(lead) or reading.before != reading.clause_before
         return preposition in _CHANNELS and has_topic and not reading.has_past
