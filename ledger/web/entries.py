@@ -78,7 +78,7 @@ class Entries:
             wording.happening(event),
             _who(str(event.actor), event.actor.session),
             self._find(event.record) or self._record(data.get("finding")),
-            wording.status(" → ".join(data[key] for key in ("from", "status") if data.get(key))),
+            " → ".join(wording.status(data[key]) for key in ("from", "status") if data.get(key)),
             "the whole project" if detail == "." else detail,
         )
 

@@ -4,6 +4,7 @@ from ledger import Event, LedgerError
 from ledger.errors import StoreError
 
 _NOUNS = {"followup": "follow-up", "journal": "note"}
+_STATUSES = {"in_progress": "in progress", "candidate": "unconfirmed"}
 _POINTS = {
     "session-start": "A session started",
     "prompt": "A prompt was sent",
@@ -61,8 +62,16 @@ _CODES = {
     "false-continuity": "Claims a conversation that never was",
     "edit-source": "Its file must be edited",
 }
+REJECTIONS = {
+    "prohibition": "forbidden",
+    "out-of-scope": "out of scope",
+    "term": "retired term",
+    "removed-file": "removed file",
+    "decision": "rejected decision",
+    "not-planned": "not planned",
+    "option": "rejected option",
+}
 BUTTONS = {
-    "open": "Confirm",
     "resolved": "Resolve",
     "dismissed": "Dismiss",
     "done": "Done",
@@ -89,7 +98,9 @@ def counted(count: int, kind: str) -> str:
 
 
 def status(name: str) -> str:
-    return name.replace("in_progress", "in progress")
+    """Also for a phrase that opens with one, as "done since May"."""
+    first, space, rest = name.partition(" ")
+    return _STATUSES.get(first, first) + space + rest
 
 
 def point(name: str) -> str:

@@ -84,6 +84,16 @@ def test_a_hold_is_marked_wrong_counted_and_unmuted(ledger, visit, page):
     assert (ledger.check(STALE).action, ledger.check(answer, "answer").action) == ("hold", "hold")
 
 
+def test_what_is_ruled_out_is_listed_with_its_reason(ledger, visit, page):
+    rule = ledger.add("decision", "Never use Redis, we tried it", tags=["standing-rule"])
+
+    visit("/muted")
+
+    expect(page.locator("#ruled-out li b")).to_have_text("Redis")
+    expect(page.locator("#ruled-out .passage")).to_contain_text("we tried it")
+    expect(page.locator("#ruled-out li a")).to_have_attribute("href", f"/records/{rule.uid}")
+
+
 def test_the_demo_opens_on_its_sample_project(serving, page):
     with serving("demo", "--ui") as site:
         page.goto(site.url)

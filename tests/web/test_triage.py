@@ -75,7 +75,7 @@ def test_triage_on_postgresql_puts_a_candidate_back_as_a_candidate(team_url, led
     expect(page.locator(".pick").first).to_contain_text("Reason: Not reachable")
     press(page.locator(".pick", has_text="FND-3"), "Put back")
 
-    expect(page.locator("#outcome")).to_contain_text("FND-3 is candidate again.")
+    expect(page.locator("#outcome")).to_contain_text("FND-3 is unconfirmed again.")
     statuses = [each.status for each in ledger.list("finding").records]
     assert statuses == ["dismissed", "candidate", "candidate"]
     assert ledger._store.is_team

@@ -10,11 +10,12 @@ from ledger.web.site import ledger_of
 
 def show(request: Request) -> Response:
     ledger = ledger_of(request)
-    bans = ledger.list("decision", "rejected", order="newest").records
+    bans = ledger.ruled_out()
     muted = ledger.muted()
     return page(
         request,
         "muted",
         muted=page_of(request, [*muted.notices, *muted.records], "muted"),
-        ruled_out=page_of(request, bans),
+        ruled_out=page_of(request, bans.rejections),
+        degraded=bans.degraded,
     )
