@@ -13,6 +13,7 @@ from ledger.model.record_filter import Facets, RecordFilter
 from ledger.web import triage_rows, wording
 from ledger.web.forms import Form
 from ledger.web.site import Offer, Outcome, ledger_of, site_of
+from ledger.web.triage_rows import CLOSED, KINDS
 
 _NAMED = 3
 
@@ -36,10 +37,9 @@ def put_back(request: Request, form: Form) -> Response:
     else:
         # One that is open again has been put back already, and a second undo would close it.
         uids = set(_chosen(request, form)[0])
-        rows = [row for row in site_of(request).rows.current(ledger)[0] if row.uid in uids]
-        closed = [
-            row.uid for row in rows if row.state == triage_rows.CLOSED and not row.is_in_a_file
-        ]
+        groups = site_of(request).rows.current(ledger)[0]
+        rows = (row for kind in KINDS for row in triage_rows.in_state(groups, kind, CLOSED))
+        closed = [row.uid for row in rows if row.uid in uids and not row.is_in_a_file]
         changed = ledger.undo(closed) if closed else Changed([], 0)
     statuses = sorted({wording.status(each.status) for each in changed.records})
     outcome = _outcome_of(changed, f"{' or '.join(statuses)} again", 0)
@@ -101,8 +101,8 @@ def _chosen(request: Request, form: Form) -> tuple[list[str], int]:
         return uids, 0
     if not form.get("up_to", "").isdecimal():
         raise InvalidInput("The form does not say what was shown.", "Reload the page.")
-    rows = site_of(request).rows.current(ledger_of(request))[0]
-    rows = triage_rows.in_state(rows, form.get("kind", ""), form.get("from", ""))
+    groups = site_of(request).rows.current(ledger_of(request))[0]
+    rows = triage_rows.in_state(groups, form.get("kind", ""), form.get("from", ""))
     wanted = RecordFilter(*(form.get(name, "") for name in Facets._fields))
     rows = [row for row in triage_rows.admitted(rows, wanted) if not row.is_in_a_file]
     seen = [row.uid for row in rows if row.position <= int(form["up_to"])]

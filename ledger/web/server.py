@@ -4,6 +4,7 @@ import secrets
 import signal
 import socket
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
 
@@ -33,4 +34,5 @@ def serve(ledger: Ledger, port: int, announce: Callable[[str], None]) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with listener, closing(app.state.site), suppress(KeyboardInterrupt):
         announce(f"http://{LOOPBACK}:{port}/?token={token}")
+        threading.Thread(target=app.state.site.warm_up, daemon=True).start()
         uvicorn.Server(config).run(sockets=[listener])

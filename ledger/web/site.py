@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -76,6 +77,11 @@ class Site:
                 except LedgerError as error:
                     self.settings_fault = f"{error} This page goes on with the earlier settings."
             return self._opened[-1]
+
+    def warm_up(self) -> None:
+        """While the browser starts. The first page reports whatever goes wrong here."""
+        with suppress(LedgerError):
+            self.rows.current(self.ledger)
 
     def close(self) -> None:
         """Not sooner: a request may still be using an earlier one. The first is the caller's."""

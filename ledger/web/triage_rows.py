@@ -2,54 +2,56 @@
 
 import threading
 from collections import Counter
-from dataclasses import replace
+from operator import attrgetter
 from typing import NamedTuple
 
 from ledger import Ledger, Record
-from ledger.model import kinds
+from ledger.model import kinds, times
 from ledger.model.events import Event
-from ledger.model.record_filter import TOP_FOLDER, Facets, RecordFilter
+from ledger.model.record_filter import TOP_FOLDER, UNRATED, Facets, RecordFilter
 
 KINDS = ("finding", "followup", "incident", "decision")
 CLOSED = "closed"
-_READ_AT_ONCE = 5000
+_MOST_FOLLOWED = 5000
 
 
 class Row(NamedTuple):
     uid: str
-    kind: str
     status: str
     facets: Facets
     position: int
-    status_at: str
     is_in_a_file: bool
+    urgency: float
+    """The least comes first: the most severe or, of what is closed, the latest."""
 
-    @property
-    def state(self) -> str:
-        """Its status, or `closed` for any that ends it."""
-        return CLOSED if self.status in kinds.CLOSED or self.status == "rejected" else self.status
+
+Groups = dict[tuple[str, str], list[Row]]
+"""By kind and state, which is the status, or `closed` for any that ends a record."""
 
 
 class TriageRows:
     """Follows the log. Safe to share between threads."""
 
     def __init__(self) -> None:
-        self._rows: dict[str, Row] = {}
+        self._groups: dict[tuple[str, str], dict[str, Row]] = {}
         self._last: Event | None = None
+        self._branch: str | None = None
         self._lock = threading.Lock()
 
-    def current(self, ledger: Ledger) -> tuple[list[Row], int]:
+    def current(self, ledger: Ledger) -> tuple[Groups, int]:
         """With the position in the log that they are as of."""
         with self._lock:
             head = ledger.memory.latest_events(1)[0]
-            if not self._follow(ledger, head):
+            branch = ledger.location.branch
+            # A side branch shows statuses of its own.
+            if branch != self._branch or not self._follow(ledger, head):
                 self._read_all(ledger)
-            self._last = head
-            return list(self._rows.values()), head.position
+            self._last, self._branch = head, branch
+            return {key: [*rows.values()] for key, rows in self._groups.items()}, head.position
 
     def _follow(self, ledger: Ledger, head: Event) -> bool:
         last = self._last
-        if last is None or not 0 <= head.position - last.position <= _READ_AT_ONCE:
+        if last is None or not 0 <= head.position - last.position <= _MOST_FOLLOWED:
             return False
         memory = ledger.memory
         *news, known = memory.latest_events(
@@ -57,31 +59,38 @@ class TriageRows:
         )
         if known.hash != last.hash:
             return False  # A restore has replaced the log.
-        for uid in {each.record for each in news if each.noun in KINDS}:
+        for uid in dict.fromkeys(each.record for each in news[::-1] if each.noun in KINDS):
+            for rows in self._groups.values():
+                rows.pop(uid, None)
             if record := memory.get(uid):
                 self._take(record)
         return True
 
     def _read_all(self, ledger: Ledger) -> None:
-        self._rows, self._last, offset = {}, None, 0
-        while records := ledger.list(KINDS, limit=_READ_AT_ONCE, offset=offset).records:
-            for record in records:
-                self._take(record)
-            offset += len(records)
+        self._groups, self._last = {}, None
+        for record in ledger.list(KINDS).records:
+            self._take(record)
 
     def _take(self, record: Record) -> None:
         if record.erased:
-            self._rows.pop(record.uid, None)
             return
-        self._rows[record.uid] = Row(
-            record.uid,
-            record.kind,
-            record.status,
-            Facets.of(record),
-            record.position,
-            record.status_at or record.created_at,
-            record.mirrored and not record.missing_from_source,
+        is_in_a_file = record.mirrored and not record.missing_from_source
+        state = state_of(record.status)
+        urgency: float
+        if state == CLOSED:
+            urgency = -times.to_datetime(record.status_at or record.created_at).timestamp()
+        else:
+            # Findings are read in their report's order, and the others newest first.
+            order = record.position if record.kind == "finding" else -record.position
+            urgency = (2 * kinds.severity_rank(record.severity) + is_in_a_file) * 2**40 + order
+        row = Row(
+            record.uid, record.status, Facets.of(record), record.position, is_in_a_file, urgency
         )
+        self._groups.setdefault((record.kind, state), {})[record.uid] = row
+
+
+def state_of(status: str) -> str:
+    return CLOSED if status in kinds.CLOSED or status == "rejected" else status
 
 
 def awaiting(kind: str) -> str:
@@ -89,48 +98,58 @@ def awaiting(kind: str) -> str:
     return kinds.default_status(kind)
 
 
-def in_state(rows: list[Row], kind: str, state: str) -> list[Row]:
-    return [row for row in rows if row.kind == kind and state in (row.status, row.state)]
+def sizes(groups: Groups) -> Counter[tuple[str, str]]:
+    return Counter({key: len(rows) for key, rows in groups.items()})
 
 
-def admitted(rows: list[Row], wanted: RecordFilter) -> list[Row]:
-    fitting = set(filter(wanted.admits, {row.facets for row in rows}))
-    return [row for row in rows if row.facets in fitting]
+def in_state(groups: Groups, kind: str, state: str) -> list[Row]:
+    """`state` may also be one of the closed statuses."""
+    rows = groups.get((kind, state_of(state)), [])
+    return rows if state == state_of(state) else [row for row in rows if row.status == state]
+
+
+def admitted(rows: list[Row], wanted: RecordFilter, but: str = "") -> list[Row]:
+    """A part of the filter at a time, so that each of its values is judged only once."""
+    for place, name in enumerate(Facets._fields):
+        if name != but and (chosen := getattr(wanted, name)):
+            part, blank = RecordFilter(**{name: chosen}), Facets("", "", "", "")
+            values = {row.facets[place] for row in rows}
+            fitting = {each for each in values if part.admits(blank._replace(**{name: each}))}
+            rows = [row for row in rows if row.facets[place] in fitting]
+    return rows
 
 
 def most_urgent_first(rows: list[Row]) -> list[Row]:
-    """By severity. Of what is closed, the latest first, which is what one comes back for."""
-    if rows and rows[0].state == CLOSED:
-        return sorted(rows, key=lambda row: (row.status_at, -row.position), reverse=True)
-    ranks = {name: rank for rank, name in enumerate(kinds.SEVERITIES)}
-    unrated = kinds.severity_rank(None)
-    return sorted(
-        rows,
-        key=lambda row: (
-            ranks.get(row.facets.severity, unrated),
-            row.is_in_a_file,
-            row.position if row.kind == "finding" else -row.position,
-        ),
-    )
+    return sorted(rows, key=attrgetter("urgency"))
+
+
+def tally(rows: list[Row], name: str) -> Counter[str]:
+    counts = Counter(map(attrgetter(f"facets.{name}"), rows))
+    del counts[""]
+    return counts
+
+
+def by_severity(rows: list[Row]) -> dict[str, int]:
+    counts = tally(rows, "severity")
+    return {name: counts[name] for name in (*kinds.SEVERITIES, UNRATED) if name in counts}
 
 
 def choices(rows: list[Row], wanted: RecordFilter) -> dict[str, dict[str, int]]:
     """For each part of the filter, its values and what each would leave, given the other parts."""
-    counts = Counter(row.facets for row in rows)
-    found: dict[str, dict[str, int]] = {}
-    for name in Facets._fields:
-        others, chosen = replace(wanted, **{name: ""}), getattr(wanted, name)
-        tally: Counter[str] = Counter({chosen: 0} if chosen else {})
-        for facets, count in counts.items():
-            if (value := getattr(facets, name)) and others.admits(facets):
-                for each in _folders_offered(value, chosen) if name == "folder" else [value]:
-                    tally[each] += count
-        found[name] = dict(
-            tally.most_common() if name in ("tool", "rule") else sorted(tally.items())
-        )
-    order = {name: rank for rank, name in enumerate(kinds.SEVERITIES)}
-    severities = sorted(found["severity"].items(), key=lambda each: order.get(each[0], len(order)))
-    return found | {"severity": dict(severities)}
+    left = {name: admitted(rows, wanted, but=name) for name in Facets._fields}
+    folders: Counter[str] = Counter()
+    for folder, count in tally(left["folder"], "folder").items():
+        folders.update(dict.fromkeys(_folders_offered(folder, wanted.folder), count))
+    found = {
+        "severity": by_severity(left["severity"]),
+        "tool": dict(tally(left["tool"], "tool").most_common()),
+        "rule": dict(tally(left["rule"], "rule").most_common()),
+        "folder": dict(sorted(folders.items())),
+    }
+    for name, options in found.items():
+        if chosen := getattr(wanted, name):
+            options.setdefault(chosen, 0)
+    return found
 
 
 def _folders_offered(folder: str, chosen: str) -> list[str]:

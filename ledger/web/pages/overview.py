@@ -1,11 +1,8 @@
 """What needs the owner, how the gate is doing, and what memory covers."""
 
-from collections import Counter
-
 from starlette.requests import Request
 from starlette.responses import Response
 
-from ledger.model.record_filter import RecordFilter
 from ledger.web import triage_rows
 from ledger.web.chart import chart_of
 from ledger.web.entries import Entries
@@ -37,10 +34,10 @@ def show(request: Request) -> Response:
         summary=summary,
         degraded=summary.degraded,
         queue=ledger.findings.status(),
-        counts=Counter((row.kind, row.state) for row in rows),
+        counts=triage_rows.sizes(rows),
         first=first,
         places=places_to_edit(ledger, [*first["decision"], *first["incident"]]),
-        severities=triage_rows.choices(waiting["finding"], RecordFilter())["severity"],
+        severities=triage_rows.by_severity(waiting["finding"]),
         raised=[entries.of_point(each) for each in raised[:_AT_A_GLANCE]],
         chart=chart_of(checks, entries.is_marked_wrong),
         coverage=ledger.coverage(),

@@ -31,6 +31,12 @@ def show(request: Request) -> Response:
     events = shown.history[::-1][offset_of(number) :][:PAGE_SIZE]
     # Dated by when things happened, rather than when they were read.
     history = [entries.of_event(each, each.occurred_at) for each in events]
+    first = shown.history[0]
+    read_on = times.day(first.recorded_at)
+    if first in events and first.actor.role == "file" and times.day(first.occurred_at) < read_on:
+        # The status in this event is that of the day when it was read.
+        status, history[-1].change = history[-1].change, ""
+        history[-1].detail = f"Its file was first read on {read_on}, and by then it was {status}."
     return page(
         request,
         "record",

@@ -1,7 +1,5 @@
 """Long lists of what needs the owner, to filter and to act on."""
 
-from collections import Counter
-
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -38,7 +36,7 @@ def show(request: Request) -> Response:
         kind=kind,
         state=state,
         tabs={each: awaiting(each) for each in KINDS},
-        counts=Counter((row.kind, row.state) for row in everything),
+        counts=triage_rows.sizes(everything),
         wanted=wanted,
         is_filtered=wanted != RecordFilter(),
         choices=triage_rows.choices(unfiltered, wanted),
