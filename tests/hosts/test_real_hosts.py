@@ -94,6 +94,7 @@ def test_the_related_decision_arrives_once_the_plan_file_is_written(host, instal
 
 @pytest.mark.parametrize("host", ["claude-code"])
 def test_a_rule_said_in_one_session_sends_back_a_plan_in_the_next(host, project, ledger, home):
+    ledger.init()
     agent = Agent(host, project, home)
     install(host, path=project.root)
     agent.run("never use Redis, we tried it", turns=[{"text": "Understood."}])
