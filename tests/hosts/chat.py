@@ -33,7 +33,9 @@ def add_tasks(ledger):
 def add_decision(ledger):
     """With recall at prompts off, so that only a plan can bring it up."""
     ledger.location.config_file.parent.mkdir(exist_ok=True)
-    ledger.location.config_file.write_text('disabled_plugins = ["checks.lessons"]')
+    ledger.location.config_file.write_text(
+        'disabled_plugins = ["checks.lessons", "checks.prompt_recall"]'
+    )
     why = "Redis keeps session tokens in the clear, so the cache must not hold them."
     ledger.add("decision", DECISION, text=why, id="ADR-7", status="accepted", at="2026-03-02")
 

@@ -116,13 +116,19 @@ def test_plan_mode_on_copilots_screen(host, agent, ledger):
     assert ledger.list("decision").total == 1
 
 
-@pytest.mark.parametrize("host", ["opencode"])
-def test_an_answer_goes_back_on_opencodes_screen(agent, ledger):
-    turns = [{"text": STALE}, {"kill": True}]
+@pytest.mark.parametrize("host", ["copilot"])
+def test_a_rule_said_in_copilot_sends_an_answer_back_on_opencodes_screen(agent, project, home):
+    rule = "From now on never use Redis in this project, we tried it and it lost sessions."
+    agent.run(rule, turns=[{"text": "Understood."}])
+    other = Agent("opencode", project, home)
+    install("opencode", path=project.root)
+    plan = "# Plan\n1. Add Redis for the session cache.\n2. Expire entries after an hour.\n"
 
-    session = agent.run("How would you do it?", on_screen=True, turns=turns)
+    session = other.run("Plan the cache.", on_screen=True, turns=[{"text": plan}, {"kill": True}])
 
     assert holds(session) == [0, 1]
+    assert "[ruled-out]" in session.heard()[1]
+    assert "never use Redis" in session.heard()[1]
 
 
 @pytest.mark.parametrize("host", ["copilot"])

@@ -117,18 +117,6 @@ def test_the_related_decision_arrives_when_plan_mode_begins(host, installed, led
     assert DECISION in session.heard()[-1]
 
 
-def test_a_stale_spec_is_never_written(host, installed, project):
-    stale, sound = (project.root / "docs" / "specs" / name for name in ("old.md", "new.md"))
-    turns = [write(host, stale, STALE), write(host, sound, SOUND), {"text": "It is written."}]
-
-    session = installed.run("Write the spec.", turns=turns, model="gpt-6.3-astra")
-
-    assert holds(session) == [0, 1, 1]
-    assert LIVE_STATUS in session.heard()[1]
-    assert not stale.exists()
-    assert sound.read_text() == SOUND
-
-
 def test_a_stale_answer_goes_back_once_and_the_session_is_captured(
     host, installed, project, ledger
 ):
@@ -256,14 +244,18 @@ def test_a_compaction_is_kept_and_the_digest_comes_again(host, installed, ledger
     assert summary.text == "The mentions table gained a trigger; the backfill is still to do."
 
 
-def test_project_hooks_do_nothing_for_a_teammate_without_the_command(host, agent, project):
+def test_project_hooks_keep_a_stale_spec_unwritten_and_do_nothing_without_the_command(
+    host, agent, project
+):
     install(host, "project", project.root)
-    spec = project.root / "PLAN.md"
+    spec, sound = (project.root / "docs" / "specs" / name for name in ("old.md", "new.md"))
     script = {"turns": [write(host, spec, STALE)], "model": "gpt-6.3-astra"}
+    corrected = [*script["turns"], write(host, sound, SOUND)]
 
-    with_command = agent.run("Write it.", path=BIN, **script)
-    assert holds(with_command) == [0, 1]
-    assert not spec.exists()
+    with_command = agent.run("Write it.", path=BIN, **script | {"turns": corrected})
+    assert holds(with_command) == [0, 1, 1]
+    assert LIVE_STATUS in with_command.heard()[1]
+    assert (spec.exists(), sound.read_text()) == (False, SOUND)
 
     without = agent.run("Write it.", **script)
     assert holds(without) == [0, 0]
