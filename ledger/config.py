@@ -17,6 +17,8 @@ SMALLEST_BUDGET = 500
 
 @dataclass(slots=True, frozen=True)
 class Config:
+    """The top-level settings, with their defaults."""
+
     gate: str = "hold"
     context_budget: int = 6000
     """Characters given to an agent at one decision point."""

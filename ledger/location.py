@@ -18,6 +18,8 @@ _LONGEST_LINE = 65_536
 
 @dataclass(slots=True, frozen=True)
 class Location:
+    """A checkout and its store."""
+
     root: Path
     """The top of this checkout, or of the project if it is not in git."""
     store: Path

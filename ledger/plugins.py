@@ -54,6 +54,8 @@ class EntryPoint(NamedTuple):
 
 @dataclass(slots=True, frozen=True)
 class PluginInfo:
+    """One line of `ledger plugins`."""
+
     name: str
     hooks: list[str]
     problem: str | None = None

@@ -25,6 +25,8 @@ Piece = tuple[str, Hit | Mention | Notice | Literal["frame"] | None]
 
 @dataclass(slots=True)
 class Rendered:
+    """The context, and what found a place in it."""
+
     context: str = ""
     hits: list[Hit] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
@@ -41,6 +43,8 @@ class _Item(NamedTuple):
 
 @dataclass(slots=True, frozen=True)
 class _Block:
+    """A heading, and the items under it that compete for the budget."""
+
     priority: int
     heading: str
     items: list[_Item]

@@ -29,6 +29,8 @@ _REMEMBERED_ANSWERS = 8
 
 @dataclass(slots=True)
 class Recalled:
+    """One page of a ranking."""
+
     hits: list[Hit] = field(default_factory=list)
     total: int = 0
     degraded: list[str] = field(default_factory=list)

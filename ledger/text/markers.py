@@ -26,6 +26,8 @@ _SEVERITY_OF = {word: name for name, words in _SEVERITIES.items() for word in wo
 
 @dataclass(slots=True, frozen=True)
 class Marker:
+    """A mark such as `FINDING[high]:`, and where it stands."""
+
     kind: str
     qualifier: str | None
     """What stands in its brackets."""

@@ -21,6 +21,8 @@ _IN_CONFIG = "[[sources]] in .ledger/config.toml"
 
 @dataclass(slots=True, frozen=True)
 class MirrorSettings:
+    """The table `[mirror]` of the settings."""
+
     default_branch: str = ""
     exclude: list[str] = field(default_factory=list)
     git_history: bool = True

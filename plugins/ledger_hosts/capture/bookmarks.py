@@ -18,6 +18,8 @@ _TYPES = {"host": str, "path": str, "session": str, "offset": int, "is_main": bo
 
 @dataclass(slots=True)
 class Bookmark:
+    """How far one transcript has been read."""
+
     host: str
     path: str
     session: str
