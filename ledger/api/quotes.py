@@ -6,6 +6,7 @@ import os
 import shutil
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +26,7 @@ _TITLE_LENGTH, _ID_LENGTH = 160, 10
 _LOCK_SECONDS = 2.0
 # A chat says much in passing, so a quote counts for less than a record, unless it is a ruling.
 _PLAIN_WEIGHT, _RULING_WEIGHT = 0.8, 1.3
+_WEIGHED = 30
 _PLACE_OF_A_CLOSE_ONE, _ONE_SUBJECT = 2, 200
 
 
@@ -124,16 +126,23 @@ def _draft(quote: Quote) -> Draft:
 
 
 def add_quotes(parts: Parts, recalled: Recalled, query: str, limit: int, **period: Any) -> None:
-    """Puts the matching quotes among a recall's hits."""
+    """Puts the matching quotes among a recall's hits, in an order that `limit` does not change."""
+    from ledger.store.reader import Where
+
     try:
         if (store := opened(parts)) is None:
             return
-        found = store.search.recall(query, limit=2 * limit + 10, **period)
+        among = store.store.reader.positions(Where(tag=QUOTE))
+        found = store.search.recall(query, limit=max(limit, _WEIGHED), among=among, **period)
         close = {hit.uid for hit in store.search.related(query).hits}
     except LedgerError as error:
         recalled.degraded.append(f"your quotes were not searched: {error}")
         return
-    quotes = [_weighted(hit) for hit in found.hits if QUOTE in hit.tags]
+    quotes = [_weighted(hit) for hit in found.hits]
+    quotes[:_WEIGHED] = sorted(quotes[:_WEIGHED], key=lambda hit: -hit.score)
+    for earlier, hit in pairwise(quotes):
+        hit.score = min(hit.score, earlier.score)
+    close &= {hit.uid for hit in quotes[:_WEIGHED]}
     hits = sorted([*recalled.hits, *quotes], key=lambda hit: -hit.score)
     # Scores from two indexes only roughly compare, so a quote that is close is sure of a place.
     if best := next((hit for hit in hits if hit.uid in close and hit.personal), None):
@@ -141,7 +150,7 @@ def add_quotes(parts: Parts, recalled: Recalled, query: str, limit: int, **perio
         best.score = hits[place].score
         hits.insert(place, hits.pop(hits.index(best)))
     recalled.hits = hits[:limit]
-    recalled.total += found.total - len(found.hits) + len(quotes)
+    recalled.total += found.total
     recalled.degraded += found.degraded
 
 

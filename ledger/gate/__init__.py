@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ledger.errors import StoreUnavailable
+from ledger.errors import LedgerError, StoreUnavailable
 from ledger.gate import selection, sessions
 from ledger.gate.checks import run_checks
 from ledger.gate.context import Rendered, render
@@ -14,7 +14,7 @@ from ledger.gate.memory import Memory, Shelf
 from ledger.gate.offline_citations import unconfirmed_mentions
 from ledger.gate.provenance import add_provenance
 from ledger.gate.sessions import Session
-from ledger.model.records import Record
+from ledger.model.records import Hit, Record
 from ledger.model.redaction import storable
 from ledger.model.verdicts import (
     HOLDING_POINTS,
@@ -150,15 +150,20 @@ class Judgement:
         is_listed = self._moment.session or self._moment.point in ("plan", "ratify")
         if not (self._kept_as and is_listed):
             return
-        from ledger.gate.kept_contexts import keep
+        from ledger.gate.kept_contexts import keep, keep_private
 
         names = {each.notice: self._name_of(each) for each in self._reasons}
         notices = [(each, names[each]) for each in verdict.notices]
         is_delivered = self._terms.delivered or verdict.action == "hold"
         # Where nothing can be written, the timeline says that the words were not kept.
-        with suppress(OSError):
+        with suppress(OSError, LedgerError):
             folder = self._shelf.store.folder
             keep(folder, self._kept_as, self._rendered.pieces, notices, is_delivered)
+            pieces = self._rendered.pieces
+            hits = [(text, hit) for text, hit in pieces if isinstance(hit, Hit) and hit.personal]
+            for own in filter(None, (self._memory.personal, self._memory.quotes) if hits else ()):
+                its = (each for each in hits if own.get(each[1].uid))
+                keep_private(own.location.store, self._kept_as, its)
 
     def _opens_the_session(self) -> bool:
         """A framework sends no `session-start`, so there the first prompt stands for it."""

@@ -1,7 +1,8 @@
 """The words that an agent was given, kept for the timeline: a file for each decision point.
 
 They stay on this machine and off the log, so that no record hides in another's event. Each piece
-says which records it is about, so that erasure can take it out. Personal text is never kept.
+says which records it is about, so that erasure can take it out. A personal fact or a quote
+is kept in its own ledger's folder, under the same name, and goes when that is erased.
 """
 
 from __future__ import annotations
@@ -9,6 +10,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -56,9 +58,19 @@ def keep(
         | {"code": notice.code, "uid": notice.uid, "hold": notice.hold, "name": notice_name}
         for notice, notice_name in notices
     ]
+    _write(store_folder, name, {"pieces": said, "notices": raised, "is_delivered": is_delivered})
+
+
+def keep_private(own_folder: Path, name: str, hits: Iterable[tuple[str, Hit]]) -> None:
+    """The lines of a context that came from the personal ledger, or from the quotes."""
+    if said := [{"text": text, "kind": "record", "about": [hit.uid]} for text, hit in hits]:
+        _write(own_folder, name, {"pieces": said, "notices": []})
+        prune(own_folder)
+
+
+def _write(store_folder: Path, name: str, kept: Kept) -> None:
     path = store_folder / _FOLDER / f"{name}.json"
     private_folder(private_folder(path.parent.parent) / path.parent.name)
-    kept = {"pieces": said, "notices": raised, "is_delivered": is_delivered}
     with os.fdopen(open_private(path, os.O_WRONLY), "wb") as stream:
         stream.write(orjson.dumps(storable(kept)))
 
@@ -75,7 +87,8 @@ def prune(store_folder: Path) -> None:
         if times.days_between(day.name, times.now()) > KEPT_DAYS:
             import shutil
 
-            shutil.rmtree(day)
+            with suppress(FileNotFoundError):  # Another process is at it.
+                shutil.rmtree(day)
 
 
 def erase(
@@ -112,7 +125,7 @@ def erase(
 
 def _piece(text: str, source: object) -> dict[str, Any]:
     if isinstance(source, Hit) and source.personal:
-        return {"text": "", "kind": "personal", "about": [source.uid], "version": source.version}
+        return {"text": "", "kind": "personal", "about": [source.uid]}
     if isinstance(source, Hit):
         return {"text": text, "kind": "record", "about": _named_by(source)}
     if isinstance(source, Mention):

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
-from ledger import Event, Ledger, Notice, Record
+from ledger import Event, Ledger, Memory, Notice, Record
 from ledger.gate import kept_contexts
-from ledger.model.framing import quoted
 from ledger.web import wording
 from ledger.web.points import Point, point_of
 
@@ -108,7 +107,9 @@ class Entries:
         if count := point.get("personal"):
             entry.told.append(Told(None, f"{count} from your personal memory"))
         if kept := self._kept(point.get("context")):
-            entry.context = "\n".join(map(self._words_of, kept["pieces"]))
+            entry.context = "\n".join(
+                self._words_of(each, point["context"]) for each in kept["pieces"]
+            )
             entry.is_delivered = kept["is_delivered"]
         return entry
 
@@ -153,17 +154,23 @@ class Entries:
         about = record and self._then(record, at, shown.get("status"))
         return Told(about, shown.get("why") or ("recalled" if record else "no longer here"))
 
-    def _words_of(self, piece: dict[str, Any]) -> str:
+    def _words_of(self, piece: dict[str, Any], name: str) -> str:
         if piece["kind"] != "personal":
             return str(piece["text"])
-        if record := self._personal(piece["about"][0]):
-            return f"- [from your personal memory, as it is now] {quoted(record.title, 320)}"
-        return kept_contexts.ERASED
+        kept = (kept_contexts.read(each.location.store, name) for each in self._private_memories)
+        own = (each for one in kept if one for each in one["pieces"])
+        same = (each["text"] for each in own if each["about"] == piece["about"])
+        return next(same, kept_contexts.ERASED)
 
     def _personal(self, uid: str) -> Record | None:
-        personal = self._ledger.personal
-        record = personal.memory.get(uid) if personal.exists else None
-        return record if record and not record.erased else None
+        """A personal fact or lesson, or a quote."""
+        found = (each.get(uid) for each in self._private_memories)
+        return next((each for each in found if each and not each.erased), None)
+
+    @cached_property
+    def _private_memories(self) -> list[Memory]:
+        memory = self._ledger.memory
+        return [each for each in (memory.personal, memory.quotes) if each]
 
     def _then(self, record: Record, at: str | None, status: str | None) -> Then:
         if record.version == 1 or at is None:

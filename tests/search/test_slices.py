@@ -3,6 +3,8 @@ import random
 import orjson
 import pytest
 
+from ledger.quote_spool import Quote
+
 WORDS = [
     "daemon",
     "socket",
@@ -73,3 +75,14 @@ def test_pages_and_a_status_filter_keep_to_that_ranking(crowded):
     still_open = [hit.id for hit in whole if hit.status == "open"]
     found = crowded.recall("R-12 daemon", 20, offset=20, status="open")
     assert ([hit.id for hit in found.hits], found.total) == (still_open[20:40], len(still_open))
+
+
+def test_quotes_take_their_places_in_that_one_ranking(crowded):
+    said = [f"the daemon {'is slow and ' * (n % 9 * 8)}fails {n}" for n in range(70)]
+    crowded.quotes.keep(Quote(text, "s1", "2025-06-01T10:00:00Z") for text in said)
+
+    whole = crowded.recall("daemon", 1000)
+    pages = [crowded.recall("daemon", 20, offset=n).hits for n in range(0, whole.total, 20)]
+
+    assert sum(hit.personal for hit in whole.hits) == 70
+    assert [hit.uid for page in pages for hit in page] == [hit.uid for hit in whole.hits]

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect
 
 from ledger import Notice, hookimpl
+from ledger.quote_spool import Quote
 
 
 def test_it_shows_what_a_real_hook_gave_the_agent_as_it_was_then(project, ledger, visit, page):
@@ -93,3 +94,25 @@ def test_it_says_what_to_do_once_the_server_has_stopped_or_restarted(ledger, ser
 
     with serving("ui", "--port", str(urlsplit(first.url).port)):
         expect(page.locator("#pulse")).to_contain_text("restarted. Open the address")
+
+
+def test_private_lines_are_shown_as_given_until_they_are_erased(ledger, visit, page):
+    ledger.add("task", "Anything")
+    fact = ledger.remember("My quokka weighs 4 pounds")
+    ledger.quotes.keep([Quote("Please move the okapi importer", "s0", "2026-01-05T10:00:00Z")])
+    given = [
+        ledger.check("", "session-start", "s1").context,
+        ledger.check("What do you remember about my quokka?", "prompt", "s1").context,
+    ]
+    assert "okapi" in given[0] and "quokka" in given[1]
+    visit("/timeline")
+    assert page.locator(".written").all_text_contents() == given[::-1]
+
+    ledger.erase(fact.uid)
+    ledger.erase(ledger.quotes.latest()[0][0].uid)
+
+    visit("/timeline")
+    assert not re.search("okapi|quokka", page.content())
+    folders = (ledger.location.store, ledger.personal.location.store)
+    kept = [path.read_text() for each in folders for path in each.glob("**/contexts/*/*")]
+    assert kept and not re.search("okapi|quokka", "".join(kept))

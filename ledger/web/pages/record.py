@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
+from ledger import Memory, Record
 from ledger.errors import AmbiguousId, UnknownRecord
 from ledger.model import times
 from ledger.web.entries import Entries
@@ -26,8 +27,7 @@ def show(request: Request) -> Response:
         shown = ledger.show(now.uid, as_of=as_of) if as_of else now
     except UnknownRecord:
         as_of, too_early = None, as_of
-    holder = ledger if ledger.memory.get(now.uid) else ledger.personal
-    number, entries = number_within(request, len(shown.history)), Entries(holder)
+    number, entries = number_within(request, len(shown.history)), Entries(ledger)
     events = shown.history[::-1][offset_of(number) :][:PAGE_SIZE]
     # Dated by when things happened, rather than when they were read.
     history = [entries.of_event(each, each.occurred_at) for each in events]
@@ -46,6 +46,15 @@ def show(request: Request) -> Response:
         too_early=too_early,
         degraded=now.degraded,
         places=places_to_edit(ledger, [now]),
-        graph=graph_of(shown, holder.memory, times.end_of(as_of) if as_of else None),
+        graph=graph_of(
+            shown, _memory_with(now, ledger.memory), times.end_of(as_of) if as_of else None
+        ),
         history=Page(history, number, len(shown.history)),
     )
+
+
+def _memory_with(record: Record, memory: Memory) -> Memory:
+    if memory.get(record.uid):
+        return memory
+    private = (each for each in (memory.personal, memory.quotes) if each and each.get(record.uid))
+    return next(private, memory)
