@@ -175,7 +175,7 @@ def marked_status(remark: str) -> str | None:
     words = _words(remark[:200])
     sign = sign_status(remark.strip()[:1])
     if not (word := re.match(rf"{_UNMISTAKABLE}\b", words)):
-        is_shouted = re.fullmatch(r"\W*(?:[A-Z]{4,} ?)+[\W\d]*", remark)
+        is_shouted = re.fullmatch(r"\W*[A-Z]{4}[A-Z ]*+[\W\d]*", remark[:200])
         return (bare_status(remark) if is_shouted else None) or sign
     is_shouted = re.match(r"\W*[A-Z]{3}", remark)
     rest = words[word.end() :]

@@ -9,6 +9,24 @@ def _lines(*rows):
     return "\n".join(map(json.dumps, rows))
 
 
+_WORK = """# Work
+## Phase 1: Shed ✅
+- [x] T001 [P] **Pour** (done 2026-03-01)
+  - [-] 01-01-PLAN.md -- Level it
+### KL-01 — Door
+**Status:** Blocked
+
+| Phase | Title | Status |
+|---|---|---|
+| 2 | Roof | Done |
+## Future
+- **KL-02**: ~~Paint~~
+## Decisions
+**Decision**: Bricks.
+### D-01 Vent
+**Non-goals:**
+- Gas — dear
+"""
 _PLACE = {
     "artifactLocation": {"uri": "src/app.py", "uriBaseId": "ROOT", "index": 0},
     "region": {"startLine": 3, "endLine": 4, "startColumn": 1, "snippet": {"text": "eval(x)"}},
@@ -109,5 +127,12 @@ SAMPLES = {
             }
         }
     ),
+    "BACKLOG.md": _WORK,
+    "specs/001-kiln/tasks.md": _WORK,
+    "openspec/changes/archive/2026-03-01-vent/tasks.md": _WORK,
+    ".planning/ROADMAP.md": _WORK,
+    ".planning/REQUIREMENTS.md": _WORK,
+    "memory-bank/progress.md": _WORK,
+    "sprint-status.yaml": "development_status:\n  epic-1: done\n  1-1-vent:\n    status: review\n",
     "scan.sarif": json.dumps({"version": "2.1.0", "runs": [_RUN]}),
 }

@@ -1,6 +1,13 @@
 import pytest
 
-from ledger.text.status_words import bare_status, incident_status, opening_status, task_status
+from ledger.text.status_words import (
+    bare_status,
+    incident_status,
+    marked_status,
+    opening_status,
+    section_status,
+    task_status,
+)
 
 
 @pytest.mark.parametrize(
@@ -40,3 +47,23 @@ def test_a_status_word_deep_in_a_text_is_not_its_status():
 def test_an_incident_is_settled_by_the_words_that_finish_a_task():
     statuses = [incident_status(each) for each in ("**Fixed** in 2.1", "not fixed", "Cache")]
     assert statuses == ["settled", "open", None]
+
+
+@pytest.mark.parametrize(
+    ("remark", "status"),
+    [
+        ("deferred to May", "deferred"),
+        ("SKIPPED no time", "cancelled"),
+        ("ABSORBED", "cancelled"),
+        ("blocked users", None),
+        ("testing", None),
+        ("CAPS" * 60 + "x", None),
+    ],
+)
+def test_only_an_unmistakable_remark_gives_a_title_a_status(remark, status):
+    assert marked_status(remark) == status
+
+
+def test_a_heading_that_is_only_a_topic_gives_no_status():
+    headings = ("✅ Recently completed (2026)", "Up next", "Testing", "Phase 2 done")
+    assert [section_status(each) for each in headings] == ["done", "open", None, None]

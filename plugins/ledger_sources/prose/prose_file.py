@@ -21,7 +21,7 @@ _BLANK_RUN = re.compile(r"\n(?:[ \t]*\n){2,}")
 _RULE = re.compile(r"\s*(?:[-*_] *){3,}|\s*")
 _EMPTY_FENCE = re.compile(r"(?m)^[ \t>]*(```+|~~~+)\w*\n[\s>]*\1[ \t]*$")
 _BULLET = re.compile(r"[\s>|]*(?:[-*+]\s+|\d+[.)]\s+)?")
-_ONLY_TAGS = r"(?m)^(?: *(?:<summary>.*</summary>|</?(?!pre|script|style)[\w-]+(?: [^<>]*)?>))+ *$"
+_ONLY_TAGS = r"(?m)^(?: *(?><summary>.*</summary>|</?(?!pre|script|style)[\w-]+(?: [^<>]*)?>))+ *$"
 _IN_A_LIST = re.compile(r"[\s|]|[-*+]\s|\d+[.)]\s")
 _DATE_LABEL = re.compile(
     r"(?:(?:incident|session|entry|start) )?date(?: ?(?:[/&]|and) ?time)?|when|written|created"

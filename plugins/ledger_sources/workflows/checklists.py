@@ -175,9 +175,9 @@ class _Checklist:
             has_statuses = 2 * known > len(rows) or (known and work_items.has_status_column(table))
             is_filed = 2 * with_ids > len(rows) and (group or self._bullets)
             if _is_remarks(heading):
-                is_work = has_statuses and with_ids > 0
+                is_work = bool(has_statuses and with_ids)
             else:
-                is_work = has_statuses or is_filed or (group and self._bullets and not owner)
+                is_work = bool(has_statuses or is_filed or (group and self._bullets and not owner))
             if is_work:
                 yield from (each for each in rows if each.id or not _is_single_task(owner))
 

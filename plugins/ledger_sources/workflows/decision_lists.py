@@ -12,7 +12,7 @@ from ledger.text.markdown import Heading, Item, Table, plain
 from ledger.text.markdown.spans import Span, within
 from ledger.text.sentences import sentences
 from ledger_sources.prose.prose_file import ProseFile
-from ledger_sources.workflows.work_items import top_items
+from ledger_sources.workflows.work_items import has_box, top_items
 
 OUT_OF_SCOPE = "out-of-scope"
 """The tag of what the whole project has ruled out."""
@@ -41,7 +41,7 @@ _EXCLUDED = (
     r"(?: (?:for|in|of) .*)?\s*(?:[(:/—–].*|\W*)"
 )
 _OWN_ID = r"\[?((?:[A-Z]{1,4}-){1,2}\d+[a-z]?)\]?[\s:.—–-]+"
-_NUMBER = r"(?i)(?:(?:decision|d)[ -]?\d*[a-z]?|\d+(?:\.\d+)*)(?:[.):]|\s[—–-])\s+"
+_NUMBER = r"(?i)(?:(?:decision|决策|d|r)[ -]?\d*[a-z]?|\d+(?:\.\d+)*)(?:[.):]|\s[—–-])\s+"
 _REASON = r"\s(?:[—–]|--?)\s|—|:\s|\s(?=\(|because\b)"
 
 
@@ -117,7 +117,7 @@ def _in_section(
     for lead, end in zip(leads, [*(each.line for each in leads[1:]), own[1]], strict=False):
         yield _draft(_lead_of(lead.text), page.text([(lead.line, end)]), lead.line)
     for item in top_items(page, own) if not leads else ():
-        if not (says_nothing(item.text) or _is_part(item.text)):
+        if not (says_nothing(item.text) or _is_part(item.text) or has_box(item)):
             yield _listed(page, item, own)
     for child in children:
         inner = child.body_line, child.end

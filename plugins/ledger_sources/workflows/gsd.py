@@ -111,11 +111,11 @@ def _requirements(page: ProseFile) -> list[WorkItem]:
     excluded = exclusion_spans(page)
     for heading in page.outline.headings:
         if re.search(_LATER, heading.title):
-            for item in work_items.top_items(page, (heading.body_line, heading.end)):
-                later = work_items.bullet(page, item, _REQUIREMENT)
-                if later.id and not any(start <= item.line < end for start, end in excluded):
+            for listed in work_items.top_items(page, (heading.body_line, heading.end)):
+                later = work_items.bullet(page, listed, _REQUIREMENT)
+                if later.id and not any(start <= later.line < end for start, end in excluded):
                     later.status = "deferred"
-                    found.setdefault(item.line, later)
+                    found.setdefault(later.line, later)
     first = {item.id: item for item in reversed(found.values())}
     for table in page.outline.tables:
         for row in work_items.rows(table, _REQUIREMENT):
