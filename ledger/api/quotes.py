@@ -10,7 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ledger.errors import InvalidInput, LedgerError, StoreUnavailable
+from ledger.errors import InvalidInput, LedgerError, StoreDamaged, StoreUnavailable
 from ledger.model.drafts import Draft
 from ledger.model.events import Actor
 from ledger.model.framing import one_line
@@ -84,11 +84,16 @@ def opened(parts: Parts) -> Parts | None:
     spool = Spool(parts.location.store)
     if not has_quotes(parts):
         return None
-    if os.access(spool.folder, os.W_OK):
-        # Another process has the store, and what waits here is safe until the next reading.
-        with suppress(StoreUnavailable):
-            _drain(parts, spool)
-    return parts.quotes if parts.quotes.store.exists() else None
+    try:
+        if os.access(spool.folder, os.W_OK):
+            # Another process has the store, and what waits here is safe until the next reading.
+            with suppress(StoreUnavailable):
+                _drain(parts, spool)
+        return parts.quotes if parts.quotes.store.exists() and parts.quotes.store.reader else None
+    except StoreDamaged as error:
+        fault = f"quotes were not read: {error.cause} `ledger quotes --erase` starts them afresh."
+        parts.warnings += [] if fault in parts.warnings else [fault]
+        return None
 
 
 def _drain(parts: Parts, spool: Spool) -> None:

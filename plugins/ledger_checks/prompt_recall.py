@@ -100,7 +100,9 @@ def _what_was_tried(topic: str, memory: Memory) -> Section:
     if len(hits) < _SHOWN:
         work = about(topic, memory, ("task", "journal", "plan"))
         hits += [hit for hit in work if not (hit.is_gate_draft or "document" in hit.tags)]
-    return Section("Decided or tried before", hits[:_SHOWN], priority=29, is_answer=True)
+    return Section(
+        "Decided or tried before", hits[:_SHOWN], priority=29, passages=0, is_answer=True
+    )
 
 
 def _is_an_earlier_word(hit: Hit) -> bool:

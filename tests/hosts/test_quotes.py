@@ -64,6 +64,19 @@ def test_one_quote_can_be_erased_and_keeping_them_switched_off(chat, project, le
     assert b"spoil" not in stored_bytes(project.store)
 
 
+def test_damaged_quotes_cost_only_themselves(chat, home, project, ledger):
+    chat.prompt(TURN)
+    later(chat, home).start()
+    (project.store / "quotes" / "ledger.db").write_bytes(b"not a database" * 1000)
+
+    output = later(chat, home).start()
+
+    assert "Keep mention times fresh" in output.context
+    assert "ledger quotes --erase" in output.message
+    ledger.quotes.erase()
+    assert ledger.quotes.latest() == ([], 0)
+
+
 def test_secrets_and_pasted_bulk_are_left_out(chat, project, ledger):
     secret = "ghp_" + "a1B2" * 9
     log = "".join(f"2026-03-01 10:00:{n:02} ERROR kiln {n} too hot\n" for n in range(50))
