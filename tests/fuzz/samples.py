@@ -9,7 +9,7 @@ def _lines(*rows):
     return "\n".join(map(json.dumps, rows))
 
 
-_WORK = """# Work
+WORK = """# Work
 ## Phase 1: Shed ✅
 - [x] T001 [P] **Pour** (done 2026-03-01)
   - [-] 01-01-PLAN.md -- Level it
@@ -127,12 +127,15 @@ SAMPLES = {
             }
         }
     ),
-    "BACKLOG.md": _WORK,
-    "specs/001-kiln/tasks.md": _WORK,
-    "openspec/changes/archive/2026-03-01-vent/tasks.md": _WORK,
-    ".planning/ROADMAP.md": _WORK,
-    ".planning/REQUIREMENTS.md": _WORK,
-    "memory-bank/progress.md": _WORK,
     "sprint-status.yaml": "development_status:\n  epic-1: done\n  1-1-vent:\n    status: review\n",
     "scan.sarif": json.dumps({"version": "2.1.0", "runs": [_RUN]}),
 }
+WORK_PATHS = (
+    "BACKLOG.md",
+    "specs/001-kiln/tasks.md",
+    "openspec/changes/archive/2026-03-01-vent/tasks.md",
+    ".planning/ROADMAP.md",
+    ".planning/REQUIREMENTS.md",
+    "memory-bank/progress.md",
+)
+"""These read `WORK` through one reader, so each needs few runs."""
