@@ -23,6 +23,11 @@ class Says:
         return [api.Notice("said", f"at {moment.point}")]
 
 
+def codes_of(verdict):
+    """Without the warning that the ledger is empty."""
+    return [each.code for each in verdict.notices if each.code != "untracked-id"]
+
+
 def failing(failure):
     class Fails:
         @api.hookimpl
@@ -93,7 +98,7 @@ def test_a_failing_plugin_is_dropped_and_named(project, failure):
     with project.open(plugins=[failing(failure), Says()]) as ledger:
         verdict = ledger.check("Anything at all.")
 
-    assert [each.code for each in verdict.notices] == ["said"]
+    assert codes_of(verdict) == ["said"]
     assert f"plugin Fails failed: {type(failure).__name__}" in verdict.degraded[0]
     assert "plugin Fails failed" in verdict.context
 
@@ -178,7 +183,7 @@ def test_an_optional_hook_of_another_release_is_no_fault(project):
     with project.open(plugins=[Newer()]) as ledger:
         verdict = ledger.check("A plan.")
 
-    assert (verdict.degraded, verdict.notices[0].code) == ([], "said")
+    assert (verdict.degraded, codes_of(verdict)) == ([], ["said"])
 
 
 class Wraps(Says):
@@ -201,7 +206,7 @@ def test_a_hook_that_cannot_run_is_refused_at_load(project, plugin, cause):
 
     assert cause in listed.problem
     assert listed.hooks == ["on_decision_point"]
-    assert (verdict.degraded, verdict.notices[0].code) == ([listed.problem], "said")
+    assert (verdict.degraded, codes_of(verdict)) == ([listed.problem], ["said"])
 
 
 @pytest.fixture

@@ -240,7 +240,7 @@ class Ledger:
                 interrupt=interrupt,
             )
 
-        return check_files(self._parts, map(os.fspath, files), changed, check)
+        return check_files(self._parts, [os.fspath(each) for each in files], changed, check)
 
     def brief(self, task: str, *, session: str | None = None, agent: str | None = None) -> Verdict:
         """The grounding block for an agent that is given this task: an id, or the brief itself."""

@@ -58,7 +58,8 @@ def check_files(parts: Parts, files: Iterable[str], ref: str | None, check: Chec
     for path, text in texts.items():
         # A decision that was withdrawn is history, whatever it cites.
         verdict = check(text, path, stands.get(path, True))
-        verdicts.append(FileVerdict(*(getattr(verdict, f.name) for f in fields(Verdict)), path))
+        said = {each.name: getattr(verdict, each.name) for each in fields(Verdict)}
+        verdicts.append(FileVerdict(**said, path=path))
     return Verdicts.of(verdicts)
 
 
