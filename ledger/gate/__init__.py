@@ -86,7 +86,9 @@ class Judgement:
         self._mentions: list[Mention] = []
         self._kept_as = ""
         self._is_logged = not self._is_off
-        self._found = [_GATE_IS_OFF] if self._is_off else self._run_checks(known)
+        self._found: list[Contribution] = (
+            [_GATE_IS_OFF] if self._is_off else self._run_checks(known)
+        )
         self._reasons = selection.sift_notices(self._found, moment, self._session, self._find)
         self._leave_out_muted()
         holding = shelf.config.gate == "hold" and moment.point in HOLDING_POINTS

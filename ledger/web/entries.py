@@ -122,7 +122,8 @@ class Entries:
         found = []
         for notice, message in zip(stated, messages, strict=False):
             record = self._record(notice["uid"])
-            about = record and self._then(record, point.get("at"), statuses.get(record.uid))
+            status = statuses.get(notice["uid"])
+            about = self._then(record, point.get("at"), status) if record else None
             mute, is_muted = self._muting(notice, point)
             found.append(Raised(notice["code"], message, notice["hold"], about, mute, is_muted))
         return found
@@ -151,7 +152,7 @@ class Entries:
             record = self._personal(shown["uid"])
             return Told(None, f"{record.title if record else '(erased)'} (personal)")
         record = self._find(shown["uid"])
-        about = record and self._then(record, at, shown.get("status"))
+        about = self._then(record, at, shown.get("status")) if record else None
         return Told(about, shown.get("why") or ("recalled" if record else "no longer here"))
 
     def _words_of(self, piece: dict[str, Any], name: str) -> str:

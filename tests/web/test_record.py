@@ -66,6 +66,9 @@ def test_a_finding_is_shown_as_written_with_its_flow_and_help(ledger, visit, pag
     expect(page.locator("dd a")).to_have_attribute("href", fields["help"])
     visit("/records/FND-2")
     assert page.locator("dd a").count() == 0
+    ledger.add("journal", text="FINDING[high]: eval in pkg/__init__.py is _very_ unsafe")
+    visit("/records/FND-3")
+    expect(page.locator("h1")).to_have_text("eval in pkg/__init__.py is very unsafe")
     visit("/records/T-1")
     expect(page.locator(".prose")).to_have_text("Edit pkg/__init__.py, with care.")
 

@@ -6,7 +6,10 @@ _CODE = re.compile(r"(`{1,3})([^`]+)\1")
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _STARS = re.compile(r"\*{2,3}|(?<![\w*])\*(?=\w)([^*]+)(?<=\S)\*(?![\w*])")
-_UNDERSCORES = re.compile(r"(?<!\w)(_{1,2})(?=[^\W_])([^_]+)\1(?!\w)")
+# In `pkg/__init__.py` or `x.__len__()` they are part of a name.
+_UNDERSCORES = re.compile(
+    r"(?<![\w/])(?<!\w\.)(?!__(?:init|main)__)(_{1,2})(?=[^\W_])([^_]+)\1(?![\w/]|\.\w|\(\))"
+)
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
