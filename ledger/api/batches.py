@@ -58,9 +58,9 @@ def set_many(
 
 def undo(parts: Parts, ids: Sequence[str], only_from: str | None) -> Changed:
     parts, uids = _resolved(parts, ids)
-    last = {} if ids else {each.record: each for each in _last_change(parts.store.reader)}
+    last = {} if ids else {each.record: each for each in _last_change(parts)}
     if not (uids or last):
-        raise InvalidInput("No status has been set here, so there is nothing to undo.")
+        raise InvalidInput("You have set no status here, so there is nothing to undo.")
 
     def changes(reader: Reader, record: Record) -> Changes:
         check_settable(parts, record)
@@ -118,12 +118,13 @@ def _apply(
     return Changed(written, len(written), left_alone)
 
 
-def _last_change(reader: Reader) -> list[Event]:
-    """The events of the latest command that set a status. A file or a scan is no command."""
-    before = None
+def _last_change(parts: Parts) -> list[Event]:
+    """The events of this actor's latest change of status: never a teammate's, or a file's."""
+    reader, actor, before = parts.store.reader, parts.actor, None
     while events := reader.log.latest(_SEARCHED_AT_ONCE, before=before, types=_SET_BY_HAND):
         for event in events:
-            if event.actor.role != "file" and "from" in event.data:
+            is_ours = (event.actor.role, event.actor.name) == (actor.role, actor.name)
+            if is_ours and "from" in event.data:
                 first = event.data.get("batch", event.position)
                 return list(reader.log.after(first - 1, event.position))
         before = events[-1].position

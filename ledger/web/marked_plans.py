@@ -1,5 +1,6 @@
 """A checked plan as HTML, with each citation marked by what the gate made of it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,7 +17,7 @@ _LABELS = {"holds": "holds the plan: ", "warns": "warning: ", "": ""}
 class MarkedPlan:
     html: Markup
     places: list[list[tuple[int, int]]]
-    """For each notice, the offset and the line of each citation that it is about."""
+    """For each notice, the offset and the line of each stretch that it is about."""
 
 
 def marked_plan(text: str, mentions: Sequence[Mention], notices: Sequence[Notice]) -> MarkedPlan:
@@ -27,12 +28,31 @@ def marked_plan(text: str, mentions: Sequence[Mention], notices: Sequence[Notice
         for notice, cited in reversed([*zip(notices, causes, strict=True)])
         for each in cited
     }
-    marks = (
+    marks = [
         (each.start, each.end, _citation(text, each, effects.get(each.start, "")))
         for each in mentions
-    )
-    places = [[(m.start, text.count("\n", 0, m.start) + 1) for m in cited] for cited in causes]
-    return MarkedPlan(with_spans(text, marks), places)
+    ]
+    places = []
+    for notice, cited in zip(notices, causes, strict=True):
+        starts = [each.start for each in cited]
+        if not cited and (span := _quoted_in(text, notice, marks)):
+            effect = "holds" if notice.hold else "warns"
+            marks.append((*span, _ANCHOR.format(span[0], effect, text[span[0] : span[1]], "")))
+            starts = [span[0]]
+        places.append([(start, text.count("\n", 0, start) + 1) for start in starts])
+    return MarkedPlan(with_spans(text, sorted(marks)), places)
+
+
+def _quoted_in(
+    text: str, notice: Notice, marks: list[tuple[int, int, Markup]]
+) -> tuple[int, int] | None:
+    """The longest of the notice's quotations that the plan has, as far as the next mark."""
+    for quotation in sorted(re.findall(r'"([^"]{3,}?)…?"', notice.message), key=len, reverse=True):
+        if (start := text.find(quotation)) >= 0:
+            taken = [first for first, last, _ in marks if last > start]
+            if (end := min([start + len(quotation), *taken])) > start:
+                return start, end
+    return None
 
 
 def _causes(text: str, mentions: Sequence[Mention], notice: Notice) -> list[Mention]:

@@ -1,5 +1,6 @@
 import pytest
 
+from ledger import Actor
 from ledger.errors import InvalidInput, MirroredRecord, UnknownRecord
 
 
@@ -50,8 +51,10 @@ def test_undo_is_only_of_the_last_change_and_never_passes_the_gate_by(ledger):
     ledger.set(first, "resolved", reason="Fixed")
     ledger.set(second, "dismissed", reason="Meant")
 
+    ledger.set(first, "dismissed", reason="Theirs", actor=Actor("owner", "a teammate"))
+
     ledger.undo()
-    assert statuses(ledger) == ["resolved", "open"]
+    assert statuses(ledger) == ["dismissed", "open"]
 
     decision = ledger.add("decision", "Use cron", status="accepted").id
     ledger.set(decision, "rejected")

@@ -56,3 +56,13 @@ def test_settings_apply_at_once_and_a_gate_that_is_off_gives_no_pass(project, le
     project.write(".ledger/config.toml", "gate = ")
     visit("/")
     expect(page.locator(".banner", has_text="earlier settings")).to_contain_text("config.toml")
+
+
+def test_a_hold_with_no_citation_leads_to_the_words_that_it_quotes(ledger, visit, page):
+    ledger.add("decision", "Never use Redis, we tried it", tags=["standing-rule"])
+    visit("/check")
+
+    check(page, "1. Tidy the imports.\n2. Add Redis as a cache.")
+
+    expect(page.locator("mark.holds")).to_have_text("Add Redis as a cache.")
+    expect(page.locator(".jump")).to_contain_text("line 2")
