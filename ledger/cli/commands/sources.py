@@ -151,6 +151,8 @@ def _show_discovery(result: Discovery) -> None:
         say(styled(f"  {found.format:<18}", "cyan"), counts)
     if not result.found:
         say("No tracker, decision record or journal was found. `ledger import PATH` adds one.")
+    said_below = tuple(gap.message for gap in result.gaps)
+    result.warnings = [each for each in result.warnings if not each.startswith(said_below)]
     show_report(result)
     show_gaps(result.gaps)
 
