@@ -8,6 +8,7 @@ from filelock import FileLock
 
 from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.location import personal_folder
+from tests.hosts.chat import Chat
 from tests.queue.support import block, linked_worktree, outage, titles
 from tests.support import Project
 
@@ -172,16 +173,17 @@ def test_a_queued_record_may_name_a_task_that_a_tracker_has_just_gained(project,
     assert ledger.show(queued.uid).parent == "T-2"
 
 
-def test_a_damaged_store_sends_a_finding_to_the_inbox(project):
+def test_a_damaged_store_sends_a_finding_to_the_inbox(project, home):
     with project.open() as ledger:
         ledger.init()
     (project.store / "ledger.db").write_bytes(b"not a database" * 500)
+    Chat("claude-code", project.root, home).answer("LESSON: Test it.\n\nFINDING[high]: Open bucket")
 
     with project.open() as ledger:
         assert ledger.add("finding", "IDOR").stored == "queued"
         assert "ledger doctor" in ledger.warnings[-1]
         ledger.salvage()
-        assert titles(ledger) == ["IDOR"]
+        assert titles(ledger) == ["Open bucket", "IDOR"]
 
 
 def test_a_report_from_before_the_fix_does_not_reopen_however_late_it_arrives(ledger):

@@ -224,7 +224,8 @@ class Recorder:
         except UnreadableSource as error:
             self._reply.messages.append(f"a message was not searched for findings: {error}")
             return
-        for draft in drafts:
+        # Findings first: a damaged store queues them, and stops at anything else.
+        for draft in sorted(drafts, key=lambda each: each.kind != "finding"):
             self._check_time()
             if draft.kind == "finding":
                 draft.fields["reporter"] = voice.actor.name
