@@ -2,40 +2,12 @@ import itertools
 import os
 import random
 import shutil
-import subprocess
-import sys
 
 import pytest
 
+from tests.share.kills import killed, publish, receive
 from tests.share.support import call, clone, made_records, shared_files, swap
 from tests.share.walk import Walk
-
-# Ends the process, with no cleaning up, just before its Nth step that changes a file or the log.
-KILLED_AT = """
-import itertools, os, sys
-import ledger, ledger.share.receiver
-from ledger.store.transaction import Transaction
-
-steps, last, append = itertools.count(1), int(sys.argv[1]), Transaction.append
-
-def step():
-    if next(steps) == last:
-        os._exit(9)
-
-def audit(event, arguments):
-    if event in ("os.rename", "os.remove") and "share" in str(arguments[0]):
-        if os.path.exists(arguments[0]):
-            step()
-
-ledger.share.receiver._CHANGES_PER_COMMIT = 1
-opened = ledger.Ledger.open()
-if sys.argv[2] == "publishing":
-    print(opened.add("task", f"Acknowledged {last}").uid, flush=True)
-else:
-    Transaction.append = lambda *given, **named: step() or append(*given, **named)
-sys.addaudithook(audit)
-opened.close() if sys.argv[2] == "publishing" else opened.list()
-"""
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SHARE_WALKS", "1"))))
@@ -74,19 +46,13 @@ def test_the_order_in_which_files_arrive_makes_no_difference(first):
     assert [each[3] for each in made_records(first).values()] == ["open", "superseded", "proposed"]
 
 
-def killed(project, step, work):
-    command = [sys.executable, "-c", KILLED_AT, str(step), work]
-    done = subprocess.run(command, cwd=project.root, capture_output=True, text=True)
-    assert done.returncode in (0, 9), done.stderr
-    return done
-
-
 def test_a_kill_at_any_step_of_publishing_loses_and_doubles_nothing(first):
     acknowledged = {call(first, "add", "task", "Before").uid}
     for step in itertools.count(1):
-        done = killed(first, step, "publishing")
-        acknowledged |= {done.stdout.strip(), call(first, "add", "task", f"After {step}").uid}
-        if done.returncode == 0:
+        was_killed = killed(publish, first, step)
+        uid = (first.root.parent / f"acknowledged-{step}").read_text()
+        acknowledged |= {uid, call(first, "add", "task", f"After {step}").uid}
+        if not was_killed:
             break
     first.commit()
     second = clone(first, "second")
@@ -103,15 +69,16 @@ def test_a_kill_at_any_step_of_receiving_loses_and_doubles_nothing(first):
     call(first, "sync")
     call(first, "add", "task", "Backfill")
     first.commit()
+    expected = made_records(first)
     for step in itertools.count(1):
         second = clone(first, f"second-{step}")
         with second.open() as ledger:
             assert ledger.memory.count() == 0
-        done = killed(second, step, "receiving")
-        assert made_records(second) == made_records(first)
+        was_killed = killed(receive, second, step)
+        assert made_records(second) == expected
         assert call(second, "show", "TSK-1").version == 2
         assert call(second, "verify").ok
-        if done.returncode == 0:
+        if not was_killed:
             break
 
     assert step > 4
