@@ -6,10 +6,8 @@ A connection is an approval on this machine, so nothing in a clone can make one.
 from __future__ import annotations
 
 import math
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ledger import trust
@@ -26,7 +24,6 @@ if TYPE_CHECKING:
 _ACTION = "connect"
 _COMMAND_SECONDS = 120.0
 _HOOK_SECONDS = 4.0
-_WATCH_SECONDS = 60.0
 
 
 def connect(parts: Parts, name: str, given: str | None) -> Synced[ImportReport]:
@@ -69,27 +66,8 @@ def refresh_for_hook(parts: Parts, deadline: float, *, local_only: bool) -> list
     return [each for report in _refreshes(parts, stop, local_only) for each in report.warnings]
 
 
-@contextmanager
-def refreshing(parts: Parts, on_news: Callable[[ImportReport], None]) -> Iterator[None]:
-    """Refreshes now and every minute, in a thread, so that a slow service delays no saved file."""
-    stop = threading.Event()
-
-    def repeat() -> None:
-        said: list[str] = []
-        while not stop.is_set():
-            report = refresh_all(parts, _HOOK_SECONDS)
-            if report.events or report.warnings != said:
-                said = [*report.warnings]
-                on_news(report)
-            stop.wait(_WATCH_SECONDS)
-
-    thread = threading.Thread(target=repeat, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join()
+def refresh_for_watch(parts: Parts) -> ImportReport:
+    return refresh_all(parts, _HOOK_SECONDS)
 
 
 def _refreshes(parts: Parts, deadline: float, local_only: bool) -> Iterator[ImportReport]:

@@ -7,7 +7,7 @@ import os
 import time
 from typing import TYPE_CHECKING
 
-from ledger.errors import StoreDamaged, StoreUnavailable
+from ledger.errors import LedgerError, StoreDamaged, StoreUnavailable
 from ledger.git import GitTimeout
 from ledger.share.bookmark import (
     ERASURE,
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ledger.model.records import Record
     from ledger.model.sources import ImportReport
     from ledger.share.folder import SharedFolder
+    from ledger.share.publisher import Publisher
 
 _SECONDS_ON_CLOSE = 2.0
 _MOST_NAMED = 3
@@ -92,9 +93,10 @@ def exchange_fully(parts: Parts, folder: SharedFolder, report: ImportReport) -> 
     reader = parts.store.reader
     with holding(parts.store, folder) as publisher:
         publisher.publish()
+        report.warnings += _findings_kept(folder, publisher)
         if again := publisher.restore_lost():
             report.warnings.append(
-                f"{again:,} change(s) were published again, since their files had gone."
+                f"{again:,} change(s) were published again, since their files were gone or damaged."
             )
         if folder.is_trusted:
             erased = reader.stored(reader.log.erased_after(0)).values()
@@ -105,6 +107,28 @@ def exchange_fully(parts: Parts, folder: SharedFolder, report: ImportReport) -> 
                 f"{earlier:,} record(s) from before this project shared are not published. "
                 "`ledger share` shows and publishes them."
             )
+
+
+def receive_news(parts: Parts) -> ImportReport:
+    """For `watch`: what has come since the last look, and what cannot be read or must wait."""
+    from ledger.model.sources import ImportReport, Skipped
+
+    report = ImportReport()
+    try:
+        if not (folder := parts.shared_folder()):
+            return report
+        begin(parts, folder)
+        if refusal := folder.refusal:
+            return ImportReport(warnings=[refusal])
+        bookmark, received, _ = _receive(parts, folder, math.inf)
+        if received:
+            report.absorb(received)
+            report.skipped += [Skipped(*each) for each in _faults(folder, bookmark)]
+            report.warnings += _waits(bookmark, TRUST, MERGE)
+            parts.search.catch_up(parts.progress)
+    except (LedgerError, GitTimeout, OSError) as error:
+        report.warnings.append(f"the shared folder was not read: {error} Still watching.")
+    return report
 
 
 def publish(parts: Parts, folder: SharedFolder, deadline: float) -> bool:
@@ -118,7 +142,9 @@ def publish(parts: Parts, folder: SharedFolder, deadline: float) -> bool:
         from ledger.share.publisher import holding
 
         with holding(parts.store, folder, deadline) as publisher:
-            return publisher.publish(deadline)
+            is_done = publisher.publish(deadline)
+            parts.warnings += _findings_kept(folder, publisher)
+            return is_done
     except (StoreUnavailable, StoreDamaged, GitTimeout) as error:
         parts.warnings.append(f"what was recorded is safe, but not shared yet: {error}")
         return True
@@ -146,6 +172,10 @@ def announce_erasure(parts: Parts, folder: SharedFolder, record: Record) -> None
     with holding(parts.store, folder) as publisher:
         stored = parts.store.reader.stored([record.uid]).values()
         publisher.erase(stored, parts.actor, is_new=not record.erased)
+    parts.warnings += [
+        f"{folder.shown(name)} is not readable, so it may keep the text"
+        for name in FolderBookmark(folder, parts.store.reader.log).skipped
+    ]
 
 
 def _receive(
@@ -189,6 +219,15 @@ def _finish_erasures(parts: Parts) -> None:
 
     if pending := unfinished(parts.store):
         finish_erasing(parts, next(iter(pending.values())))
+
+
+def _findings_kept(folder: SharedFolder, publisher: Publisher) -> list[str]:
+    """Where the project shares findings, a reporter takes it that theirs have gone too."""
+    from ledger.share.privacy import FINDINGS
+
+    kept = folder.asks_for_findings and publisher.outbox.kept_back[FINDINGS]
+    told = f"{kept:,} finding(s) or note(s) of one are not shared until `ledger trust` is run here"
+    return [told] if kept else []
 
 
 def _faults(folder: SharedFolder, bookmark: FolderBookmark) -> list[tuple[str, str]]:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 # How long a command that did not ask for a sync spends on decisions that files have accepted.
 _REVIEW_SECONDS = 1.0
 _FIRST_USE_SECONDS = 5.0
+_RECEIVING_SECONDS = 1.0
 
 
 class Refreshed(NamedTuple):
@@ -64,12 +65,17 @@ def catch_up(parts: Parts, deadline: float = math.inf) -> list[str]:
 
 
 def settle_in(parts: Parts) -> list[str]:
-    """For a command that needs no refresh, unless it is the first in a clone that shares."""
+    """For a command that needs no refresh of the sources, unless it is a sharing clone's first.
+
+    It still receives: a pull may have brought the finding or the id that is about to be written.
+    """
     if folder := parts.shared_folder():
         from ledger.api import exchange
 
         if exchange.begin(parts, folder):
             return catch_up(parts, time.monotonic() + _FIRST_USE_SECONDS)
+        if not parts.has_written:
+            return exchange.exchange(parts, folder, time.monotonic() + _RECEIVING_SECONDS)
     return []
 
 

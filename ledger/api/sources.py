@@ -7,7 +7,8 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from ledger.model.times import Time
 
 Report = TypeVar("Report", bound=ImportReport)
+_SERVICE_SECONDS = 60.0
+_SHARED_FOLDER_SECONDS = 1.0
 
 
 def init(parts: Parts) -> Discovery:
@@ -98,6 +101,8 @@ def watch(
     poll: bool,
     stop: threading.Event | None,
 ) -> ImportReport:
+    from ledger.api import exchange
+
     parts.store.reader  # noqa: B018 - without a ledger there is nothing to wait for
     total, telling = ImportReport(), threading.Lock()
 
@@ -109,7 +114,10 @@ def watch(
             if on_sync:
                 on_sync(report)
 
-    with connections.refreshing(parts, tell):
+    with (
+        _repeating(lambda: connections.refresh_for_watch(parts), _SERVICE_SECONDS, tell),
+        _repeating(lambda: exchange.receive_news(parts), _SHARED_FOLDER_SECONDS, tell),
+    ):
         for synced in parts.mirror.watch(stop or threading.Event(), poll=poll):
             try:
                 _finished(parts, synced)
@@ -117,6 +125,31 @@ def watch(
                 synced.report.warnings.append(f"{error} Still watching.")
             tell(synced.report)
     return total
+
+
+@contextmanager
+def _repeating(
+    look: Callable[[], ImportReport], seconds: float, on_news: Callable[[ImportReport], None]
+) -> Iterator[None]:
+    """In a thread, so that a slow service or drive delays no saved file."""
+    stop = threading.Event()
+
+    def repeat() -> None:
+        said: list[str] = []
+        while not stop.is_set():
+            report = look()
+            if report.events or report.skipped or report.warnings not in ([], said):
+                on_news(report)
+            said = [*report.warnings]
+            stop.wait(seconds)
+
+    thread = threading.Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
 
 
 def trust(parts: Parts) -> Trusted:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ledger.model.catalogue import Verb
 from ledger.model.evolve import evolve, plain, split
 from ledger.model.ids import is_uid
-from ledger.model.kinds import severity_rank
+from ledger.model.kinds import CLOSED, severity_rank
 from ledger.model.records import Link, Record
 from ledger.model.sources import ImportReport
 from ledger.share.bookmark import ERASURE, MERGE, RECORD, TRUST
@@ -22,9 +22,10 @@ from ledger.share.change import (
 from ledger.share.folder import SharedFolder
 from ledger.share.handles import Handles, id_in, is_from_file
 from ledger.share.merge import OVERRULED, Merged
-from ledger.share.short_ids import ShortIds, tagged_id, writer_of
+from ledger.share.short_ids import ShortIds, is_plain, tagged_id, writer_of
 from ledger.store import Store
 from ledger.store.keys import reference_key
+from ledger.store.known_findings import known_finding, says
 from ledger.store.transaction import Transaction
 from ledger.upkeep import erasure
 
@@ -59,7 +60,9 @@ class Arrivals:
         self._changed: set[str] = set()
         self.report = ImportReport()
         self.erased: list[Record] = []
-        self.has_clashed = False
+        self._created: set[str] = set()
+        self.has_met_plain_ids = False
+        """Another ledger gives out ids without a tag, or one that is in use here."""
 
     def take(self, change: Change, branch: str | None) -> str | None:
         """Returns what it waits for, if it does. `branch` is the unmerged one that it is on."""
@@ -80,7 +83,7 @@ class Arrivals:
         values, is_whole = self._localised(change.values)
         if record and is_known:
             self._note_merge(record, change, branch)
-        elif _needs_trust(record, values) and not self._folder.is_trusted:
+        elif _needs_trust(change.kind, record, values) and not self._folder.is_trusted:
             return TRUST
         elif record:
             self._change(record, replace(change, values=values), branch)
@@ -94,12 +97,12 @@ class Arrivals:
         uid = change.record
         self._merged[uid] = Merged()
         self._merged[uid].note_received(change, branch)
+        record_id, aliases = self._free_names(change)
+        twin = self._open_twin(change)
         values = change.values | {
             "kind": change.kind,
-            "id": self._free_id(change),
-            "aliases": [
-                each for each in change.values.get("aliases", ()) if self._ids.claim(each, uid)
-            ],
+            "id": record_id,
+            "aliases": aliases,
             "links": [Link(**each) for each in change.values.get("links", ())],
             "unmerged_on": branch,
             "origin": {SHARED: change.machine or change.writer},
@@ -113,7 +116,22 @@ class Arrivals:
             actor=change.actor,
         )
         self._changed.add(uid)
+        self._created.add(uid)
         self.report.added += 1
+        if twin:
+            self.report.warnings.append(
+                f"{record_id} from {change.machine} seems to repeat "
+                f"{self._records.get(twin.uid, twin).id}: dismiss one of the two if it does."
+            )
+
+    def _open_twin(self, change: Change) -> Record | None:
+        """The finding that this one would have been a sighting of, had it been reported here."""
+        if change.kind != "finding" or change.is_blank:
+            return None
+        report = {"fields": {}, "text": "", "parent": None, **change.values, "id": None}
+        twin = known_finding(self._reader, report)
+        is_news = twin and not twin.is_closed and twin.uid not in self._created
+        return twin if is_news else None
 
     def _change(self, record: Record, change: Change, branch: str | None) -> None:
         allowed: Collection[str] = OF_FILE_RECORDS if is_from_file(record) else CHANGEABLE
@@ -228,41 +246,61 @@ class Arrivals:
             values["links"] = links
         return values, is_whole
 
-    def _free_id(self, change: Change) -> str:
-        """An id that is in use here keeps its meaning, so the newcomer takes its writer's tag."""
+    def _free_names(self, change: Change) -> tuple[str, list[str]]:
+        """Its id and aliases. Two records that want one id each go by their writer's tag."""
         uid, wanted = change.record, change.values.get("id")
-        if wanted is None or self._ids.claim(wanted, uid):
-            return wanted or uid
-        self.has_clashed = True
-        self._tag_holder(wanted)
+        aliases = [each for each in change.values.get("aliases", ()) if self._ids.claim(each, uid)]
+        if wanted is None:
+            return uid, aliases
+        self.has_met_plain_ids |= is_plain(wanted)
+        if self._ids.claim(wanted, uid):
+            return wanted, aliases
+        self.has_met_plain_ids = True
+        holder = self._tag_holder(wanted)
         tagged = tagged_id(wanted, change.writer)
         given = tagged if self._ids.claim(tagged, uid) else uid
-        self.report.warnings.append(
-            f"{wanted} is another record here, so the {wanted} from {change.machine} is {given}."
-        )
-        return given
+        if holder.uid in self._created:
+            # Nobody here has been shown either, so nothing says which of them the id means.
+            aliases.append(wanted)
+            meaning = f"{wanted} is ambiguous here: one is {holder.id}"
+        elif holder.id == wanted:
+            meaning = f"{wanted} is another record here"
+        else:
+            meaning = f"{wanted} here still means {holder.id}"
+        self.report.warnings.append(f"{meaning}, and the one from {change.machine} is {given}.")
+        return given, aliases
 
-    def _tag_holder(self, record_id: str) -> None:
-        """So that the name which other machines give this one works here too."""
+    def _tag_holder(self, record_id: str) -> Record:
+        """From now on it is shown by the id that means it everywhere. The old one still works."""
         uid = self._ids.holder_of(record_id) or ""
-        holder = self._records.get(uid) or self._transaction.reader.stored([uid])[uid]
-        if holder.erased or is_from_file(holder):
-            return
-        tagged = tagged_id(holder.id, writer_of(self._transaction.reader, self._folder, uid))
-        if not self._reader.with_keys([reference_key(tagged)]) and self._ids.claim(tagged, uid):
-            self._revise(holder, {"aliases": [*holder.aliases, tagged]}, Verb.LINKED)
+        reader = self._transaction.reader
+        holder = self._records.get(uid) or reader.stored([uid])[uid]
+        is_its_id = reference_key(holder.id) == reference_key(record_id)
+        if holder.erased or is_from_file(holder) or not is_its_id:
+            return holder
+        tagged = tagged_id(holder.id, writer_of(reader, self._folder, uid))
+        if reader.with_keys([reference_key(tagged)]) or not self._ids.claim(tagged, uid):
+            return holder
+        self._revise(holder, {"id": tagged, "aliases": [*holder.aliases, holder.id]}, Verb.LINKED)
+        return self._records[uid]
 
 
-def _needs_trust(record: Record | None, values: Values) -> bool:
+def _needs_trust(kind: str, record: Record | None, values: Values) -> bool:
     """Whether it would put something out of sight."""
     if not set(values.get("muted", ())) <= set(record.muted if record else ()):
         return True
     if record is None:
-        return False
-    is_emptied = record.text and not values.get("text", record.text).strip()
-    if is_emptied or values.get("title", record.title) != record.title:
+        # A later report of the same fault would count as a sighting of it, and stay closed.
+        return kind == "finding" and values["status"] in CLOSED and "title" in values
+    text = values.get("text", record.text)
+    if (record.text and not text.strip()) or values.get("title", record.title) != record.title:
         return True
-    return record.kind == "finding" and values.get("status", "open") != "open"
+    if kind != "finding":
+        return False
+    # A plan is told of a finding by its path.
+    path = record.fields.get("path")
+    is_moved = bool(path) and values.get("fields", record.fields).get("path") != path
+    return is_moved or not says(text, record.text) or values.get("status", "open") != "open"
 
 
 def _split(values: Values) -> tuple[Values, Values]:

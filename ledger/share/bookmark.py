@@ -124,13 +124,14 @@ class OutboxBookmark:
         end = log.head().position
         state = _load_if_current(folder, "published", log)
         self._scope = [folder.key, folder.is_trusted, folder.takes_findings]
-        self.since: int = 0 if folder.is_trusted else state.get("since", end)
-        """A clone that turns sharing on does not give away what was recorded here before."""
+        is_same_folder = state.get("scope", [None])[0] == folder.key
+        agreed = state.get("since" if is_same_folder else "position", end)
+        self.since: int = 0 if folder.is_trusted else agreed
+        """A pull that turns sharing on, or moves it, gives away nothing recorded here before."""
         is_same = state.get("scope") == self._scope
         self.position: int = state["position"] if is_same else self.since
         self.may_repeat: bool = state["may_repeat"] if is_same else folder.is_trusted or bool(state)
         """Some of what comes after `position` may be in the folder already."""
-        is_same_folder = state.get("scope", [None])[0] == folder.key
         self.files: dict[str, list[int]] = state["files"] if is_same_folder else {}
         """Each file written here, with the positions that its changes lie between."""
         self.open_file: str | None = state["open_file"] if is_same else None

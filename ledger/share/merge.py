@@ -24,7 +24,7 @@ from ledger.share.change import (
     derived_id,
 )
 from ledger.share.handles import handle_of, is_from_file
-from ledger.share.privacy import is_ready
+from ledger.share.privacy import is_ready, without_quote
 
 OVERRULED = "overruled"
 """In a received event: the values that it gave and that lost."""
@@ -150,6 +150,8 @@ def _stated(record: Record, name: str) -> object:
         return record.stated_status or record.status
     if name == "fields" and record.kind == "decision":
         return {key: value for key, value in record.fields.items() if key != "quote"}
+    if name == "text" and record.kind == "decision":
+        return without_quote(record)
     return plain(name, getattr(record, name))
 
 

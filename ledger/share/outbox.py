@@ -67,8 +67,8 @@ class Outbox:
             for event, change in merged.replay(history):
                 if event.position not in positions:
                     continue
-                is_earlier = event.position <= self._since
-                if reason := self.reason_to_keep(record) or (is_earlier and EARLIER):
+                reason = self.reason_to_keep(record) or self._privacy.reason_to_keep_change(change)
+                if reason := reason or (EARLIER if event.position <= self._since else None):
                     self._kept[uid] = reason
                 else:
                     change.values = self._portable(change.values)

@@ -4,8 +4,9 @@ from functools import cached_property
 
 from ledger.mirror.scan.places import Places
 from ledger.model.records import PARENT, Record
-from ledger.share.change import SHARED
+from ledger.share.change import SHARED, Change
 from ledger.share.folder import SharedFolder
+from ledger.share.handles import is_from_file
 from ledger.store import lookup
 from ledger.store.reader import Reader, Where
 from ledger.text.markers import find_marker
@@ -15,12 +16,25 @@ PRIVATE = "record(s) from private sources"
 UNRATIFIED = "decision(s) taken from the owner's words. Each goes once it is ratified"
 SUMMARIES = "summary note(s) made at compaction, which quote the owner"
 _SHORTEST_TELLING_TITLE = 12
+_PROSE = ("journal", "plan")
 
 
 def is_ready(record: Record) -> bool:
     """A checked plan is not memory, and a rule taken from the owner's words waits for `ratify`."""
     is_quote = record.kind == "decision" and "quote" in record.fields
     return not (record.is_gate_draft or (is_quote and record.status != "accepted"))
+
+
+def without_quote(decision: Record) -> str:
+    """Its text, less a closing paragraph of the owner's words that only answer a proposal.
+
+    Where the title is made of those words, they are the rule that was ratified.
+    """
+    quote = " ".join(str(decision.fields.get("quote", "")).split())
+    rest, _, last = decision.text.rpartition("\n\n")
+    said = " ".join(word for word in last.split() if word != ">")
+    is_rule = quote[:_SHORTEST_TELLING_TITLE] in decision.title
+    return rest if rest and not is_rule and said.endswith(quote) else decision.text
 
 
 class Privacy:
@@ -39,15 +53,24 @@ class Privacy:
             return FINDINGS
         return None
 
+    def reason_to_keep_change(self, change: Change) -> str | None:
+        """A finding that came from the folder can be reported again here, with more to tell."""
+        values = change.values
+        tells_more = "text" in values or "evidence" in values.get("fields", ())
+        is_kept = change.kind == "finding" and tells_more and not self._folder.takes_findings
+        return FINDINGS if is_kept else None
+
     def is_private(self, record: Record) -> bool:
         return record.source is not None and self._places.is_private(record.source.path)
 
     def _tells_of_finding(self, record: Record) -> bool:
-        if record.kind != "journal":
+        if record.kind == "finding" or is_from_file(record):
             return record.kind == "finding"
         text = f"{record.title}\n{record.text}"
         if any(each and each.kind == "finding" for each in map(find_marker, text.splitlines())):
             return True
+        if record.kind not in _PROSE:
+            return False
         text = text.casefold()
         return any(title in text for title in self._finding_titles) or any(
             each.kind == "finding" for each in lookup.referrers(self._reader, record, [PARENT])

@@ -67,9 +67,10 @@ class Publisher:
         self._bookmark.save()
 
     def restore_lost(self) -> int:
-        """Publishes again what was only in files that are gone, as after `git clean`."""
+        """Publishes again what was only in files now damaged, or gone as after `git clean`."""
         files, before = self._bookmark.files, self.published
-        for name in self._lost(files.keys() - self._folder.listing().keys()):
+        damaged = files.keys() & FolderBookmark(self._folder, self._reader.log).skipped.keys()
+        for name in (*self._lost(files.keys() - self._folder.listing().keys()), *sorted(damaged)):
             after, last = files[name]
             found = [change for _, page in self.outbox.pages(after, last) for _, change in page]
             self._write([each for each in found if each.id not in self.present], after, last)

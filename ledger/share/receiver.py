@@ -114,8 +114,8 @@ class Receiver:
         self.report.absorb(arrivals.report)
         self.erased += arrivals.erased
         self._waiting += waiting
-        if arrivals.has_clashed and self._folder.choice.pop("founder", None):
-            # Another ledger gives out plain ids too, so from now on this one's carry its tag.
+        if arrivals.has_met_plain_ids and self._folder.choice.pop("founder", None):
+            # From now on this one's ids carry its tag, so that no more can clash.
             write_state(self._folder.location, "choice", self._folder.choice)
 
     def _branch_of(self, name: str) -> str | None:

@@ -1,8 +1,9 @@
-"""Gives arriving records their short ids. One that is in use here keeps its meaning."""
+"""Gives arriving records their short ids. One that was shown here keeps its meaning."""
 
 import re
 from collections.abc import Iterable
 
+from ledger.model.ids import ID_PREFIXES
 from ledger.share.change import SHARED, Change
 from ledger.share.folder import SharedFolder, tag_of
 from ledger.store.keys import reference_key
@@ -24,6 +25,12 @@ class ShortIds:
 
     def holder_of(self, name: str) -> str | None:
         return self._holders.get(reference_key(name))
+
+
+def is_plain(record_id: str) -> bool:
+    """As a ledger with no tag numbers its records."""
+    prefix, _, number = record_id.partition("-")
+    return prefix in ID_PREFIXES.values() and number.isdecimal()
 
 
 def tagged_id(record_id: str, writer: str) -> str:

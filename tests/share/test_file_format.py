@@ -51,6 +51,16 @@ def test_a_spoiled_file_is_named_and_is_read_once_it_is_whole(first, file, monke
     assert call(second, "list").degraded == []
 
 
+def test_sync_on_the_writers_machine_publishes_again_what_a_damaged_file_held(first, file):
+    file.write_bytes(file.read_bytes()[:-30])
+    first.commit()
+
+    assert "1 change(s) were published again" in call(first, "sync").warnings[0]
+    assert call(first, "sync").warnings == []
+    first.commit()
+    assert call(clone(first, "second"), "show", "DEC-1").title == "Use timers"
+
+
 def test_a_well_hashed_file_with_wrong_values_is_skipped_or_harmless(first, file):
     header, row, text = map(json.loads, file.read_bytes().splitlines())
     row["set"] |= text["text"] | {"links": [], "fields": {}, "tags": [], "parent_uid": None}

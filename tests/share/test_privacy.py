@@ -1,5 +1,8 @@
 """What stays on a machine, and what a clone's files cannot do to it."""
 
+from ledger import Actor
+from ledger.store.reader import Where
+from ledger_hosts.capture.rulings import _ruling
 from tests.share.support import NOTE, call, clone, pull, shared_files, shared_text, swap
 from tests.support import Project
 
@@ -17,7 +20,9 @@ def test_only_what_people_recorded_for_the_project_goes(first):
         ledger.add("journal", text="Reviewed.\n\nFINDING[high]: SECRET hole in the login")
         ledger.add("decision", "Never use SECRET", fields={"quote": "SECRET words"})
         ledger.add("journal", text="The user said: SECRET", tags=["compaction"])
-        assert sorted(ledger.share(dry_run=True).kept_back.values()) == [1, 1, 3]
+        ledger.add("plan", text="1. Mend the SECRET hole in the export.", status="approved")
+        ledger.add("task", "Tidy up", text="FINDING[low]: SECRET hole in the cache")
+        assert sorted(ledger.share(dry_run=True).kept_back.values()) == [1, 1, 5]
         private = ledger.set("FUP-1", "dropped", reason="SECRET reason")
         ledger.add("task", "Goes", parent=private.id)
 
@@ -28,10 +33,14 @@ def test_only_what_people_recorded_for_the_project_goes(first):
 
 def test_a_rule_from_the_owners_words_goes_once_ratified_and_without_the_quote(first):
     call(first, "add", "decision", "Never use Redis", fields={"quote": "ugh, never use Redis"})
-    call(first, "ratify", "DEC-1")
+    answer = _ruling("ugh, fine,\n\ngo on", "approved", "Poll hourly", "Poll hourly.", "")
+    call(first, "add", "decision", answer.title, text=answer.text, fields={"quote": answer.quote})
+    for id in ("DEC-1", "DEC-2"):
+        call(first, "ratify", id)
     first.commit()
 
     assert "ugh" not in shared_text(first)
+    assert "> Poll hourly." in shared_text(first)
     assert call(clone(first, "second"), "show", "DEC-1").status == "accepted"
 
 
@@ -43,7 +52,9 @@ def test_a_pull_that_turns_sharing_on_gives_away_nothing_earlier_and_no_finding(
     call(project, "share", findings=True)
     pull(second, project)
     call(second, "add", "task", "Later")
-    call(second, "add", "finding", "A hole in the export")
+    with second.open() as ledger:
+        ledger.add("finding", "A hole in the export")
+    assert "not shared until `ledger trust`" in ledger.warnings[0]
     call(second, "set", "TSK-1", "done")
 
     assert "1 record(s) from before" in call(second, "sync").warnings[0]
@@ -51,6 +62,42 @@ def test_a_pull_that_turns_sharing_on_gives_away_nothing_earlier_and_no_finding(
     assert [each in shared_text(second) for each in words] == [True, False, False]
     call(second, "trust")
     assert [shared_text(second).count(each) for each in words] == [1, 1, 1]
+
+
+def test_a_pull_that_moves_the_folder_into_the_project_gives_away_nothing(project, tmp_path):
+    project.write(".ledger/config.toml", '[share]\nfolder = "../private"\n')
+    (tmp_path / "private").mkdir()
+    call(project, "init")
+    call(project, "trust")
+    call(project, "add", "task", "SECRET merger")
+    project.write(".ledger/config.toml", '[share]\nfolder = ".ledger/shared"\n')
+
+    call(project, "add", "task", "Later")
+    call(project, "sync")
+
+    assert [each in shared_text(project) for each in ("Later", "SECRET")] == [True, False]
+
+
+def test_an_untrusted_clone_neither_hides_a_finding_nor_tells_more_of_one(first):
+    call(first, "share", findings=True)
+    for title in ("Moved", "Reworded", "Seen again"):
+        call(first, "add", "finding", title, text="It leaks.", fields={"path": "a.py", "line": 1})
+    first.commit()
+    second = clone(first, "second")
+    call(second, "sync")
+    call(first, "add", "finding", "A hole in the login", status="dismissed", reason="No")
+    with first.open() as ledger, ledger._store.transaction(Actor()) as transaction:
+        moved, reworded, *_ = transaction.reader.records(Where(["finding"]))
+        transaction.change(moved, {"fields": {"path": "nowhere.py"}})
+        transaction.change(reworded, {"text": "Nothing."})
+    pull(second, first)
+
+    assert call(second, "add", "finding", "A hole in the login").status == "open"
+    assert call(second, "show", "FND-1").fields["path"] == "a.py"
+    assert call(second, "show", "FND-2").text == "It leaks."
+    place = {"path": "a.py", "line": 1}
+    assert call(second, "add", "finding", "Seen again", text="SECRET", fields=place).id == "FND-3"
+    assert "SECRET" not in shared_text(second)
 
 
 def test_nothing_is_closed_muted_or_erased_until_the_folder_is_trusted(first):

@@ -1,10 +1,12 @@
 """What reaches another machine, and how it is known there."""
 
 import json
+import threading
 
 import pytest
 
 from ledger import Actor, InvalidInput, Link
+from ledger.errors import AmbiguousId
 from tests.share.support import (
     NOTE,
     call,
@@ -127,6 +129,62 @@ def test_two_ledgers_that_began_apart_join_and_keep_the_ids_they_showed(project)
     assert any(each.endswith(f" is {tagged}.") for each in warnings)
     assert call(machines[1], "show", tagged).uid == made[1].uid
     assert len({call(each, "add", "decision", "Another").id for each in machines}) == 2
+    shown = [[call(each, "show", record.uid).id for record in made] for each in machines]
+    assert shown[0] == shown[1]
+    assert "DEC-1" not in shown[0]
+    third = clone(project, "third")
+    assert [call(third, "show", id).uid for id in shown[0]] == [each.uid for each in made]
+    with pytest.raises(AmbiguousId):
+        call(third, "show", "DEC-1")
+
+
+def test_two_joined_ledgers_with_no_clash_yet_give_out_no_id_twice(project):
+    project.commit()
+    machines = [project, clone(project, "second")]
+    for machine, kind in zip(machines, ("task", "decision"), strict=True):
+        with machine.open() as ledger:
+            ledger.add(kind, f"A {kind}")
+            ledger.share()
+    swap(*machines)
+
+    assert len({call(each, "add", "task", "Another").id for each in machines}) == 2
+
+
+def test_a_finding_that_a_pull_has_brought_is_not_doubled_and_one_that_was_is_named(first):
+    call(first, "share", findings=True)
+    first.commit()
+    second = clone(first, "second", trusted=True)
+    call(first, "add", "finding", "The export skips the tenant check")
+    for machine in (first, second):
+        call(machine, "add", "finding", "The login leaks timing")
+    pull(second, first)
+
+    with second.open() as ledger:
+        assert ledger.add("finding", "The export skips the tenant check").id == "FND-1"
+        assert "FND-2 from" in ledger.warnings[0]
+        assert "seems to repeat" in ledger.warnings[0]
+
+
+def test_watch_receives_a_file_that_comes_while_it_runs(first):
+    second, stop, added = clone(first, "second"), threading.Event(), []
+    call(first, "add", "task", "Move the schema")
+
+    def on_sync(report):
+        added.append(report.added)
+        if len(added) == 1:
+            pull(second, first)
+        if report.added:
+            stop.set()
+
+    timer = threading.Timer(60, stop.set)
+    timer.start()
+    try:
+        call(second, "watch", on_sync=on_sync, poll=True, stop=stop)
+    finally:
+        timer.cancel()
+
+    assert added[0] == 0
+    assert sum(added) == 1
 
 
 def test_a_store_of_the_first_release_starts_sharing(project):
