@@ -14,6 +14,7 @@ from ledger.model.verdicts import (
     Mention,
     Moment,
     Notice,
+    Remark,
     Section,
 )
 
@@ -55,7 +56,15 @@ def sift_notices(
         earlier = reasons.get((key, notice.message))
         if earlier is None or notice.hold:
             reasons[key, notice.message] = Reason(notice, key)
-    return list(reasons.values())
+    # "Nothing was checked" is untrue beside a notice, which a plugin can give with no record.
+    has_spoken = any(
+        not (_is_blank(each) or isinstance(each, Remark)) for each, _ in reasons.values()
+    )
+    return [each for each in reasons.values() if not (has_spoken and _is_blank(each.notice))]
+
+
+def _is_blank(notice: Notice) -> bool:
+    return notice.code in ONCE_CODES and notice.id is None
 
 
 def sift_mentions(mentions: list[Mention]) -> list[Mention]:

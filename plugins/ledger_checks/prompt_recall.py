@@ -34,7 +34,8 @@ def on_decision_point(moment: Moment, memory: Memory) -> list[Section] | None:
         return None
     if asked := re.search(_ASKS_BACK, text):
         return [_what_was_tried(asked["topic"], memory)]
-    if not memory.count(_KINDS):
+    # Errors share most of their words, so those are matched by their fingerprints instead.
+    if re.search(r"[a-z](?:Error|Exception):", text) or not memory.count(_KINDS):
         return None
     from ledger_checks.lessons.triggers import without_trifles
 
