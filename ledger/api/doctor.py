@@ -32,6 +32,7 @@ class Examination:
             raise InvalidInput(f"The days to keep a snapshot must be 0 or more, not {keep_days}.")
         self._parts = parts
         self._prune = prune
+        self._overdue = ""
         self._keep_days = keep_days
         self._store = parts.store
         self._report = Diagnosis(False, 0)
@@ -110,8 +111,13 @@ class Examination:
     def _sources(self) -> None:
         mirror = self._parts.mirror
         for behind in catch_up(self._parts):
+            if re.search(r"(?:wait|stays) in the inbox: ", behind):
+                continue  # `_inbox` has said so.
             fix = "" if "`ledger " in behind else " Correct that, and run `ledger sync`."
             self._problems.append(f"{behind.rstrip('.')}.{fix}")
+        if self._overdue and not self._parts.inbox.waiting():
+            self._problems.remove(self._overdue)
+            self._notes.append("The records that waited in the inbox are now recorded.")
         if folder := self._parts.shared_folder():
             self._notes += exchange.describe(self._parts, folder)
         sources = mirror.sources().sources
@@ -157,7 +163,8 @@ class Examination:
             return
         state = f"{len(ages):,} record(s) wait in the inbox, the oldest for {_span(max(ages))}."
         if max(ages) > _LONGEST_IN_INBOX:
-            self._problems.append(f"{state} Run `ledger sync` where the store can be written.")
+            self._overdue = f"{state} Run `ledger sync` where the store can be written."
+            self._problems.append(self._overdue)
         else:
             self._notes.append(state)
 

@@ -133,7 +133,9 @@ def _queue(parts: Parts, entry: InboxEntry, cause: LedgerError) -> Written:
     with suppress(StoreError):
         reader = parts.store.reader
         earlier = intake.entered(reader, entry)
-        if earlier and not intake.has_news(earlier, entry):
+        # Otherwise it is this very write, whose commit was stored though its answer was lost.
+        is_retry = earlier and entry.key.startswith(_KEYED) and earlier.uid != entry.uid
+        if earlier and is_retry and not intake.has_news(earlier, entry):
             return Written.of(earlier, stored="unchanged")
         refused = {} if earlier else intake.refusals(reader, entry.attributes)
         # A name that is unknown may be in a line that could not be synced.

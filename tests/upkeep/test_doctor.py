@@ -89,11 +89,11 @@ def test_the_inbox_has_an_age(project, ledger):
     ledger.lock_timeout = 0.01
     with WriteLock(project.store / "write.lock").held(1):
         assert ledger.add("finding", "Token in the log").stored == "queued"
+        (entry,) = (project.store / "inbox").glob("*.json")
+        os.utime(entry, (0, time.time() - 3.5 * 86_400))
+        assert "the oldest for 3 days" in ledger.doctor().problems[0]
     assert ledger.doctor().ok
-    (entry,) = (project.store / "inbox").glob("*.json")
-    os.utime(entry, (0, time.time() - 3.5 * 86_400))
-    assert "the oldest for 3 days" in only_problem(ledger)
-    ledger.sync()
+    assert not entry.exists()
     project.write(".git/ledger/inbox/broken.json", "{")
     assert "broken.json" in only_problem(ledger)
 
