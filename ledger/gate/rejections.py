@@ -68,11 +68,12 @@ def _of(record: Record) -> Iterator[Rejection]:
             reason = record.reason or ""
             yield rejection("out-of-scope" if is_scope else "decision", record.title, reason)
     elif not record.is_withdrawn:
-        from ledger.text.prohibitions import forbidden_by
+        from ledger.text.prohibitions import forbidden_by, passed_over
 
         for name in record.retires:
             yield rejection("term", name, record.title)
         titled = list(forbidden_by(record.title)) if "glossary" not in record.tags else []
+        titled += [(name, record.title) for name in passed_over(record.title) if is_rule]
         for name, _ in titled:
             yield rejection("prohibition", name, record.title)
         for each in _listed(record):

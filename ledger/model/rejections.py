@@ -19,7 +19,7 @@ class Rejection:
     name: str
     """The thing itself, in its source's words."""
     reason: str
-    at: str | None
+    at: str
     path: str | None = None
     line: int | None = None
     record: Record | None = None

@@ -11,11 +11,14 @@ from ledger.text.status_words import FINISHED
 
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 _FILE_TYPE = re.compile(r"(?<=\w\w)\.[a-z]{1,4}$")
+# A whole label, since "Cache the order history" and "Remove deprecated routes" head real work.
 _NOT_PROPOSED = re.compile(
-    r"\b(?:out[ -]of[ -]scope|non[ -]?goals?|not (?:in scope|doing|planned|included|chosen)|"
-    r"alternatives?|options considered|considered options|rejected|ruled out|why not|anti-?pat\w+|"
-    r"removed|deleted|retired|deprecated|prior art|history|avoid|don['’]?ts?|won['’]?t|"
-    r"(?:will|do|does|must) not|to (?:remove|delete))\b|^\W*(?:before|old|was|from)\W*$|❌",
+    r"[\W\d]*(?:(?:explicit(?:ly)?|other|what|things|files|we|we're|are|is|this|it) )*"
+    r"(?:(?:out[ -]of[ -]scope|non[ -]?goals?|not (?:in scope|doing|planned|included|chosen)|"
+    r"(?:options|approaches) considered|considered (?:options|alternatives)|rejected|ruled out|"
+    r"why not|anti-?patterns?|prior art|alternatives?)\b.*|"
+    r"(?:removed|deleted|retired|deprecated|(?:will|do|does|must) not|don['’]?t|won['’]?t)"
+    r"(?: \w+)?|(?:to )?(?:avoid|remove|delete)|don['’]?ts|history|before|old|was|from)\W*|.*❌.*",
     re.IGNORECASE,
 )
 _VERDICT = re.compile(rf"\W*(?:rejected|removed?|deleted?|drop|no|{FINISHED})\b|\W*❌", re.I)
@@ -37,7 +40,7 @@ class Occurrence(NamedTuple):
     def is_kept_out(self) -> bool:
         """By its sentence, by the line that leads in to its list, or by where it stands."""
         block = self.sentence.block
-        if block.ticked or any(map(_NOT_PROPOSED.search, block.labels)):
+        if block.ticked or any(map(_NOT_PROPOSED.fullmatch, block.labels)):
             return True
         if any(
             _VERDICT.match(cell) and len(cell.split()) <= _LONGEST_VERDICT for cell in block.row

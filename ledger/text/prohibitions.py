@@ -23,19 +23,23 @@ _ORDER = re.compile(
 _NO = re.compile(_OPENING + r"no (?:more )?(?P<what>.+)", re.IGNORECASE)
 _BANNED = re.compile(
     _OPENING + r"(?P<what>[^,:]+?) (?:(?:is|are) (?:\w+ly |now )?(?:forbidden|banned|prohibited|"
-    r"off[ -]limits|not (?:allowed|permitted|to be used))|(?:must|shall|should|will) "
+    r"off[ -]limits|off the table|"
+    r"not (?:allowed|permitted|to be used))|(?:must|shall|should|will) "
     r"(?:not|never) be (?:used|added|introduced|adopted))\b",
     re.IGNORECASE,
 )
 _REASON = re.compile(
-    r"(?:,(?! (?:\S+ ){0,2}(?:or|nor)\b| \S+,)|[:!(]|\.(?: |$)| [—–-] | (?:because|since|as|so|"
-    r"instead|again|anymore|any more|anywhere|ever|here|at all|"
+    r"(?:,(?! (?:\S+ ){0,2}(?:or|nor)\b| \S+,)|[:!(]|\.(?: |$)| [—–-] | (?:because|since|so|"
+    r"as(?! an? | the | our )|instead|again|anymore|any more|anywhere|ever|here|at all|"
     r"(?:in|for|to) (?:this|the|our) (?:project|repo\w*|codebase|app))\b).*",
     re.IGNORECASE,
 )
 # With these the rule has cases in which it does not hold, which only a reader can tell.
 _QUALIFIED = re.compile(r"(?i)\b(?:unless|without|except|until|before|if|when|yet|for now)\b")
 _NOT_A_BAN = re.compile(r"(?i)(?:forget|worry|mind|hesitate|know|think|need|have|be|only|just)\b")
+_PASSED_OVER = re.compile(
+    r"(?i)\buse .{1,60}?(?:,? (?:and )?not|,? instead of|,? rather than) (.+)"
+)
 _LONGEST = 10
 
 
@@ -49,6 +53,12 @@ def forbidden_by(text: str, *, adoptions_only: bool = False) -> Iterator[tuple[s
         for clause in () if sentence.endswith("?") else clauses(sentence.replace("**", "")):
             if (what := _forbidden(clause, adoptions_only)) and not _QUALIFIED.search(clause):
                 yield from ((name, plain(sentence)) for name in _things(what))
+
+
+def passed_over(rule: str) -> Iterator[str]:
+    """What "always use pnpm, not npm" forbids."""
+    if (found := _PASSED_OVER.search(rule)) and not _QUALIFIED.search(rule):
+        yield from _things(found[1])
 
 
 def _forbidden(clause: str, adoptions_only: bool) -> str:

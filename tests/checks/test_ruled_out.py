@@ -82,6 +82,16 @@ def test_a_product_that_the_code_uses_for_another_job_is_not_a_revival(project, 
             "Keep sessions in a table, with no Redis.",
         ),
         (
+            {"title": "Always use pnpm, not npm", "tags": ["standing-rule"]},
+            "# Cache the order history\n\n1. Install the client with npm.",
+            "Install the client with pnpm.",
+        ),
+        (
+            {"title": "Never use Postgres as a queue", "tags": ["standing-rule"]},
+            "Add a job queue on top of Postgres.",
+            "Add a Postgres index.",
+        ),
+        (
             {"title": "Offline mode", "status": "rejected", "tags": ["out-of-scope"]},
             "Add an offline mode to the app.",
             "Add a dark mode.",

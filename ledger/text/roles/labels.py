@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from ledger.text.lexicon import CONSULTING, is_command
 from ledger.text.mood import is_past_or_denied
 from ledger.text.status_words import FINISHED
 from ledger.text.vicinity import plain, without_brackets
@@ -59,7 +60,9 @@ def sense_of(label: str) -> Sense | None:
     # "Phase 2: Remove existing caches" is a phase, whatever its title says.
     for part in (name.partition(" : ")[0], name):
         words = part.split()[-_LONGEST:]
-        for sense, pattern in _SENSES:
+        # "Cache the order history" heads work, and no history.
+        is_an_order = len(words) > 2 and is_command(words) and words[0] not in CONSULTING
+        for sense, pattern in _SENSES[2:] if is_an_order else _SENSES:
             if found := re.search(pattern, " ".join(words)):
                 lead = " ".join(words)[: found.start()].split()
                 return "record" if sense == "wait" and is_past_or_denied(lead) else sense

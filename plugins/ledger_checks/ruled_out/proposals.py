@@ -9,14 +9,13 @@ from ledger.text.document import Sentence, document_of
 from ledger.text.mood import governor_of, is_ahead
 from ledger.text.names import Occurrence, may_be_in, occurrences, spellings
 from ledger.text.negation import tokens
-from ledger.text.roles.labels import sense_of
 from ledger_checks.ruled_out.cues import QUALIFIERS, WORD, stem_of, telling
 
 _ENOUGH = 0.75
 _SHORT, _WIDEST_GAP = 3, 6
 _BACKGROUND = re.compile(
     r"(?i)[\W\d]*(?:context|background|problem|motivation|current|today|research|comparison|"
-    r"risks?|future|open questions|consequences|rationale|why)\b"
+    r"risks?|future|open questions|consequences|rationale|why|references?|related|see also)\b"
 )
 _IN_CODE = re.compile(r"`[^`]*`|\S*[\w)][/_]\w\S*")
 
@@ -41,7 +40,7 @@ class Proposals:
             if _is_proposed(found) and (not is_word or _is_a_step(sentence)):
                 yield found
 
-    def saying(self, phrase: dict[str, float]) -> Iterator[dict[str, Occurrence]]:
+    def saying(self, phrase: dict[str, float], *, loosely: bool) -> Iterator[dict[str, Occurrence]]:
         """For each step that has most of the phrase close together, those of its words."""
         if not _covers(phrase, self._stems):
             return
@@ -49,7 +48,7 @@ class Proposals:
         for stem in phrase:
             for index, found in self._words.get(stem, ()):
                 by_sentence[found.sentence.start].append((index, stem, found))
-        gap = 2 if len(telling(phrase)) < _SHORT else _WIDEST_GAP
+        gap = 2 if len(telling(phrase)) < _SHORT and not loosely else _WIDEST_GAP
         for words in by_sentence.values():
             for run in _runs(sorted(words, key=lambda each: each[0]), gap):
                 first, *others = run.values()
@@ -104,10 +103,5 @@ def _is_proposed(found: Occurrence) -> bool:
 def _is_background(sentence: Sentence) -> bool:
     block = sentence.block
     # The title of the whole plan says nothing of the part that a sentence plays.
-    nearest = (block.field, *block.leads[-1:], *block.headings[:-1][:2])
-    labels = filter(None, (*nearest, *block.headings[:1]))
-    return any(_BACKGROUND.match(each) or _is_for_reference(each) for each in labels)
-
-
-def _is_for_reference(label: str) -> bool:
-    return len(label.split()) <= _SHORT and sense_of(label) == "reference"
+    headings = block.headings[:-1][:2] or [each for each in block.headings if " " not in each]
+    return any(map(_BACKGROUND.match, (block.field, *block.leads[-1:], *headings)))

@@ -74,7 +74,7 @@ class _Plan:
             if is_anywhere or not self._is_in_use(name, record):
                 yield found.sentence
         for phrase in cues.phrases:
-            for words in self._proposals.saying(phrase):
+            for words in self._proposals.saying(phrase, loosely=is_anywhere):
                 first, last = next(iter(words.values())), next(reversed(words.values()))
                 if is_anywhere or (
                     self._is_the_same_debate(phrase, set(words), rejection, record)

@@ -18,7 +18,7 @@ _KINDS = ("prohibition", "term", "out-of-scope")
 
 def short_list(memory: Memory) -> Iterator[Section]:
     listed = [each for each in memory.ruled_out() if _belongs(each)]
-    listed.sort(key=lambda each: each.at or "", reverse=True)
+    listed.sort(key=lambda each: each.at, reverse=True)
     listed.sort(key=lambda each: (not _is_the_owners(each), _KINDS.index(each.kind)))
     hits: dict[str, Hit] = {}
     for each in listed:
@@ -27,7 +27,7 @@ def short_list(memory: Memory) -> Iterator[Section]:
     since = (datetime.now(UTC) - _REMEMBERED).date().isoformat()
     commits: dict[str | None, Rejection] = {}
     for each in memory.removed_files():
-        if (each.at or "") >= since and not each.name.endswith(".md"):
+        if each.at >= since and not each.name.endswith(".md"):
             commits.setdefault(each.commit, each)
     lines = [
         f"removed on {day(each.at)}: {quoted(each.name, 80)}, {quoted(each.reason, 100)}"
