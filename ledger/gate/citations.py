@@ -12,6 +12,7 @@ from ledger.model.records import Record
 from ledger.model.standing import standing_of
 from ledger.model.verdicts import Citation, Mention
 from ledger.store import lookup
+from ledger.store.keys import reference_key
 from ledger.store.reader import Reader
 from ledger.text.ids import NEARBY, Candidate, candidate_groups
 
@@ -76,7 +77,9 @@ class _Resolver:
         if len(found) > 1:
             found = self._in_context(found, candidate, previous)
         if len(found) > 1:
-            citation = Citation(spelling, found[0].id, None, "ambiguous")
+            # Where the name is only an alias, the id of either would seem to settle it.
+            is_own = reference_key(found[0].id) == candidate.key
+            citation = Citation(spelling, found[0].id if is_own else spelling, None, "ambiguous")
             return Mention(start, end, citation, candidates=tuple(found))
         record = found[0]
         if record.uid not in self._chains:

@@ -136,6 +136,8 @@ def test_two_ledgers_that_began_apart_join_and_keep_the_ids_they_showed(project)
     assert [call(third, "show", id).uid for id in shown[0]] == [each.uid for each in made]
     with pytest.raises(AmbiguousId):
         call(third, "show", "DEC-1")
+    [cited] = call(third, "check", "1. Follow DEC-1.").citations
+    assert (cited.id, cited.standing) == ("DEC-1", "ambiguous")
 
 
 def test_two_joined_ledgers_with_no_clash_yet_give_out_no_id_twice(project):

@@ -185,8 +185,9 @@ def _unresolved(mention: Mention, readings: list[Reading]) -> Notice | None:
     dead = [each for each in mention.candidates if each.is_withdrawn or each.is_closed]
     if not dead:
         return None
+    place = f" in {home}" if (home := dead[0].scope or dead[0].source) else ""
     message = (
-        f"{len(mention.candidates)} records have the id {spelling}, and {named(dead[0])} in "
-        f"{dead[0].scope or dead[0].source} is {status_facts(dead[0])}. Say which you mean."
+        f"{len(mention.candidates)} records have the id {spelling}, and {named(dead[0])}{place} "
+        f"is {status_facts(dead[0])}. Say which you mean."
     )
     return Notice("ambiguous-id", message)
