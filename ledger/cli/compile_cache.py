@@ -21,32 +21,37 @@ from ledger.files import write_atomically
 
 # Each upgrade leaves a few entries behind, so past this many it starts again.
 _MOST_ENTRIES = 4000
+# Others may lay `re` and `dataclasses` out differently. Add one when the tests pass on it.
+CHECKED_VERSIONS = ((3, 11), (3, 12), (3, 13))
+_WORD = 4
+_THIS_BUILD = zlib.crc32(sys.version.encode())
 _IMPORTING = SourceFileLoader.exec_module.__code__
 
 
 class _Entries:
-    """The file: an index and then the entries. It is mapped, since a hook uses few of them."""
+    """The file: the index's length, the index, the entries. Mapped, since a hook uses few."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._new: dict[int, bytes] = {}
         self._places: dict[int, tuple[int, int]] = {}
         self._body = memoryview(b"")
-        with suppress(OSError, EOFError, ValueError, TypeError), path.open("rb") as file:
+        with suppress(OSError, ValueError), path.open("rb") as file:
             whole = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-            version, size, places = marshal.loads(whole)
-            if version == sys.version and len(places) <= _MOST_ENTRIES and size < len(whole):
-                self._places, self._body = dict(places), whole[len(whole) - size :]
+            start = _WORD + int.from_bytes(whole[:_WORD])
+            size, places = _unsealed(whole[_WORD:start])
+            if len(places) <= _MOST_ENTRIES and start + size == len(whole):
+                self._places, self._body = places, whole[start:]
 
     def get(self, key: str) -> Any:
         if place := self._places.get(_number_of(key)):
-            with suppress(EOFError, ValueError, TypeError):
-                stored_key, value = marshal.loads(self._body[place[0] : place[1]])
+            with suppress(ValueError):
+                stored_key, value = _unsealed(self._body[place[0] : place[1]])
                 return value if stored_key == key else None
         return None
 
     def put(self, key: str, value: Any) -> Any:
-        self._new[_number_of(key)] = marshal.dumps((key, value))
+        self._new[_number_of(key)] = _sealed((key, value))
         return value
 
     def save(self) -> None:
@@ -55,9 +60,10 @@ class _Entries:
         entries = {n: bytes(self._body[a:b]) for n, (a, b) in self._places.items()} | self._new
         self._places, self._body = {}, memoryview(b"")  # Windows cannot replace a mapped file.
         ends = [0, *accumulate(map(len, entries.values()))]
-        index = (sys.version, ends[-1], dict(zip(entries, pairwise(ends), strict=True)))
+        index = _sealed((ends[-1], dict(zip(entries, pairwise(ends), strict=True))))
+        content = b"".join([len(index).to_bytes(_WORD), index, *entries.values()])
         with suppress(OSError):  # As with bytecode, a read-only installation is only slower.
-            write_atomically(self._path, b"".join([marshal.dumps(index), *entries.values()]))
+            write_atomically(self._path, content)
 
 
 class CompileCache:
@@ -69,9 +75,8 @@ class CompileCache:
         self._compile_anew: Any = getattr(self._compiler, "compile", None)
 
     def start(self) -> None:
-        vars(dataclasses)["exec"] = self._execute
-        # Later versions may lay `re` out differently, and then do without.
-        if sys.implementation.name == "cpython" and sys.version_info < (3, 15):
+        if sys.implementation.name == "cpython" and sys.version_info[:2] in CHECKED_VERSIONS:
+            vars(dataclasses)["exec"] = self._execute
             self._compiler.compile = self._pattern
 
     def save(self) -> None:
@@ -103,6 +108,22 @@ class CompileCache:
 def beside_bytecode() -> CompileCache:
     bytecode = __spec__.cached if __spec__ else None
     return CompileCache(Path(bytecode or __file__).with_suffix(".cache"))
+
+
+def _sealed(value: Any) -> bytes:
+    data = marshal.dumps(value)
+    return _checksum(data) + data
+
+
+def _unsealed(sealed: memoryview) -> Any:
+    """Checked before it is loaded, since damaged code may load, and then crash or mismatch."""
+    if sealed[:_WORD] != _checksum(sealed[_WORD:]):
+        raise ValueError("damaged, or written by another build of Python")
+    return marshal.loads(sealed[_WORD:])
+
+
+def _checksum(data: bytes | memoryview) -> bytes:
+    return zlib.crc32(data, _THIS_BUILD).to_bytes(_WORD)
 
 
 def _number_of(key: str) -> int:
