@@ -33,7 +33,7 @@ def export(parts: Parts, path: str | os.PathLike[str]) -> Exported:
     own = (parts.store.folder, *parts.inbox.folders, personal_folder())
     if file:
         refuse_own_files(file, own)
-    parts.store.reader  # noqa: B018
+    parts.store.ensure_open()
     parts.warnings += [*settle_in(parts), *drain_inbox(parts)]
     if file:
         head = export_to_file(parts.store, file, parts.progress)

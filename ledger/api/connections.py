@@ -27,7 +27,7 @@ _HOOK_SECONDS = 4.0
 
 
 def connect(parts: Parts, name: str, given: str | None) -> Synced[ImportReport]:
-    parts.store.reader  # noqa: B018 - without a ledger there is nothing to connect
+    parts.store.ensure_open()  # Without a ledger there is nothing to connect.
     services = _services(parts)
     if name not in services:
         raise InvalidInput(f"{name!r} is not a service.", f"Use one of: {', '.join(services)}.")

@@ -228,5 +228,5 @@ class Examination:
 def _span(seconds: float) -> str:
     for size, unit in ((_DAY, "day"), (_HOUR, "hour"), (60, "minute")):
         if seconds >= size:
-            return f"{int(seconds // size):,} {unit}{'s' * (seconds >= 2 * size)}"
+            return f"{int(seconds // size):,} {unit}{'s' if seconds >= 2 * size else ''}"
     return "under a minute"

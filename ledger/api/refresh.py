@@ -30,7 +30,7 @@ def refresh(
     parts: Parts, deadline: float, point: str | None = None, *, is_frequent: bool = False
 ) -> Refreshed:
     try:
-        parts.store.reader  # noqa: B018 - a missing or damaged store is an error, not a lag
+        parts.store.ensure_open()  # A missing or damaged store is an error, not a lag.
     except StoreUnavailable:
         return Refreshed([], [])  # The read that follows reports it.
     parts.is_hurried = deadline != math.inf

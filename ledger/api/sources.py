@@ -103,7 +103,7 @@ def watch(
 ) -> ImportReport:
     from ledger.api import exchange
 
-    parts.store.reader  # noqa: B018 - without a ledger there is nothing to wait for
+    parts.store.ensure_open()  # Without a ledger there is nothing to wait for.
     total, telling = ImportReport(), threading.Lock()
 
     def tell(report: ImportReport) -> None:

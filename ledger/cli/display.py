@@ -47,7 +47,7 @@ def show_hit(hit: Hit, indent: str = "") -> None:
     say(indent + record_line(hit))
     passage = flat(hit.passage)
     if passage and passage != hit.title:
-        cut = passage[:_PASSAGE_WIDTH] + "…" * (len(passage) > _PASSAGE_WIDTH)
+        cut = passage[:_PASSAGE_WIDTH] + ("…" if len(passage) > _PASSAGE_WIDTH else "")
         say(_indented(cut, f"{indent}    "))
     if hit.reason:
         say(f"{indent}    Reason: {flat(hit.reason)}")
@@ -86,7 +86,7 @@ def event_line(event: Event, name: str = "") -> str:
 def show_verdict(verdict: Verdict) -> None:
     holds = sum(notice.hold for notice in verdict.notices)
     summary = {
-        "hold": f"{holds} reason{'s' * (holds != 1)} to send this back",
+        "hold": f"{holds} reason{'s' if holds != 1 else ''} to send this back",
         "warn": "nothing holds it, but take note",
         "pass": "nothing in memory stands against it",
     }[verdict.action]
@@ -135,7 +135,7 @@ def _citation_line(citation: Citation) -> str:
     if citation.status_at and citation.standing in ("closed", "superseded", "rejected"):
         status += f" since {day(citation.status_at)}"
     if citation.successor:
-        in_part = "partly " * (citation.standing == "partly-superseded")
+        in_part = "partly " if citation.standing == "partly-superseded" else ""
         status += f", {in_part}replaced by {citation.successor}"
     colour = _STANDING_COLOURS.get(citation.standing, "yellow")
     return f"{styled(citation.id or citation.text, bold=True)}  {styled(status, colour)}"

@@ -81,7 +81,7 @@ class Store:
 
         if not self.backend.exists() and self._create(ledger_id, fill_whole):
             return
-        self.reader  # noqa: B018 - a damaged store is never written over
+        self.ensure_open()  # A damaged store is never written over.
         with self.backend.writing(self.lock_timeout) as connection:
             allow(old := Reader(connection))
             format.start_again(self.backend, connection, ledger_id, old.log.head())
@@ -94,6 +94,10 @@ class Store:
 
     @property
     def reader(self) -> Reader:
+        return self.ensure_open()
+
+    def ensure_open(self) -> Reader:
+        """Raises if the store is missing, damaged or of a later format."""
         with self._opening:
             if self._reader is None or not self.backend.is_current(self._reader.connection):
                 self._reader = self._open()
@@ -135,7 +139,7 @@ class Store:
     @contextmanager
     def transaction(self, actor: Actor, timeout: float | None = None) -> Iterator["Transaction"]:
         """Durable once the block has ended. An exception leaves nothing behind."""
-        self.reader  # noqa: B018 - opening checks the format and the head
+        self.ensure_open()  # Opening checks the format and the head.
         from ledger.store.transaction import Transaction
 
         def committed() -> None:
@@ -168,7 +172,7 @@ class Store:
 
     def follow(self, after: int) -> Iterator[Event]:
         """Every event past that position, for ever. Once begun, it waits out a server's restart."""
-        self.reader  # noqa: B018
+        self.ensure_open()
         while True:
             try:
                 for event in self.reader.log.after(after):
@@ -187,7 +191,7 @@ class Store:
 
     def replay(self) -> int:
         """Make the projections again. Refuses a broken chain, whose damage it would spread."""
-        self.reader  # noqa: B018
+        self.ensure_open()
         from ledger.store.projections import replay
         from ledger.store.verification import chain_problems
 

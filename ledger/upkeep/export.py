@@ -37,7 +37,7 @@ def export_to_stream(store: Store, stream: BinaryIO, progress: Progress) -> Head
 
 
 def export_to_file(store: Store, path: Path, progress: Progress) -> Head:
-    store.reader  # noqa: B018 - without a ledger no file is touched
+    store.ensure_open()  # Without a ledger no file is touched.
     try:
         if path.exists() and not path.is_file():
             # A pipe or a device is written to, never replaced.

@@ -64,7 +64,7 @@ def markdown(text: str) -> Markup:
 def status_of(record: Record) -> str:
     """In words, all that the badge's colour says."""
     is_partly = standing_of(record) == "partly-superseded"
-    return wording.status(live_status(record)) + ", partly superseded" * is_partly
+    return wording.status(live_status(record)) + (", partly superseded" if is_partly else "")
 
 
 def highlighted(text: str, query: str) -> Markup:

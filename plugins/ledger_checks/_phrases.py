@@ -27,7 +27,9 @@ def status_facts(record: Record, chain: Sequence[Record] = ()) -> str:
     if record.kind == "plan" and record.status != "superseded":
         facts += ", a draft that was never shipped"
     if chain:
-        through = f", by way of {', '.join(each.id for each in chain[:-1][:3])}" * (len(chain) > 1)
+        through = (
+            f", by way of {', '.join(each.id for each in chain[:-1][:3])}" if len(chain) > 1 else ""
+        )
         facts += f", replaced by {named(chain[-1])} ({chain[-1].status}){through}"
     if record.reason:
         facts += f" (reason: {quoted(record.reason, _REASON)})"

@@ -52,7 +52,7 @@ class _Sender:
                 raise DeliveryFailed("timeout", cause) from None
             raise DeliveryFailed("unreachable", f"Cannot reach {host}: {error}.") from None
         if not 200 <= status < 300:
-            redirect = " Redirects are not followed." * (300 <= status < 400)
+            redirect = " Redirects are not followed." if 300 <= status < 400 else ""
             raise DeliveryFailed(f"http-{status}", f"{host} answered {status}.{redirect}")
 
     def _headers(self, delivery: Delivery, body: bytes) -> dict[str, str]:

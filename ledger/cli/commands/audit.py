@@ -44,7 +44,7 @@ def _show_point(point: DecisionPoint) -> None:
     )
     for notice in point.notices:
         code = styled(f"  {notice.code}", "red" if notice.hold else "yellow")
-        say(code, flat(notice.id or ""), "(held)" * notice.hold)
+        say(code, flat(notice.id or ""), "(held)" if notice.hold else "")
     for record in point.shown:
         _show_record(record)
     if point.omitted:

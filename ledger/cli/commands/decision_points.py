@@ -84,7 +84,7 @@ def ratify(
 
     def show(verdict: Verdict) -> None:
         show_verdict(verdict)
-        overrule = " --force overrules the hold." * (verdict.action == "hold")
+        overrule = " --force overrules the hold." if verdict.action == "hold" else ""
         say(f"\n{decision.id} is {decision.status}.{overrule}")
 
     emit(verdict, as_json, show, failed=verdict.action == "hold")

@@ -39,7 +39,7 @@ def facts(
         width = max((len(fact.id) for fact in listing.records), default=0)
         for fact in listing.records:
             say(styled(fact.id.ljust(width), bold=True), "", flat(fact.text or fact.title))
-        count = f"{listing.total:,} fact{'s' * (listing.total != 1)}"
+        count = f"{listing.total:,} fact{'s' if listing.total != 1 else ''}"
         hint = "`ledger facts` lists them all." if topic else "`ledger remember TEXT` keeps one."
         about = f" about {' '.join(topic)}" if topic else ""
         say(styled(f"{count}{about}.", dim=True), hint if topic or not listing.total else "")

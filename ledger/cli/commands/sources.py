@@ -120,7 +120,7 @@ def _stop_gently(stop: threading.Event) -> None:
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'s' if number != 1 else ''}"
 
 
 def show_report(report: ImportReport) -> None:

@@ -60,7 +60,9 @@ def _words(text: str) -> str:
 
 def drops_in(plan: Diff) -> list[str]:
     dropped = [step.record for step in plan.steps if step.record and step.data]
-    return [f"A newer hand-off no longer lists, and so drops, {_listing(dropped)}."] * bool(dropped)
+    if not dropped:
+        return []
+    return [f"A newer hand-off no longer lists, and so drops, {_listing(dropped)}."]
 
 
 def left_open(reader: Reader, task_uids: Collection[str]) -> Iterator[str]:
@@ -101,7 +103,7 @@ def _taking_back(followup: Record) -> Step | None:
 
 def _listing(followups: list[Record]) -> str:
     named = "; ".join(
-        f'{each.id} "{each.title[:_TITLE_LENGTH]}{"…" * (len(each.title) > _TITLE_LENGTH)}"'
+        f'{each.id} "{each.title[:_TITLE_LENGTH]}{"…" if len(each.title) > _TITLE_LENGTH else ""}"'
         for each in followups[:_NAMED_IN_A_WARNING]
     )
     more = len(followups) - _NAMED_IN_A_WARNING

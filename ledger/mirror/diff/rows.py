@@ -88,7 +88,8 @@ class Edit:
                 del gone[mark]
                 self._kept.add(mark)
                 now._stated[index] = before._stated[earlier]
-                self._moved += [index] * (earlier != index)
+                if earlier != index:
+                    self._moved.append(index)
             elif mark:
                 self.new_lines.add(index + 1)
         self.replaced = _uids(before._stated[index] for index in gone.values())

@@ -176,7 +176,7 @@ def walk_unignored(
         rules = [(folder, _ignore_rules(root / folder / ".gitignore")), *rules]
     for entry in entries:
         is_folder = entry.is_dir(follow_symlinks=False)
-        path = folder + entry.name + "/" * is_folder
+        path = folder + entry.name + ("/" if is_folder else "")
         said = (spec.check_file(path.removeprefix(base)).include for base, spec in rules)
         if next((ignored for ignored in said if ignored is not None), False):
             continue

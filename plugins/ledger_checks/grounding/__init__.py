@@ -61,7 +61,7 @@ def _to_check(names: list[str]) -> list[str]:
         return []
     listed = ", ".join(quoted(name, 80) for name in names[:_NAMES_LISTED])
     rest = len(names[_NAMES_LISTED:])
-    return [f"Paths and symbols to check: {listed}" + f" and {rest} more" * (rest > 0)]
+    return [f"Paths and symbols to check: {listed}" + (f" and {rest} more" if rest > 0 else "")]
 
 
 def _task(task: Record, memory: Memory) -> Section:

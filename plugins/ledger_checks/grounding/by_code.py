@@ -122,7 +122,7 @@ def _passage(record: Record, name: str) -> str | None:
     if match is None:
         return None
     start = text.rfind(" ", 0, max(0, match.start() - _AROUND)) + 1
-    return "…" * (start > 0) + text[start : match.end() + 4 * _AROUND]
+    return ("…" if start > 0 else "") + text[start : match.end() + 4 * _AROUND]
 
 
 def _strings(value: object) -> list[str]:

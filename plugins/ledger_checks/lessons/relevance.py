@@ -121,8 +121,10 @@ class Relevance:
         subject = (
             f"{record.title} {record.fields.get('applies_when', '')} {' '.join(record.retires)}"
         )
-        subject += f" {record.fields.get('error', '')}"[:_ERROR_READ] * (not self._is_tool_output)
-        subject += f" {record.id}" * (record.kind == "lesson" and not record.id[-1:].isdigit())
+        if not self._is_tool_output:
+            subject += f" {record.fields.get('error', '')}"[:_ERROR_READ]
+        if record.kind == "lesson" and not record.id[-1:].isdigit():
+            subject += f" {record.id}"
         body = (
             f"{record.text[:_BODY_READ]} {record.reason or ''} {record.fields.get('symptom', '')}"
         )

@@ -92,7 +92,8 @@ def _all_of(asked: list[Record], total: int, own: Memory) -> Section:
     hits = [_hit(each, "the prompt asks for it") for each in asked if not own.was_shown(each)]
     earlier = len(asked) - len(hits)
     line = f"Asked for: {len(asked)} of the {total} that the user has saved."
-    line += f" You were shown {earlier} of them earlier; `ledger facts` lists all." * bool(earlier)
+    if earlier:
+        line += f" You were shown {earlier} of them earlier; `ledger facts` lists all."
     return Section("Personal facts", hits, [line], priority=10, more="ledger facts")
 
 

@@ -289,7 +289,7 @@ def _receipt(written: "Written") -> str:
     title = one_line(written.title, 80)
     if written.stored == "queued":
         return f"queued {what}: {title}"
-    confirm = f" (`ledger ratify {written.id}` accepts it)" * (written.kind == "decision")
+    confirm = f" (`ledger ratify {written.id}` accepts it)" if written.kind == "decision" else ""
     if _RULE in written.tags:
         confirm = (
             f" (`ledger ratify {written.id}` accepts it; `set {written.id} rejected` drops it)"

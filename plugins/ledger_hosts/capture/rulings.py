@@ -168,7 +168,7 @@ def _excerpt(said: str, start: int) -> str:
     if len(said) <= _LONGEST_PROPOSAL:
         return said
     end = start + _LONGEST_PROPOSAL
-    return f"{'… ' * (start > 0)}{said[start:end]}{' …' * (end < len(said))}"
+    return f"{'… ' if start > 0 else ''}{said[start:end]}{' …' if end < len(said) else ''}"
 
 
 def _block(text: str) -> str:

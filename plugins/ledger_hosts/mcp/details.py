@@ -46,7 +46,7 @@ def in_full(
     lines = [
         *lines_of(entry),
         *(f"  > {one_line(line)}".rstrip() for line in text.splitlines()),
-        *[f"{omitted} more characters. Call again with offset={end}."] * (omitted > 0),
+        *([f"{omitted} more characters. Call again with offset={end}."] if omitted > 0 else []),
         *(f"{name}: {', '.join(map(quoted, names))}" for name, names in related.items()),
         f"History, without the first {earlier} events:" if earlier else "History:",
         *(f"- {each}" for each in events),

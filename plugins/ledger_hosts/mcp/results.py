@@ -118,8 +118,10 @@ def provenance_of(record: Record) -> str:
     if not origin:
         origin = f"saved {day(record.created_at)} "
         origin += f"in {record.source}" if record.source else f"by {record.actor}"
-        origin += "; guessed from prose, unconfirmed" * (record.status == "candidate")
-        origin += "; no longer in its file" * record.missing_from_source
+        if record.status == "candidate":
+            origin += "; guessed from prose, unconfirmed"
+        if record.missing_from_source:
+            origin += "; no longer in its file"
     if record.status_at and (record.is_closed or record.is_withdrawn):
         origin += f"; {record.status} since {day(record.status_at)}"
     if record.unmerged_on:

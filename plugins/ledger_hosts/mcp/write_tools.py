@@ -127,7 +127,11 @@ def _receipt(written: Written, ledger: Ledger) -> CallToolResult:
     degraded = results.faults_in([*faults, *(verdict.degraded if verdict else ())])
     lines = [
         one_line(f"{outcome}: {written.kind} {written.id} is {written.status}."),
-        *[one_line(f"Follow-ups that are still open: {', '.join(left_open)}.")] * bool(left_open),
+        *(
+            [one_line(f"Follow-ups that are still open: {', '.join(left_open)}.")]
+            if left_open
+            else []
+        ),
         *(one_line(f"Note: {each}.") for each in redacted),
         verdict.context if verdict else "",
         *(f"Memory is degraded: {each}" for each in degraded),
