@@ -1,5 +1,7 @@
 """What never leaves this machine, and what leaves only when the user has said so."""
 
+import re
+from collections import defaultdict
 from functools import cached_property
 
 from ledger.mirror.scan.places import Places
@@ -16,6 +18,7 @@ PRIVATE = "record(s) from private sources"
 UNRATIFIED = "decision(s) taken from the owner's words. Each goes once it is ratified"
 SUMMARIES = "summary note(s) made at compaction, which quote the owner"
 _SHORTEST_TELLING_TITLE = 12
+_TELLING_RUN = 4
 _PROSE = ("journal", "plan")
 
 
@@ -71,16 +74,36 @@ class Privacy:
             return True
         if record.kind not in _PROSE:
             return False
-        text = text.casefold()
-        return any(title in text for title in self._finding_titles) or any(
+        said = _spaced(_words(text))
+        signs = (*self._signs.get(None, ()), *self._signs.get(record.actor.session or "", ()))
+        return any(sign in said for sign in signs) or any(
             each.kind == "finding" for each in lookup.referrers(self._reader, record, [PARENT])
         )
 
     @cached_property
-    def _finding_titles(self) -> set[str]:
-        titles = (each.title.removesuffix("…") for each in self._reader.records(Where(["finding"])))
-        return {each.casefold() for each in titles if len(each) >= _SHORTEST_TELLING_TITLE}
+    def _signs(self) -> dict[str | None, set[str]]:
+        """The words that give a finding away: under None anywhere, and in its own session.
+
+        A captured title has lost its markup, and may be cut or put together from a table's cells.
+        """
+        signs: dict[str | None, set[str]] = defaultdict(set)
+        for each in self._reader.records(Where(["finding"])):
+            words = _words(each.title)[: -1 if each.title.endswith("…") else None]
+            if len(" ".join(words)) >= _SHORTEST_TELLING_TITLE:
+                signs[None].add(_spaced(words))
+            if words and each.actor.session:
+                starts = range(max(len(words) - _TELLING_RUN, 0) + 1)
+                signs[each.actor.session] |= {_spaced(words[n : n + _TELLING_RUN]) for n in starts}
+        return signs
 
     @cached_property
     def _places(self) -> Places:
         return Places(self._folder.location, self._folder.config, self._reader, is_shared=True)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+def _spaced(words: list[str]) -> str:
+    return f" {' '.join(words)} "

@@ -1,8 +1,15 @@
 """What stays on a machine, and what a clone's files cannot do to it."""
 
+from types import SimpleNamespace
+
+import pytest
+
 from ledger import Actor
 from ledger.store.reader import Where
+from ledger_hosts.capture.recorder import Recorder, Voice
 from ledger_hosts.capture.rulings import _ruling
+from ledger_hosts.registry import host_named
+from ledger_hosts.replies import Reply
 from tests.share.support import NOTE, call, clone, pull, shared_files, shared_text, swap
 from tests.support import Project
 
@@ -29,6 +36,27 @@ def test_only_what_people_recorded_for_the_project_goes(first):
     assert "Goes" in shared_text(first)
     assert "SECRET" not in shared_text(first)
     assert "followup" not in shared_text(first)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "### Findings\n\n1. **High: SQL injection in `rows`** (`a.py:12`): SECRET is pasted in.",
+        "| Severity | File | Issue |\n|--|--|--|\n| High | `a.py:4` | A **SECRET** check is gone |",
+        "Your daughter SECRET is allergic to peanuts, so I left that out.",
+    ],
+)
+def test_a_captured_hand_off_gives_away_no_finding_and_no_personal_fact(first, said):
+    call(first, "remember", "My daughter SECRET is allergic to peanuts")
+    host = host_named("claude-code")
+    for session, text in (("s1", f"Reviewed it all.\n\n{said}"), ("s2", "Moved the importer.")):
+        with first.open() as ledger:
+            moment = SimpleNamespace(session=session)
+            recorder = Recorder(ledger, host, moment, Reply(), None, is_on=True)
+            recorder.keep_handoff(text, Voice(Actor("agent", host.name, session)))
+
+    assert "Moved the importer" in shared_text(first)
+    assert "SECRET" not in shared_text(first)
 
 
 def test_a_rule_from_the_owners_words_goes_once_ratified_and_without_the_quote(first):

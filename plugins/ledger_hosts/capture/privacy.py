@@ -8,6 +8,12 @@ from ledger import Draft, Ledger
 
 _MASK = "[personal fact]"
 _SHORTEST_FACT = 12
+# The owner says "my", and the agent says it back as "your" or "the user's".
+_RETOLD = {
+    "my": r"(?:my|your|their|his|her|\w{1,30}['’]s)",
+    "i": "(?:i|you|they|user|owner)",
+    "am": "(?:am|are|is)",
+}
 
 
 class PersonalFacts:
@@ -45,8 +51,9 @@ class PersonalFacts:
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        """Whatever the letter case, quotation marks, emphasis and line breaks."""
-        return re.compile("|".join(r"\W{1,8}".join(fact) for fact in self._facts), re.IGNORECASE)
+        """Whatever the person, letter case, quotation marks, emphasis and line breaks."""
+        facts = (r"\W{1,8}".join(_RETOLD.get(word, word) for word in each) for each in self._facts)
+        return re.compile("|".join(facts), re.IGNORECASE)
 
 
 def _words(text: str) -> list[str]:
