@@ -118,6 +118,13 @@ def test_each_way_of_ruling_something_out_holds(ledger, record, plan, other):
     assert "ruled-out" not in codes(ledger.check(other))
 
 
+def test_an_option_about_one_issue_bans_nothing_for_the_next(ledger):
+    text = "## Alternatives\n\n- **Close #12 silently without an ADR.** Rejected: it gets lost."
+    ledger.add("decision", "Record the gap", text=text, status="accepted")
+
+    assert ledger.check("Write an ADR, and close the ticket silently.").action == "pass"
+
+
 def test_a_non_goal_and_a_withdrawn_rule_ban_nothing(ledger):
     ledger.add("decision", "Offline mode", status="rejected", tags=["non-goal"])
     ledger.add("decision", "Never use Redis", status="rejected", tags=["standing-rule"])

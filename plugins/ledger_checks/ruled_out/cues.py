@@ -14,6 +14,8 @@ _CAPITALS = r"(?:[A-Z][\w+#]*|[a-z]+[A-Z]\w*)(?:\.[a-z]+)?"
 _PROPER = re.compile(rf"(?<![\w`./-]){_CAPITALS}(?:[ -]{_CAPITALS})*(?![\w`/'’-])")
 _ASIDE = re.compile(r"\s*\([^()]*\)?")
 _CHOICES = re.compile(r" / |,? or |, |(?<=\w\w)/(?=[A-Z])")
+# What was not done about one issue says nothing of the next.
+_ONE_ISSUE = re.compile(r"#\d+\b")
 _VERSION = re.compile(r" v?\d+(?:\.\w+)*$")
 # "Only in the header" and "in the header too" differ by such a word alone.
 QUALIFIERS = frozenset({"only", "all", "every", "both", "off"})
@@ -49,6 +51,8 @@ def is_outright(rejection: Rejection) -> bool:
 
 
 def cues_of(rejection: Rejection) -> Cues:
+    if rejection.kind == "option" and _ONE_ISSUE.search(_ASIDE.sub("", rejection.name)):
+        return Cues([], [])
     label = _without_verb(_ASIDE.sub("", rejection.name))
     choices = [_VERSION.sub("", each.strip("` ")) for each in _CHOICES.split(label)]
     is_list = all(len(each.split()) <= _LONGEST_NAME for each in choices)
