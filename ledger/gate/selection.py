@@ -98,8 +98,8 @@ def sift_sections(
     for section in sorted(sections, key=lambda each: each.priority):
         unseen: dict[str, Hit] = {}
         for hit in section.hits:
-            if hit.uid not in seen and not hit.is_muted():
-                unseen.setdefault(hit.uid, hit)
+            if _identity(hit) not in seen and not hit.is_muted():
+                unseen.setdefault(_identity(hit), hit)
         # What is old news keeps its place, or each repeat would bring up weaker matches.
         best = [*unseen.values()][: section.most]
         if (
@@ -110,13 +110,19 @@ def sift_sections(
             best = best[:places]
             places -= len(best)
             section = replace(section, passages=0)
-        seen.update(hit.uid for hit in best)
+        seen.update(map(_identity, best))
         hits = [hit for hit in best if section.is_answer or is_news(hit, moment, session)]
         omitted = section.omitted + len(unseen) - len(best)
         # A section's own lines are about its hits, and go when those are all old news.
         if hits or not section.hits or moment.point not in QUIET_POINTS:
             sifted.append(replace(section, hits=hits, omitted=omitted))
     return sifted
+
+
+def _identity(hit: Hit) -> str:
+    """A tracker that renumbers its tasks leaves a copy of each one's lessons."""
+    is_copied = hit.kind == "lesson" and hit.actor.role == "file"
+    return f"{hit.status} {hit.title}\n{hit.text}" if is_copied else hit.uid
 
 
 def _subject_of(notice: Notice, record: Record | None) -> str:

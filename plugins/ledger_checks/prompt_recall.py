@@ -18,7 +18,7 @@ _CANDIDATES, _SHOWN = 8, 3
 # A longer prompt is a specification or a pasted log, which other checks read.
 _LONGEST_PROMPT, _LONGEST_BODY = 600, 6000
 _IN_BODY, _ENOUGH, _SHARE_OF_BEST = 0.8, 0.26, 0.6
-_LEAST_FOR_AN_ORDER = 1.5
+_LEAST_FOR_AN_ORDER, _UNSETTLED = 1.5, 0.8
 _BEFORE_AN_ORDER = ACKNOWLEDGING | {"lets", "let's", "now", "also", "can", "could", "you"}
 _ASKS_BACK = (
     r"(?i)\b(?:(?:did|have|had)(?:n['’]?t)? (?:we|you|i)(?: \w+)? (?:tr(?:y|ied)|consider\w*"
@@ -92,17 +92,18 @@ def _is_in_force(hit: Hit) -> bool:
 
 def _what_was_tried(topic: str, memory: Memory) -> Section:
     """Asked outright, so finished work, commits and the owner's own words count too."""
-    hits = about(topic, memory, _KINDS)
-    if len(hits) < _SHOWN and memory.quotes:
-        said = [hit for hit in about(topic, memory.quotes, ()) if _is_an_earlier_word(hit)][:1]
-        for hit in said:
-            hit.personal = True
-        hits += said
-    if len(hits) < _SHOWN:
-        work = about(topic, memory, ("task", "journal", "plan"))
-        hits += [hit for hit in work if not (hit.is_gate_draft or "document" in hit.tags)]
+    work = about(topic, memory, ("task", "journal", "plan"))
+    said = about(topic, memory.quotes, ()) if memory.quotes else []
+    for hit in said:
+        hit.personal = True
+    hits = [
+        *about(topic, memory, _KINDS),
+        *[*filter(_is_an_earlier_word, said)][:1],
+        *(hit for hit in work if not (hit.is_gate_draft or "document" in hit.tags)),
+    ]
+    hits.sort(key=lambda hit: -hit.similarity * (1 if hit.kind in _KINDS else _UNSETTLED))
     return Section(
-        "Decided or tried before", hits[:_SHOWN], priority=29, passages=0, is_answer=True
+        "Decided or tried before", hits, priority=29, most=_SHOWN, passages=0, is_answer=True
     )
 
 

@@ -36,6 +36,13 @@ def test_at_most_three_are_given_and_no_more_the_second_time(ledger):
     assert counts == [3, 0]
 
 
+def test_copies_of_one_lesson_are_shown_once(project, ledger):
+    rows = [{"kind": "lesson", "id": f"L-{n}", "title": "Dry the glaze slowly"} for n in (1, 2)]
+    ledger.import_(project.write_lines("lessons.jsonl", rows))
+
+    assert len(ledger.check("the glaze will not dry", "prompt").recalled) == 1
+
+
 def test_asked_outright_it_answers_from_finished_work_and_again(stocked):
     for _ in range(2):
         assert recalled(stocked.check("did we try Nomad?", "prompt", "s")) == ["T-1"]
