@@ -94,7 +94,8 @@ def sift_sections(
         hit.similarity = max(each.similarity for each in urgent if each.uid == hit.uid)
     sections.append(Section("Read first", urgent, priority=READ_FIRST, more="ledger show ID"))
     seen = {moment.subject.uid} if moment.subject and moment.point == "ratify" else set()
-    sifted, places = [], _MOST_AT_A_PROMPT
+    is_answered = any(each.is_answer and (each.hits or each.lines) for each in sections)
+    sifted, places = [], 0 if is_answered else _MOST_AT_A_PROMPT
     for section in sorted(sections, key=lambda each: each.priority):
         unseen: dict[str, Hit] = {}
         for hit in section.hits:

@@ -113,6 +113,10 @@ def _cited_in(text: str, memory: Memory) -> list[Record]:
     return sorted(records, key=lambda each: not (each.is_closed or each.is_withdrawn))
 
 
+def _is_worth_a_line(hit: Hit) -> bool:
+    return hit.status != "candidate" and {"hand-off", "document"}.isdisjoint(hit.tags)
+
+
 def _topic_of(branch: str) -> str:
     """Empty for `main`, or a name made of a hash."""
     words = [word for word in re.split(r"[\W_]+", branch.lower()) if word.isalpha()]
@@ -128,6 +132,6 @@ def _recall(seeds: dict[str, str], known: set[str], moment: Moment, memory: Memo
             hits = memory.related(text[:_SEED_LENGTH], limit=3, exclude=known).hits
             for hit in hits:
                 hit.why = f"bears on {name}; {hit.why}"
-            rankings.append([hit for hit in hits if {"hand-off", "document"}.isdisjoint(hit.tags)])
+            rankings.append([hit for hit in hits if _is_worth_a_line(hit)])
     merged = filter(None, chain.from_iterable(zip_longest(*rankings)))
     return list({hit.uid: hit for hit in merged}.values())[:_RECALLED_SHOWN]
