@@ -52,7 +52,7 @@ class Mirror:
             places, cache, changes = workspace.survey(with_documents=deadline == math.inf)
             workspace.adopt_view(places, cache)
             if changes:
-                from ledger.mirror.sync.context import SyncContext
+                from ledger.mirror.sync.sync_context import SyncContext
                 from ledger.mirror.sync.whole_pass import Sync
 
                 context = SyncContext(workspace, places, cache, deadline=deadline)

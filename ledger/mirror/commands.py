@@ -20,8 +20,8 @@ from ledger.mirror.scan.piped_input import piped
 from ledger.mirror.scan.places import WHOLE_PROJECT, Place, lies_in
 from ledger.mirror.scan.services import service_states
 from ledger.mirror.scan.survey import Workspace
-from ledger.mirror.sync.context import SyncContext
 from ledger.mirror.sync.one_file import FileSync
+from ledger.mirror.sync.sync_context import SyncContext
 from ledger.mirror.sync.whole_pass import Request, Sync
 from ledger.mirror.synced import Synced
 from ledger.mirror.worktrees import counting, visit_all

@@ -13,7 +13,7 @@ from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.git import GitTimeout
 from ledger.mirror.scan.cache import Cache
 from ledger.mirror.scan.survey import Workspace
-from ledger.mirror.sync.context import SyncContext
+from ledger.mirror.sync.sync_context import SyncContext
 from ledger.mirror.sync.whole_pass import Request, Sync
 from ledger.mirror.synced import Synced
 from ledger.mirror.worktrees import counting, visit_all, visit_recent

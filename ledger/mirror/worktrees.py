@@ -71,7 +71,7 @@ def _visit(workspace: Workspace, location: Location, deadline: float) -> "Import
     if not (changes.files or changes.rescan) or places.refs.default is None:
         cache.save()
         return None
-    from ledger.mirror.sync.context import SyncContext
+    from ledger.mirror.sync.sync_context import SyncContext
     from ledger.mirror.sync.whole_pass import Sync
 
     return Sync(SyncContext(visited, places, cache, deadline=deadline)).visit(changes)

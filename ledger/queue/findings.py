@@ -41,7 +41,7 @@ class Claim:
         return self.finding is not None
 
 
-class Project(Protocol):
+class QueueCheckout(Protocol):
     """What the queue needs to know of the checkout that it is asked from."""
 
     @property
@@ -66,7 +66,7 @@ class FindingQueue:
     _catch_up: Callable[[], list[str]]
     _consumers: Callable[[], list[Consumer]]
     _warnings: list[str]
-    _project: Project
+    _project: QueueCheckout
     _unanswered: set[str] = field(default_factory=set)
 
     def claim(self, group: str = DEFAULT_GROUP, lease: float = CLAIM_SECONDS) -> Claim:

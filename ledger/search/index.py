@@ -25,7 +25,7 @@ _FEW_VALUES = 150
 
 
 @dataclass(slots=True, frozen=True)
-class Cursor:
+class IndexHead:
     """How far the index has followed the log. It is a document, so it commits with the others."""
 
     head: Head
@@ -107,7 +107,7 @@ class IndexView:
         stored = orjson.loads(self._searcher.doc(hits[0][1])["stored"][0])
         if stored["format"] != FORMAT:
             raise OtherFormat
-        self.cursor = Cursor(Head(**stored.pop("head")), **stored)
+        self.cursor = IndexHead(Head(**stored.pop("head")), **stored)
 
     def frequency(self, term: str) -> int:
         """How many passages have it."""

@@ -12,7 +12,15 @@ from tantivy import Document, Index, IndexWriter
 from ledger.files import private_folder
 from ledger.model.records import Record
 from ledger.progress import Progress
-from ledger.search.index import CURSOR, FIRST, Cursor, IndexView, at_position, microseconds, schema
+from ledger.search.index import (
+    CURSOR,
+    FIRST,
+    IndexHead,
+    IndexView,
+    at_position,
+    microseconds,
+    schema,
+)
 from ledger.search.passages import DRAFT, NOISE, TERMS, Passage, passages_of
 from ledger.store.head import Head
 from ledger.store.reader import Reader
@@ -83,7 +91,7 @@ class _Batch:
     def commit(self, head: Head) -> None:
         cursor = Document()
         cursor.add_text("labels", CURSOR)
-        cursor.add_bytes("stored", orjson.dumps(Cursor(head, self._passages, self._terms)))
+        cursor.add_bytes("stored", orjson.dumps(IndexHead(head, self._passages, self._terms)))
         self._writer.delete_documents_by_term("labels", CURSOR)
         self._writer.add_document(cursor)
         self._writer.commit()

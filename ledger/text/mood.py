@@ -51,7 +51,7 @@ _VERBS_FOR = {
 
 
 @dataclass(slots=True, frozen=True)
-class Governor:
+class GoverningVerb:
     verb: str
     time: Literal["past", "present", "ahead"]
     distance: int
@@ -80,7 +80,7 @@ class Governor:
         return True
 
 
-def governor_of(clause: list[str]) -> Governor | None:
+def governor_of(clause: list[str]) -> GoverningVerb | None:
     """The last verb of these words. Nouns that look like verbs are told by what precedes them."""
     for index in reversed(range(len(clause))):
         lead = [word for word in clause[:index] if not is_adverb(word)]
@@ -90,7 +90,7 @@ def governor_of(clause: list[str]) -> Governor | None:
             denied = (
                 bool(nearby & lexicon.NEGATIONS and clause[0] != "why") or clause[-2:] in _RATHER
             )
-            return Governor(
+            return GoverningVerb(
                 base_of(word) or word, time, len(clause) - index - 1, denied, is_past(word)
             )
     return None

@@ -50,14 +50,14 @@ class Side:
 
 
 @dataclass(slots=True)
-class Graph:
+class LinkGraph:
     earlier: Side = field(default_factory=Side)
     later: Side = field(default_factory=Side)
 
 
-def graph_of(record: Record, memory: Memory, moment: str | None = None) -> Graph:
+def graph_of(record: Record, memory: Memory, moment: str | None = None) -> LinkGraph:
     """With `moment`, `record` is as it stood then, and so is all that is drawn."""
-    graph, placed = Graph(), {record.uid}
+    graph, placed = LinkGraph(), {record.uid}
 
     def as_then(other: Record | None) -> Record | None:
         if not (other and moment):
@@ -90,7 +90,7 @@ def graph_of(record: Record, memory: Memory, moment: str | None = None) -> Graph
     return graph
 
 
-def _outwards(graph: Graph, link_type: str) -> tuple[Side, str]:
+def _outwards(graph: LinkGraph, link_type: str) -> tuple[Side, str]:
     """The side on which a link's target stands, and the label of the arrow between them."""
     if link_type in _ONWARDS:
         return graph.later, _ONWARDS[link_type]

@@ -15,7 +15,7 @@ CLOSED = "closed"
 _MOST_FOLLOWED = 5000
 
 
-class Row(NamedTuple):
+class TriageRow(NamedTuple):
     uid: str
     status: str
     facets: Facets
@@ -25,7 +25,7 @@ class Row(NamedTuple):
     """The least comes first: the most severe or, of what is closed, the latest."""
 
 
-Groups = dict[tuple[str, str], list[Row]]
+Groups = dict[tuple[str, str], list[TriageRow]]
 """By kind and state, which is the status, or `closed` for any that ends a record."""
 
 
@@ -33,7 +33,7 @@ class TriageRows:
     """Follows the log. Safe to share between threads."""
 
     def __init__(self) -> None:
-        self._groups: dict[tuple[str, str], dict[str, Row]] = {}
+        self._groups: dict[tuple[str, str], dict[str, TriageRow]] = {}
         self._last: Event | None = None
         self._branch: str | None = None
         self._lock = threading.Lock()
@@ -83,7 +83,7 @@ class TriageRows:
             # Findings are read in their report's order, and the others newest first.
             order = record.position if record.kind == "finding" else -record.position
             urgency = (2 * kinds.severity_rank(record.severity) + is_in_a_file) * 2**40 + order
-        row = Row(
+        row = TriageRow(
             record.uid, record.status, Facets.of(record), record.position, is_in_a_file, urgency
         )
         self._groups.setdefault((record.kind, state), {})[record.uid] = row
@@ -102,13 +102,13 @@ def sizes(groups: Groups) -> Counter[tuple[str, str]]:
     return Counter({key: len(rows) for key, rows in groups.items()})
 
 
-def in_state(groups: Groups, kind: str, state: str) -> list[Row]:
+def in_state(groups: Groups, kind: str, state: str) -> list[TriageRow]:
     """`state` may also be one of the closed statuses."""
     rows = groups.get((kind, state_of(state)), [])
     return rows if state == state_of(state) else [row for row in rows if row.status == state]
 
 
-def admitted(rows: list[Row], wanted: RecordFilter, but: str = "") -> list[Row]:
+def admitted(rows: list[TriageRow], wanted: RecordFilter, but: str = "") -> list[TriageRow]:
     """A part of the filter at a time, so that each of its values is judged only once."""
     for place, name in enumerate(Facets._fields):
         if name != but and (chosen := getattr(wanted, name)):
@@ -119,22 +119,22 @@ def admitted(rows: list[Row], wanted: RecordFilter, but: str = "") -> list[Row]:
     return rows
 
 
-def most_urgent_first(rows: list[Row]) -> list[Row]:
+def most_urgent_first(rows: list[TriageRow]) -> list[TriageRow]:
     return sorted(rows, key=attrgetter("urgency"))
 
 
-def tally(rows: list[Row], name: str) -> Counter[str]:
+def tally(rows: list[TriageRow], name: str) -> Counter[str]:
     counts = Counter(map(attrgetter(f"facets.{name}"), rows))
     del counts[""]
     return counts
 
 
-def by_severity(rows: list[Row]) -> dict[str, int]:
+def by_severity(rows: list[TriageRow]) -> dict[str, int]:
     counts = tally(rows, "severity")
     return {name: counts[name] for name in (*kinds.SEVERITIES, UNRATED) if name in counts}
 
 
-def choices(rows: list[Row], wanted: RecordFilter) -> dict[str, dict[str, int]]:
+def choices(rows: list[TriageRow], wanted: RecordFilter) -> dict[str, dict[str, int]]:
     """For each part of the filter, its values and what each would leave, given the other parts."""
     left = {name: admitted(rows, wanted, but=name) for name in Facets._fields}
     folders: Counter[str] = Counter()

@@ -9,7 +9,7 @@ from pathlib import Path
 from ledger.errors import UnreadableSource
 from ledger.model.sources import SourceFile
 from ledger.plugins import SOURCES, Plugins
-from tests.fuzz.mutating import mutated
+from tests.fuzz.mutations import mutated
 from tests.fuzz.samples import SAMPLES
 
 FORMATS = [each for some in Plugins().collect(SOURCES, "register_sources", []) for each in some]

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from ledger import LedgerError
-from tests.fuzz.mutating import mutated
+from tests.fuzz.mutations import mutated
 from tests.fuzz.readers import read
 from tests.fuzz.samples import SAMPLES, WORK, WORK_PATHS
 

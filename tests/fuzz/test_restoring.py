@@ -7,7 +7,7 @@ import pytest
 from ledger import Ledger
 from ledger.errors import FormatTooNew, InvalidInput
 from ledger.model.events import GENESIS_HASH, body_digest, chain_hash
-from tests.fuzz.mutating import mutated, with_other_value
+from tests.fuzz.mutations import mutated, with_other_value
 from tests.upkeep.support import fill
 
 RUNS = int(os.environ.get("FUZZ_RUNS", "40"))

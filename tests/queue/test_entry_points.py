@@ -14,7 +14,7 @@ import pytest
 from ledger.cli import app
 from ledger.model.kinds import SEVERITIES, severity_rank
 from tests.hosts.chat import Chat
-from tests.integrations.mcp_client import in_process
+from tests.hosts.mcp.client import in_process
 from tests.queue.support import block, linked_worktree, result, run, sarif
 
 TITLES = ("Missing owner check", "Token is logged", "Upload has no size limit")

@@ -6,8 +6,8 @@ from ledger.mirror.diff.branch_rules import (
     DEFAULT_BRANCH,
     OUTSIDE_GIT,
     SIDE_BRANCH,
+    BranchRules,
     Do,
-    Rules,
     Table,
 )
 from ledger.mirror.diff.cases import Case
@@ -16,7 +16,7 @@ from ledger.mirror.diff.statements import Statement
 from ledger.model.records import Record
 
 
-class Ruling(NamedTuple):
+class Adoption(NamedTuple):
     """The source's word counts, with this bookkeeping."""
 
     unmerged_on: str | None
@@ -29,7 +29,7 @@ class Ruling(NamedTuple):
 class Authority:
     """A method gives None to leave the ledger as it is."""
 
-    def __init__(self, file: FileHistory, rules: Rules, commit: str | None = None) -> None:
+    def __init__(self, file: FileHistory, rules: BranchRules, commit: str | None = None) -> None:
         """`commit` is the default branch's, which what is taken counts as read at."""
         self._file, self._checkout = file, file.checkout
         self._rules = rules
@@ -48,14 +48,14 @@ class Authority:
             file, SIDE_BRANCH if checkout.refs.side_branch else DEFAULT_BRANCH, checkout.base
         )
 
-    def on_new(self, statement: Statement) -> Ruling | None:
+    def on_new(self, statement: Statement) -> Adoption | None:
         return self._decide(self._rules.new, Case(self._file, None, statement))
 
-    def on_change(self, record: Record, statement: Statement) -> Ruling | None:
+    def on_change(self, record: Record, statement: Statement) -> Adoption | None:
         self.is_waiting |= self._rules is SIDE_BRANCH
         return self._decide(self._rules.changed, Case(self._file, record, statement))
 
-    def on_vanished(self, record: Record) -> Ruling | None:
+    def on_vanished(self, record: Record) -> Adoption | None:
         self.is_waiting |= self._rules is SIDE_BRANCH
         return self._decide(self._rules.vanished, Case(self._file, record, None))
 
@@ -84,7 +84,7 @@ class Authority:
         is_near = record.unmerged_on in (None, self._checkout.refs.side_branch)
         return is_near and Case(self._file, record, None).has_read_commit(None)
 
-    def _decide(self, table: Table, case: Case) -> Ruling | None:
+    def _decide(self, table: Table, case: Case) -> Adoption | None:
         action = next(action for applies, action in table if applies(case))
         self.is_waiting |= action not in (Do.TAKE, Do.KEEP_LABEL, Do.LEAVE)
         self.held_back += action is Do.HOLD_BACK
@@ -97,24 +97,24 @@ class Authority:
             case Do.LABEL | Do.LABEL_STATUS:
                 return self._labelled(case, status_only=action is Do.LABEL_STATUS)
             case Do.TAKE_STATUS:
-                return Ruling(case.label, {"by": self._checkout.clone}, status_only=True)
+                return Adoption(case.label, {"by": self._checkout.clone}, status_only=True)
             case Do.GIVE_BACK if default := case.default_says():
                 # With no content on record, the default branch's next reading restores its words.
                 origin = {"default": None}
-                return Ruling(None, origin, status_only=True, status=default.status)
+                return Adoption(None, origin, status_only=True, status=default.status)
             case Do.KEEP_LABEL:
-                return Ruling(case.label, {})
+                return Adoption(case.label, {})
         return None
 
-    def _as_default(self, commit: str | None) -> Ruling:
+    def _as_default(self, commit: str | None) -> Adoption:
         clone = self._checkout.clone
         at = self._checkout.time_of(commit) if commit and clone else None
-        return Ruling(None, {"commit": commit, "commit_time": at, "by": clone, "default": None})
+        return Adoption(None, {"commit": commit, "commit_time": at, "by": clone, "default": None})
 
-    def _labelled(self, case: Case, *, status_only: bool) -> Ruling:
+    def _labelled(self, case: Case, *, status_only: bool) -> Adoption:
         # What is unlabelled and says the same was read here before it was committed.
         is_carried = case.label is None and case.says_the_same()
         default = case.at_base if is_carried else case.default_says()
         origin = {"by": self._checkout.clone, "default": default and list(default)}
         read_at = {} if case.origin else {"commit": self._commit}
-        return Ruling(self._checkout.refs.side_branch, read_at | origin, status_only)
+        return Adoption(self._checkout.refs.side_branch, read_at | origin, status_only)

@@ -40,7 +40,7 @@ class Do(Enum):
 Table = Sequence[tuple[Callable[[Case], bool], Do]]
 
 
-class Rules(NamedTuple):
+class BranchRules(NamedTuple):
     new: Table
     changed: Table
     vanished: Table
@@ -53,10 +53,10 @@ def otherwise(case: Case) -> bool:
 _ALWAYS_TAKE = [(otherwise, Do.TAKE)]
 
 # `sync --force`, and a source that is no file.
-SOURCE_WINS = Rules(new=_ALWAYS_TAKE, changed=_ALWAYS_TAKE, vanished=_ALWAYS_TAKE)
+SOURCE_WINS = BranchRules(new=_ALWAYS_TAKE, changed=_ALWAYS_TAKE, vanished=_ALWAYS_TAKE)
 
 # Also a file that git ignores, or that lies outside the repository.
-OUTSIDE_GIT = Rules(
+OUTSIDE_GIT = BranchRules(
     new=_ALWAYS_TAKE,
     changed=[
         (Case.repeats_what_another_machine_replaced, Do.HOLD_BACK),
@@ -69,7 +69,7 @@ OUTSIDE_GIT = Rules(
 )
 
 # The file wins, unless this checkout is older than what the ledger has read.
-DEFAULT_BRANCH = Rules(
+DEFAULT_BRANCH = BranchRules(
     new=_ALWAYS_TAKE,
     changed=[
         (Case.agrees_with_the_labelled_branch, Do.TAKE),
@@ -87,7 +87,7 @@ DEFAULT_BRANCH = Rules(
 )
 
 # What the branch has itself changed counts, and is labelled. It reopens nothing for others.
-SIDE_BRANCH = Rules(
+SIDE_BRANCH = BranchRules(
     new=[
         (Case.default_has_deleted_it, Do.WAIT),
         (Case.is_inherited, Do.TAKE),

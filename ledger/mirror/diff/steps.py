@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ledger.mirror.diff.authority import Authority, Ruling
+from ledger.mirror.diff.authority import Adoption, Authority
 from ledger.mirror.diff.cases import own_status
 from ledger.mirror.diff.sightings import first_sightings, later_sightings
 from ledger.mirror.diff.statements import TICKED, Keys, Statement, key_of
@@ -206,7 +206,7 @@ class Differ:
         values["status"] = latest.status
         origin: Values = {"unfinished": statement is self.unfinished}
         if not statement.is_reported:
-            origin |= self._origin(statement, Ruling(None, {}))
+            origin |= self._origin(statement, Adoption(None, {}))
         if latest.is_ticked:
             values["status"], origin["ticked"] = "done", True
             values["tags"] = [tag for tag in values["tags"] if tag != TICKED]
@@ -237,7 +237,7 @@ class Differ:
     def _source(self, statement: Statement) -> SourceRef | None:
         return SourceRef(self.path, statement.draft.line) if self.path else None
 
-    def _origin(self, statement: Statement, ruling: Ruling) -> Values:
+    def _origin(self, statement: Statement, ruling: Adoption) -> Values:
         return ruling.origin | {
             "content": None if ruling.status else statement.content,
             "key": None if statement.uid == "r" + statement.key else statement.key,

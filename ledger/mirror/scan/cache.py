@@ -76,7 +76,7 @@ class CachedFile(NamedTuple):
         return not (self.is_document or self.is_in_git_only)
 
 
-class Layout(NamedTuple):
+class FileDetails(NamedTuple):
     """More about one file, kept apart because it is seldom needed."""
 
     lines: dict[str, int]
@@ -156,7 +156,7 @@ class Cache:
         """So that the next sync reads it."""
         self.remember(path, (self.entry(path) or CachedFile())._replace(stamp=0, digest=""))
 
-    def layout(self, source_uid: str) -> Layout:
+    def layout(self, source_uid: str) -> FileDetails:
         return _layout(self.path.parent, source_uid)
 
     def status_in_file(self, record: Record) -> str | None:
@@ -165,7 +165,7 @@ class Cache:
             self._statuses[source_uid] = self.layout(source_uid).statuses
         return self._statuses[source_uid].get(record.uid)
 
-    def keep_layout(self, source_uid: str, layout: Layout) -> None:
+    def keep_layout(self, source_uid: str, layout: FileDetails) -> None:
         self._statuses[source_uid] = layout.statuses
         if layout != self.layout(source_uid):
             _write(self.path.with_name(f"{source_uid}.json"), orjson.dumps(layout._asdict()))
@@ -247,11 +247,11 @@ def moved_lines(store: Path, root: Path, source_uid: str) -> dict[str, int]:
     return _layout(_folder(store, root), source_uid).lines
 
 
-def _layout(folder: Path, source_uid: str) -> Layout:
+def _layout(folder: Path, source_uid: str) -> FileDetails:
     try:
-        return Layout(**orjson.loads((folder / f"{source_uid}.json").read_bytes()))
+        return FileDetails(**orjson.loads((folder / f"{source_uid}.json").read_bytes()))
     except (OSError, ValueError, TypeError):
-        return Layout({}, {})
+        return FileDetails({}, {})
 
 
 def unused_folders(store: Path, roots: Iterable[Path]) -> list[Path]:

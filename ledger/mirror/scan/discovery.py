@@ -31,7 +31,7 @@ _SPARE_FOLDERS = 200
 
 
 @dataclass(slots=True)
-class Listing:
+class FoundFiles:
     files: list[str] = field(default_factory=list)
     project: list[str] = field(default_factory=list)
     """Every file that git does not ignore."""
@@ -41,11 +41,11 @@ class Listing:
     folders: dict[str, tuple[int | None, int | None]] = field(default_factory=dict)
 
 
-def list_sources(places: Places, formats: Formats, budget: Budget) -> Listing:
+def list_sources(places: Places, formats: Formats, budget: Budget) -> FoundFiles:
     # After one tick, a folder that changes during the listing shows it in its time.
     time.sleep(TICK / 1e9)
     started = time.time_ns()
-    listing = Listing()
+    listing = FoundFiles()
     root = places.location.root
     found: set[str] = set()
     folders: set[str] = set()
@@ -107,7 +107,7 @@ def is_sample_or_vendored(path: str) -> bool:
     return not (_SAMPLES | _OTHER_PEOPLES).isdisjoint(path.lower().split("/")[:-1])
 
 
-def _discovered(places: Places, formats: Formats, listing: Listing) -> tuple[set[str], set[str]]:
+def _discovered(places: Places, formats: Formats, listing: FoundFiles) -> tuple[set[str], set[str]]:
     """The files that some format looks for, and those that only the last resort does."""
     root = places.location.root
     excluded = GitIgnoreSpec.from_lines(map(str, places.settings.exclude))

@@ -13,12 +13,12 @@ from ledger.mirror.budget import OutOfTime
 from ledger.mirror.diff.parsed_file import BATCH, ParsedFile
 from ledger.mirror.diff.rows import Rows
 from ledger.mirror.diff.steps import disowning, unforgetting
-from ledger.mirror.scan.cache import CachedFile, Layout
+from ledger.mirror.scan.cache import CachedFile, FileDetails
 from ledger.mirror.scan.formats import NoFormat, is_last_resort
 from ledger.mirror.scan.places import lies_in
 from ledger.mirror.scan.saved_file import SavedFile
-from ledger.mirror.sync.context import SyncContext
 from ledger.mirror.sync.one_file import FileSync, Unfinished
+from ledger.mirror.sync.sync_context import SyncContext
 from ledger.model.sources import Skipped
 
 _HALF_WRITTEN_SECONDS = 60
@@ -152,7 +152,7 @@ class ChangedFiles:
         )
         self._cache.remember(path, self.mirrored[path])
         self._cache.faults.pop(path, None)
-        self._cache.keep_layout(file.source_uid, Layout(lines, statuses, _outline(saved)))
+        self._cache.keep_layout(file.source_uid, FileDetails(lines, statuses, _outline(saved)))
         self._cache.seen.get("slow", {}).pop(path, None)
         if reading.rows:
             self._cache.keep_rows(file.source_uid, reading.rows.saved(saved.digest, position))

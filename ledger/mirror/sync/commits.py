@@ -6,7 +6,7 @@ from functools import partial
 from ledger.errors import UnreadableSource
 from ledger.git.history import History, time_from
 from ledger.mirror.diff.steps import Diff, Step
-from ledger.mirror.sync.context import SyncContext
+from ledger.mirror.sync.sync_context import SyncContext
 from ledger.model.catalogue import Verb
 from ledger.model.drafts import Draft
 from ledger.store.reader import Reader

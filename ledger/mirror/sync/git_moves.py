@@ -7,7 +7,7 @@ from functools import partial
 from ledger.mirror import registry
 from ledger.mirror.diff.steps import relabelling
 from ledger.mirror.scan.survey import git_state
-from ledger.mirror.sync.context import SyncContext
+from ledger.mirror.sync.sync_context import SyncContext
 from ledger.store.reader import Stream
 
 

@@ -14,7 +14,7 @@ from ledger.mirror.diff.parsed_file import BATCH, ParsedFile
 from ledger.mirror.diff.statements import Statement, key_of
 from ledger.mirror.diff.steps import HAND_OFF, Diff, Differ, revival_in, vanishing
 from ledger.mirror.scan.formats import is_last_resort
-from ledger.mirror.sync.context import SyncContext
+from ledger.mirror.sync.sync_context import SyncContext
 from ledger.mirror.synced import FoundScan
 from ledger.model.records import Record, SourceRef
 from ledger.store import lookup

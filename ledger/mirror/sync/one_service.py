@@ -13,7 +13,7 @@ from ledger.mirror.diff.statements import Statement, StatementMaker
 from ledger.mirror.diff.steps import Diff, Differ, unforgetting, vanishing
 from ledger.mirror.scan.cache import Cache
 from ledger.mirror.scan.survey import Workspace
-from ledger.mirror.sync.context import SyncContext
+from ledger.mirror.sync.sync_context import SyncContext
 from ledger.mirror.synced import Synced
 from ledger.model import times
 from ledger.model.drafts import Draft

@@ -16,9 +16,9 @@ from ledger.mirror.scan.services import live_services
 from ledger.mirror.scan.survey import Changes, digest_of, git_state
 from ledger.mirror.sync.changed_files import ChangedFiles
 from ledger.mirror.sync.commits import read_history
-from ledger.mirror.sync.context import SyncContext
 from ledger.mirror.sync.git_moves import files_to_read_again, follow_renames
 from ledger.mirror.sync.one_file import authority_over
+from ledger.mirror.sync.sync_context import SyncContext
 from ledger.mirror.synced import Synced
 from ledger.model.sources import ImportReport
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from ledger.text.markdown.inline import plain
 
 if TYPE_CHECKING:
+    from ledger.text.markdown.elements import Heading, Item, Outline, Paragraph, Row, Table
     from ledger.text.markdown.parser import outline
-    from ledger.text.markdown.parts import Heading, Item, Outline, Paragraph, Row, Table
     from ledger.text.markdown.tokens import MAX_NESTING
 
 __all__ = [
@@ -27,5 +27,5 @@ def __getattr__(name: str) -> Any:
     """A hook that only needs `plain` does not pay for the rest."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = {"outline": "parser", "MAX_NESTING": "tokens"}.get(name, "parts")
+    module = {"outline": "parser", "MAX_NESTING": "tokens"}.get(name, "elements")
     return getattr(import_module(f"{__name__}.{module}"), name)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ledger.errors import UnreadableSource
-from ledger.text.markdown.parts import Heading, Item, Outline, Paragraph, Row, Table
+from ledger.text.markdown.elements import Heading, Item, Outline, Paragraph, Row, Table
 from ledger.text.markdown.tokens import MAX_NESTING, Token, tokens
 
 _FRONT_MATTER = re.compile(

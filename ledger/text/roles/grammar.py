@@ -4,7 +4,7 @@ import re
 
 from ledger.text import lexicon
 from ledger.text.lexicon import base_of, is_adverb, is_past, words
-from ledger.text.mood import Governor, governor_of, is_past_or_denied, is_reported, is_subject
+from ledger.text.mood import GoverningVerb, governor_of, is_past_or_denied, is_reported, is_subject
 from ledger.text.roles.role import Role
 from ledger.text.vicinity import OTHER, Reading
 
@@ -210,7 +210,7 @@ def _is_what_it_left(reading: Reading, lead: list[str]) -> bool:
     )
 
 
-def _elsewhere(reading: Reading) -> Governor | None:
+def _elsewhere(reading: Reading) -> GoverningVerb | None:
     """The verb of "under X, add the trigger", and of "add the trigger (under X)"."""
     after = reading.clause_after
     if after.startswith(")"):

@@ -2,7 +2,7 @@
 
 import re
 
-from ledger.text.roles.labels import sense_of
+from ledger.text.roles.senses import sense_of
 from ledger.text.status_words import FINISHED, bare_status, opening_status
 from ledger.text.vicinity import OTHER, Reading, plain
 

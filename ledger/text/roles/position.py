@@ -3,9 +3,9 @@
 import re
 
 from ledger.text.lexicon import CONSULTING, is_adverb, is_command, is_past, words
-from ledger.text.roles.labels import Sense, sense_of
 from ledger.text.roles.marks import is_marked_open
 from ledger.text.roles.role import Role
+from ledger.text.roles.senses import Sense, sense_of
 from ledger.text.vicinity import OTHER, Reading, plain, without_brackets
 
 _LEADS_A_TITLE = ("", ":", "—", ",", "→", "(", ")", ";", "/", "&")

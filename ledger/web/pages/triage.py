@@ -12,7 +12,7 @@ from ledger.web.pager import PAGE_SIZE, Page, number_within, offset_of
 from ledger.web.renderer import page
 from ledger.web.site import site_of
 from ledger.web.status_lines import places_to_edit
-from ledger.web.triage_rows import CLOSED, KINDS, Row, awaiting
+from ledger.web.triage_rows import CLOSED, KINDS, TriageRow, awaiting
 
 
 def show(request: Request) -> Response:
@@ -48,6 +48,6 @@ def show(request: Request) -> Response:
     )
 
 
-def records_of(ledger: Ledger, rows: list[Row]) -> list[Record]:
+def records_of(ledger: Ledger, rows: list[TriageRow]) -> list[Record]:
     memory = ledger.memory
     return [record for row in rows if (record := memory.get(row.uid))]

@@ -46,15 +46,15 @@ _CITED_BEFORE = re.compile(r"\b(?:according to|as (?:\w+ed|written|set out) in) 
 _CITED_AFTER = re.compile(r"\W{0,3} (?:says|said|states|records that|notes that|specifies)\b")
 
 
-class Claim(NamedTuple):
+class MemoryClaim(NamedTuple):
     start: int
     end: int
     is_hinted: bool = False
     """Its wording only suggests that it is from memory."""
 
 
-def attributed_in(text: str, mentions: Sequence[Mention]) -> list[Claim]:
-    claims: list[Claim] = []
+def attributed_in(text: str, mentions: Sequence[Mention]) -> list[MemoryClaim]:
+    claims: list[MemoryClaim] = []
     cited = [each for each in mentions if each.record]
     introduced, previous, consulted = None, None, None
     for sentence, said in spoken(text):
@@ -91,7 +91,9 @@ def _frames(said: str, wordings: str = FRAMES) -> list[re.Match[str]]:
     ]
 
 
-def _hinted_in(sentence: Sentence, said: str, cited: list[Mention], goes_on: bool) -> list[Claim]:
+def _hinted_in(
+    sentence: Sentence, said: str, cited: list[Mention], goes_on: bool
+) -> list[MemoryClaim]:
     """It has a hint, goes on from a look at memory, or cites a record as its ground."""
     if hints := _frames(said, HINTS):
         return [_until_own_voice(sentence, said, each.end()) for each in hints]
@@ -112,7 +114,7 @@ def _turns_away(said: str) -> bool:
     return _NEWS.search(said) is not None
 
 
-def _claims_in(sentence: Sentence, said: str, cited: list[Mention]) -> Iterator[Claim]:
+def _claims_in(sentence: Sentence, said: str, cited: list[Mention]) -> Iterator[MemoryClaim]:
     spans = [frame.span() for frame in _frames(said)]
     for mention in cited:
         if sentence.start <= mention.start < sentence.end:
@@ -136,16 +138,18 @@ def _claims_in(sentence: Sentence, said: str, cited: list[Mention]) -> Iterator[
             if turns or not re.match(
                 r"\W*i(?!(?:'ve| have)(?: got)? (?!\w+ed\b)| see| found)\b", said
             ):
-                yield Claim(sentence.start + max(turns, default=0), sentence.start + start)
+                yield MemoryClaim(sentence.start + max(turns, default=0), sentence.start + start)
         yield _until_own_voice(sentence, said, end)
 
 
-def _until_own_voice(sentence: Sentence, said: str, start: int) -> Claim:
+def _until_own_voice(sentence: Sentence, said: str, start: int) -> MemoryClaim:
     reading = _READS_ON.match(said, start)
     turn = _OWN_VOICE.search(said, reading.end() if reading else start)
     if not start and re.match(r"\W*(?:i|let's|let me|next|now)\b", said):
-        return Claim(sentence.start, sentence.start)
-    return Claim(sentence.start + start, sentence.start + turn.start() if turn else sentence.end)
+        return MemoryClaim(sentence.start, sentence.start)
+    return MemoryClaim(
+        sentence.start + start, sentence.start + turn.start() if turn else sentence.end
+    )
 
 
 def _introduces(said: str) -> bool:

@@ -11,7 +11,7 @@ from ledger.model.framing import quoted
 from ledger.model.verdicts import PrivateNotice
 from ledger.text.document import document_of
 from ledger.text.id_shapes import TRACKER_ID
-from ledger_checks.claims.attribution import Claim
+from ledger_checks.claims.attribution import MemoryClaim
 from ledger_checks.claims.evidence import Evidence
 from ledger_checks.claims.figures import wrong_figures
 from ledger_checks.claims.names import unknown_names
@@ -23,7 +23,9 @@ _SECONDS_IN_HAND = 0.3
 _ADVICE = "Correct it, or say that it is not from memory."
 
 
-def unsupported(claims: list[Claim], moment: Moment, memory: Memory) -> Iterator[Notice | Degraded]:
+def unsupported(
+    claims: list[MemoryClaim], moment: Moment, memory: Memory
+) -> Iterator[Notice | Degraded]:
     evidence = Evidence(moment, memory)
     text = _without_ids(moment.text, memory)
     seen: set[str] = set()

@@ -50,7 +50,7 @@ def written_at(record: Record) -> float:
     return seconds + _DAY if seconds % _DAY == 0 else seconds
 
 
-class Changes:
+class FileCommits:
     """The commits that touched some files since the oldest of some records."""
 
     def __init__(self, tree: Tree, cited: Collection[tuple[Record, str]]) -> None:

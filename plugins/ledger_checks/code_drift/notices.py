@@ -15,7 +15,7 @@ from ledger.text.paths import (
     names_a_file,
     suffix_of,
 )
-from ledger_checks.code_drift.history import Changes, lost_commits
+from ledger_checks.code_drift.history import FileCommits, lost_commits
 from ledger_checks.code_drift.reliance import assumed_in
 from ledger_checks.code_drift.tree import OutOfTimeError, Tree
 
@@ -125,7 +125,7 @@ def _changed_paths(tree: Tree, texts: list[_Citing]) -> Iterator[Notice]:
     ]
     if not cited:
         return
-    changes = Changes(tree, [(record, path) for _, record, path in cited])
+    changes = FileCommits(tree, [(record, path) for _, record, path in cited])
     for text in texts:
         faults = [
             f"{quoted(path, 120)} (changed {when})"

@@ -9,8 +9,8 @@ from ledger.model.records import PARTLY_SUPERSEDES, SUPERSEDES
 from ledger.model.verdicts import Remark
 from ledger.text.document import Sentence, document_of
 from ledger.text.roles import Role, role_of
-from ledger.text.roles.labels import sense_of
 from ledger.text.roles.marks import is_marked_finished
+from ledger.text.roles.senses import sense_of
 from ledger.text.sentences import Span
 from ledger.text.vicinity import Reading, read
 from ledger_checks._phrases import excerpt, named, status_facts

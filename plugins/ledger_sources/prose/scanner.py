@@ -16,7 +16,7 @@ from ledger.text.status_words import DONE_SIGNS, bare_status, sign_status
 from ledger_sources.prose.note import Note
 from ledger_sources.prose.obligations import obligations
 from ledger_sources.prose.reported_drafts import marked, reported
-from ledger_sources.prose.statements import Statement, statements
+from ledger_sources.prose.statements import Stretch, statements
 
 _LINE = attrgetter("line")
 _NO_DEPTH = -1
@@ -130,7 +130,7 @@ class _Scanner:
                 for cell in row.cells:
                     yield from _markers(cell, row.line, self._note, self._document)
 
-    def _statement(self, statement: Statement) -> Iterator[Draft]:
+    def _statement(self, statement: Stretch) -> Iterator[Draft]:
         text, line, item = statement.text, statement.line, statement.item
         label = labelled(text)
         work = self._list_around(statement, is_label=label is not None)
@@ -155,7 +155,7 @@ class _Scanner:
             for sentence, status in obligations(text):
                 yield reported("followup", sentence, line, self._note, status)
 
-    def _among_lessons(self, statement: Statement, label: tuple[str, str] | None) -> bool:
+    def _among_lessons(self, statement: Stretch, label: tuple[str, str] | None) -> bool:
         item, depth = statement.item, self._lesson_depth
         if label and not label[1] and announces_lessons(label[0]):
             self._lesson_depth = item.depth + 1 if item else 0
@@ -170,11 +170,11 @@ class _Scanner:
         inside = within(self._document.paragraphs, (item.line, item.end))
         return " ".join(each.text for block in inside for each in statements(block) if each.item)
 
-    def _leads_in(self, statement: Statement) -> bool:
+    def _leads_in(self, statement: Stretch) -> bool:
         items = within(self._document.items, (statement.line, statement.line + 3))
         return bool(items) or statement.text.endswith((":", "**"))
 
-    def _list_around(self, statement: Statement, is_label: bool) -> _List | None:
+    def _list_around(self, statement: Stretch, is_label: bool) -> _List | None:
         if work := self._labelled:
             if statement.item:
                 is_inside = statement.item.depth >= work.depth
@@ -184,7 +184,7 @@ class _Scanner:
                 self._labelled = None
         return self._labelled or self._headed
 
-    def _box(self, statement: Statement, checked: bool, work: _List | None) -> Draft:
+    def _box(self, statement: Stretch, checked: bool, work: _List | None) -> Draft:
         draft = next(_markers(statement.text, statement.line, self._note, self._document), None)
         if draft and draft.kind != "followup":
             return draft
@@ -193,7 +193,7 @@ class _Scanner:
             work.is_empty = False
         return self._threaded(_ticked(draft) if checked else draft)
 
-    def _listed_item(self, statement: Statement, work: _List) -> Iterator[Draft]:
+    def _listed_item(self, statement: Stretch, work: _List) -> Iterator[Draft]:
         assert statement.item
         inside = within(self._document.paragraphs, (statement.line, statement.item.end))
         is_group = any(each.item and each.item.checked is not None for each in inside)

@@ -11,7 +11,7 @@ _WRAP_WIDTH = 68
 
 
 @dataclass(slots=True)
-class Statement:
+class Stretch:
     text: str
     line: int
     item: Item | None
@@ -21,18 +21,18 @@ class Statement:
         return self.item is not None and self.item.line == self.line
 
 
-def statements(paragraph: Paragraph) -> Iterator[Statement]:
+def statements(paragraph: Paragraph) -> Iterator[Stretch]:
     first, *others = paragraph.text.split("\n")
     lines, start, item = [first], paragraph.line, paragraph.item
     for number, line in enumerate(others, start + 1):
         if _starts_anew(line, lines[-1]):
-            yield Statement(" ".join(lines), start, item)
+            yield Stretch(" ".join(lines), start, item)
             lines, start = [], number
             if line.startswith("**") and labelled(line):
                 # Markdown takes a label straight after a list for more of its last item.
                 item = None
         lines.append(line.strip())
-    yield Statement(" ".join(lines), start, item)
+    yield Stretch(" ".join(lines), start, item)
 
 
 def _starts_anew(line: str, previous: str) -> bool:

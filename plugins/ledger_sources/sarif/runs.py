@@ -10,7 +10,7 @@ from ledger.model.sources import Parsed, Scan, SourceFile, SourceWarning
 from ledger.text.dates import parse_date
 from ledger_sources.sarif.nodes import Node, at, node, nodes, number, text
 from ledger_sources.sarif.result_drafts import Run
-from ledger_sources.sarif.scopes import scope_of
+from ledger_sources.sarif.scanned_paths import scope_of
 from ledger_sources.syntax.json_lines import load_json_file
 
 _NOTIFICATIONS = ("toolExecutionNotifications", "toolConfigurationNotifications")

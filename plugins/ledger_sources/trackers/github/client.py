@@ -31,7 +31,7 @@ class GitHubFailed(LedgerError):
         self.wait_until = wait_until
 
 
-class Page(NamedTuple):
+class ApiPage(NamedTuple):
     rows: list[dict[str, Any]]
     next: str | None
     etag: str | None
@@ -58,7 +58,7 @@ class Client:
         self._token = token
         self._deadline = deadline
 
-    def page(self, url: str, etag: str | None = None) -> Page:
+    def page(self, url: str, etag: str | None = None) -> ApiPage:
         """With the `etag` of an earlier reply, a page that is the same comes back empty."""
         for _ in range(_MOST_REDIRECTS):
             reply = self._get(url, etag)
@@ -66,14 +66,16 @@ class Client:
                 break
             url = urljoin(url, reply.headers.get("location", ""))
         if reply.status == HTTPStatus.NOT_MODIFIED:
-            return Page([], None, etag)
+            return ApiPage([], None, etag)
         if reply.status != HTTPStatus.OK:
             raise self._refusal(reply)
         rows = _json(reply.body)
         if not (isinstance(rows, list) and all(isinstance(row, dict) for row in rows)):
             raise GitHubFailed("its reply is not a list of issues.")
         following = _NEXT.search(reply.headers.get("link", ""))
-        return Page(rows, urljoin(url, following[1]) if following else None, reply.headers["etag"])
+        return ApiPage(
+            rows, urljoin(url, following[1]) if following else None, reply.headers["etag"]
+        )
 
     def _get(self, url: str, etag: str | None) -> _Reply:
         if urlsplit(url)[:2] != self._origin:

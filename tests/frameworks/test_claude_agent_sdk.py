@@ -17,7 +17,7 @@ DIGEST = "Keep mention times fresh"
 
 def drive(home, **job):
     done = subprocess.run(
-        offline([sys.executable, "-m", "tests.integrations.claude_driver"], home),
+        offline([sys.executable, "-m", "tests.frameworks.claude_driver"], home),
         input=json.dumps(job),
         cwd=CHECKOUT,
         capture_output=True,

@@ -10,8 +10,7 @@ import pytest
 from langchain.agents.middleware import ModelCallLimitMiddleware, ToolCallLimitMiddleware
 
 from ledger import hookimpl
-from tests.hosts.chat import SOUND, STALE
-from tests.integrations.frameworks import (
+from tests.frameworks.frameworks import (
     HELD,
     Delegate,
     LangChain,
@@ -19,6 +18,7 @@ from tests.integrations.frameworks import (
     PydanticAI,
     saying,
 )
+from tests.hosts.chat import SOUND, STALE
 
 LIVE_STATUS = "done since 2026-07-12"
 

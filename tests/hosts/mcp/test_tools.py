@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.integrations.mcp_client import in_process
+from tests.hosts.mcp.client import in_process
 
 GRAPH = [
     {"type": "entity", "name": "Billing", "entityType": "service", "observations": ["Uses Kafka"]},

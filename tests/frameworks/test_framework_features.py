@@ -18,8 +18,8 @@ from pydantic_ai.models.function import FunctionModel
 from ledger_frameworks.langchain import LedgerMiddleware
 from ledger_frameworks.openai_agents import LedgerRunner
 from ledger_frameworks.pydantic_ai import LedgerCapability
+from tests.frameworks.frameworks import HELD, FakeChat
 from tests.hosts.chat import SOUND, STALE
-from tests.integrations.frameworks import HELD, FakeChat
 
 pytestmark = pytest.mark.usefixtures("tasks")
 STEPS = [

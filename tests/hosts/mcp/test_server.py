@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.hosts.chat import SOUND, STALE
-from tests.integrations.mcp_client import over_stdio
+from tests.hosts.mcp.client import over_stdio
 from tests.support import LEDGER
 
 READING = {"recall", "show", "brief", "findings", "facts", "search_nodes", "open_nodes"}
