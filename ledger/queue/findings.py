@@ -15,16 +15,19 @@ from ledger.model.records import Record
 from ledger.queue.failed_scans import FailedScan, failed_scans, is_report, note_outcome
 from ledger.queue.leases import Leases, Receipt
 from ledger.queue.sarif_export import MOST_RESULTS, to_sarif
-from ledger.queue.settings import DEFAULT_GROUP, QueueSettings, group_name, positive
+from ledger.queue.settings import (
+    CLAIM_SECONDS,
+    DEFAULT_GROUP,
+    WORKER_SECONDS,
+    QueueSettings,
+    group_name,
+    positive,
+)
 from ledger.queue.status import QueueStatus, read_status
 from ledger.queue.worker import Consumed, Worker
 from ledger.store import Store, lookup
 from ledger.store.inbox import Inbox
 from ledger.store.reader import Where
-
-CLAIM_SECONDS = 300.0
-# Shorter, since a worker renews its lease: this is how long a dead one holds a finding up.
-WORKER_SECONDS = 30.0
 
 
 @dataclass(slots=True, frozen=True)

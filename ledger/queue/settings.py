@@ -1,4 +1,4 @@
-"""`[findings]` in the config, and the checks on a caller's numbers and names."""
+"""`[findings]` in the config, the default leases, and checks on what a caller passes."""
 
 import re
 from dataclasses import dataclass, fields
@@ -6,6 +6,9 @@ from dataclasses import dataclass, fields
 from ledger.errors import InvalidInput
 
 DEFAULT_GROUP = "default"
+CLAIM_SECONDS = 300.0
+# Shorter, since a worker renews its lease: this is how long a dead one holds a finding up.
+WORKER_SECONDS = 30.0
 _YEAR = 366 * 86_400
 _GROUP = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 

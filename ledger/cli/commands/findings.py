@@ -13,9 +13,9 @@ import typer
 from ledger.cli.display import flat, record_line, show_degraded
 from ledger.errors import InvalidInput
 from ledger.files import write_atomically
-from ledger.queue.findings import CLAIM_SECONDS, WORKER_SECONDS, Claim
+from ledger.queue.findings import Claim
 from ledger.queue.leases import Receipt
-from ledger.queue.settings import DEFAULT_GROUP
+from ledger.queue.settings import CLAIM_SECONDS, DEFAULT_GROUP, WORKER_SECONDS
 from ledger.queue.status import QueueStatus
 from ledger.queue.worker import Consumed
 from ledger.terminal import (
