@@ -1,4 +1,4 @@
-"""Cuts running text into sentences and clauses.
+"""Tells running text from fenced code, and cuts it into sentences and clauses.
 
 A follow-up's key is a fingerprint of its sentence, so moving a cut brings closed ones back as new.
 """
@@ -14,6 +14,17 @@ _TYPED_END = r"(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<=[.!?])[*_]*\s+|\n\s*|(?<=[。�
 _CLAUSE_END = r";\s|\s[—\u2013]\s|,? but\s|, (?:and|so|though)\s"
 _PHRASE_END = r"[;\n|]|[,.!?](?=\s|$)| (?:and|but|while|plus|with) | [—–-] "
 _REQUEST_END = r"(?<=[.!?;])\s+|\n|,? (?:and )?(?:then|now|but|also) |,? and (?=\w+ the )"
+# For the frequent hooks, which cannot afford to load the Markdown parser.
+_FENCED = r"(?ms)^[ \t]*(```|~~~)\w*(.*?)(?:^[ \t]*\1|\Z)"
+
+
+def fenced_code(text: str) -> list[str]:
+    """What each fence holds. One that is left open runs to the end."""
+    return [code.strip() for _, code in re.findall(_FENCED, text)]
+
+
+def without_fenced_code(text: str) -> str:
+    return re.sub(_FENCED, "", text)
 
 
 def sentences(text: str, *, typed: bool = False) -> list[str]:

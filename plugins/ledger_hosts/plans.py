@@ -2,7 +2,8 @@
 
 import re
 
-_CODE = r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)"
+from ledger.text.sentences import without_fenced_code
+
 _TITLE = (
     r"(?im)^[ \t]{0,3}(?:#{1,6} +|\*\*|__)?(?:[\w'’-]+ ){0,3}?"
     r"(?:plan|proposal|roadmap|(?:proposed|recommended|suggested) (?:approach|changes|design|steps)"
@@ -47,7 +48,7 @@ _SEARCHED = 100_000
 
 def is_plan_shaped(answer: str) -> bool:
     """True for a text that sets out work to come, as opposed to one that reports or explains."""
-    text = re.sub(_CODE, "", answer[:_SEARCHED])
+    text = without_fenced_code(answer[:_SEARCHED])
     steps = re.findall(_STEP, text)
     items = steps or re.findall(_BULLET, text)
     if sum(bool(re.match(_DONE, each)) for each in items) * 2 > len(items):

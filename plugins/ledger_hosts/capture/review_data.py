@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ledger.text.markers import severity_in
+from ledger.text.sentences import fenced_code
 from ledger_hosts.capture.review_words import tagged
 from ledger_hosts.loose_json import Json, at, objects_at, parse_object, text_at
 
-_BLOCK = re.compile(r"(?ms)^[ \t]*```\w*\s*(.*?)(?:^[ \t]*```|\Z)")
 _ELEMENT = re.compile(r"(?s)<(finding|vulnerability|issue)>(.*?)(?:</\1>|\Z)")
 _FIELD = re.compile(r"<(\w{1,20})>([^<]*)</\1>")
 _SURE_ABOVE, _LONGEST_TITLE = 0.7, 1000
@@ -29,7 +29,7 @@ def reported_as_data(text: str) -> list[Reported]:
 def _objects(text: str) -> Iterator[Json]:
     others = [dict(_FIELD.findall(body)) for _, body in _ELEMENT.findall(text)]
     if '"findings"' in text or '"severity"' in text:
-        for block in _BLOCK.findall(text) or [text]:
+        for block in fenced_code(text) or [text]:
             is_list = block.lstrip().startswith("[")
             whole = f'{{"issues": {block}}}' if is_list else block
             given = parse_object(whole.encode(errors="replace"))

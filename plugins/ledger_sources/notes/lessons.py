@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ledger import hookimpl
 from ledger.model.sources import Parsed, SourceFile, SourceFormat
+from ledger.text.sentences import without_fenced_code
 from ledger_sources.syntax.instructions import is_instruction
 from ledger_sources.syntax.page_roles import MARKDOWN, first_title
 
@@ -65,7 +66,7 @@ def _has_entries(file: SourceFile) -> bool:
         return "/skills/" in f"/{file.path}"
     if re.search(r"failure (?:archaeology|catalog)", _name(file)):
         return True
-    unfenced = re.sub(r"(?ms)^\s*```.*?^\s*```", "", file.head)
+    unfenced = without_fenced_code(file.head)
     entries = re.findall(r"(?mi)^[\W_]{0,8}(?:symptoms?|root cause)\b\W{1,6}[^\W_]", unfenced)
     dated = re.findall(r"(?m)^(?:#+|[-*]) .{0,80}\d{4}-\d\d-\d\d", unfenced)
     return max(len(entries), len(dated)) >= 2
