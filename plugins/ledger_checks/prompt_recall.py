@@ -18,7 +18,7 @@ _CANDIDATES, _SHOWN = 8, 3
 # A longer prompt is a specification or a pasted log, which other checks read.
 _LONGEST_PROMPT, _LONGEST_BODY = 600, 6000
 _IN_BODY, _ENOUGH, _SHARE_OF_BEST = 0.8, 0.26, 0.6
-_LEAST_FOR_AN_ORDER, _UNSETTLED = 1.5, 0.8
+_LEAST_FOR_AN_ORDER, _UNSETTLED, _SHORT_LESSON = 1.5, 0.8, 25
 _BEFORE_AN_ORDER = ACKNOWLEDGING | {"lets", "let's", "now", "also", "can", "could", "you"}
 _ASKS_BACK = (
     r"(?i)\b(?:(?:did|have|had)(?:n['’]?t)? (?:we|you|i)(?: \w+)? (?:tr(?:y|ied)|consider\w*"
@@ -81,6 +81,8 @@ def _covered(weights: dict[str, float], record: Record, is_order: bool) -> float
     # An order is mostly routine, so there one rare word in a record's body is not enough either.
     least = _LEAST_FOR_AN_ORDER if is_order and title.keys().isdisjoint(shared) else 1
     is_chance = sum(weights[term] for term in shared) < least
+    # A short lesson is all title, and one word of it says nothing of the sense that is meant.
+    is_chance |= record.kind == "lesson" and len(shared) == 1 and len(body) < _SHORT_LESSON
     return 0 if is_chance else sum(weights[term] * place for term, place in shared.items())
 
 
