@@ -6,7 +6,9 @@ MARK = "[redacted secret]"
 
 _NAME = re.compile(
     r"(?P<name>(?i:secret|pass(?:wd|word|phrase)|token"
-    r"|(?:api|access|private|secret|account|signing|encryption|master)[_ -]?key(?:_base)?))"
+    r"|(?:api|access|private|secret|account|signing|encryption|master)[_ -]?key(?:_base)?)"
+    # The short forms only as a setting has them: "pass" is a word, and `PWD` a folder.
+    r"|(?:(?<=_)(?:PASS|PWD)|(?<=(?i:db_))pass|[Pp]wd)(?==))"
     r"(?:\\?[\"'`]|\*\*)?[ \t]{0,40}(?P<sign>:=|=>|[:=])(?:\*\*)?[ \t]{0,40}(?:\\?[\"'`])?+"
     r"|--(?P<flag>password|token|api-key) (?:\\?[\"'`])?+"
 )
@@ -60,7 +62,7 @@ def _is_secret(name: re.Match[str], value: str) -> bool:
         return False
     if re.fullmatch(_ALGORITHM, value):
         return False
-    if "pass" in (name["name"] or name["flag"]).lower():
+    if (name["name"] or name["flag"]).lower().startswith(("pass", "pwd")):
         return True
     if re.search(r"[.(\[]\w", value):
         return any(map(_RANDOM.match, re.split(r"[^A-Za-z0-9]+", value)))

@@ -70,6 +70,8 @@ _SECRETS: tuple[tuple[str, tuple[str, ...], str], ...] = (
         "credential",
         ("bearer ", "basic ", "token "),
         r"(?i:\bbearer|authorization[\"']?: *[\"']?(?:basic|token)) +"
+        # Not words with a version, as in "the bearer token-refresh-flow-v2".
+        r"(?!(?:[a-z]{2,15}-){2,8}v?\d{1,2}(?![\w~+/=-]|\.\w))"
         r"((?=[\w.~+/-]*[0-9=])[\w.~+/-]{16,}=*)",
     ),
 )
@@ -77,7 +79,7 @@ _BY_WORD = [(word, label, pattern) for label, words, pattern in _SECRETS for wor
 _MARK = r"\[redacted ([\w-]+)\]"
 _SHORTEST_SECRET, _SHORTEST_TOKEN = 8, 15
 _IN_URL = (
-    r"://[^\s:/@?#]{0,100}:(?![\[$<{*])"
+    r"://(?!\[|(?:localhost|[\d.]{7,15}):\d{1,5}[?#])[^\s:/@?#]{0,100}:(?![\[$<{*])"
     # Not a port that a query, or other text with an address in it, follows.
     r"(?!\d{1,5}(?:[?#][^\s@=]{0,100}=|[,;)\]>\"'`|]))([^\s/]{3,200})@"
 )
@@ -86,6 +88,11 @@ _WORD_AS_PASSWORD = (
     r"(?:PASSW(?:OR)?D=[\"']?"
     r"|(?i:passw(?:or)?d)[\"']? {0,40}[:=] {0,40}[\"'](?=\S{8,200}[\"']))"
     r"(?![$*<{\[%/]|[A-Z_]+\b|os\.|process\.|your[_-])([^\s\"'`]{7,200}[^\s\"'`.,;)])"
+)
+# Several words in quotes, with a digit among them, as a shell or a keyword argument sets it.
+_PHRASE_AS_PASSWORD = (
+    r"(?i:passw(?:or)?d)=[\"'](?=[^\"'\n]{0,100}\d)(?=[^\"'\n]{0,100} )"
+    r"(\w[^\"'\n$<{\[%]{7,100})(?=[\"'])"
 )
 
 
@@ -106,11 +113,12 @@ def redact(text: str) -> str:
     if "://" in text and "@" in text:
         text = _replaced(text, _compiled(_IN_URL), "[redacted password]")
     has_name = "key" in lowered or "token" in lowered or "pass" in lowered or "secret" in lowered
-    if has_name and (":" in text or "=" in text or "--" in text):
+    if (has_name or "pwd" in lowered) and (":" in text or "=" in text or "--" in text):
         from ledger.model.named_secrets import without_named_secrets
 
         text = without_named_secrets(text)
         if "passw" in lowered:
+            text = _replaced(text, _compiled(_PHRASE_AS_PASSWORD), "[redacted password]")
             text = _replaced(text, _compiled(_WORD_AS_PASSWORD), "[redacted password]")
     return text
 
@@ -124,6 +132,10 @@ def redactions(given: object, stored: object) -> Counter[str]:
 def redaction_notice(found: Counter[str], where: str) -> str:
     kinds = ", ".join(f"{count} {label}" for label, count in sorted(found.items()))
     return f"redacted from {where} before it was stored: {kinds}"
+
+
+def is_redaction_notice(warning: str) -> bool:
+    return warning.startswith("redacted from ")
 
 
 def _replaced(text: str, pattern: re.Pattern[str], mark: str) -> str:

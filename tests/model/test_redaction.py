@@ -69,6 +69,10 @@ def test_a_password_in_a_url_or_under_its_name_is_redacted(ledger):
         "The bearer of-this-long-hyphenated-message",
         "Open http://localhost:3000?email=a@example.com or localhost:3000?email=a@example.com",
         "See [it](http://localhost:3000),a@example.com",
+        "Open http://[::1]:3000?email=a@example.com or http://localhost:3000#a@example.com",
+        "The bearer token-refresh-flow-v2 broke",
+        "PWD=/home/dev1/Shop2026 and first_pass=results2026",
+        'f(password="", port=5432, user="a b")',
         "Work on sk-internationalization-fix",
         "Encryption key: AES-256-GCM",
         "Design token: color-gray-500",
@@ -130,6 +134,13 @@ def test_a_write_says_what_it_redacted(project, ledger):
         f"redacted from {each} before it was stored: 1 secret"
         for each in ("TSK-1", "FND-1", "FCT-1")
     ]
+
+
+@pytest.mark.parametrize(
+    "form", ["DB_PASS={}", "db_pass={}", "Uid=a;Pwd={};", 'password="my {} x"']
+)
+def test_a_password_under_a_short_name_or_among_words_is_redacted(form):
+    assert "2026" not in redact(form.format("Winter2026.Strong"))
 
 
 def test_a_quoted_password_needs_no_digit():

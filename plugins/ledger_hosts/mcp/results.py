@@ -9,7 +9,7 @@ from mcp.types import CallToolResult, TextContent
 
 from ledger import Hit, Record, Verdict
 from ledger.model.framing import CLOSE, OPEN, one_line, printable, quoted
-from ledger.model.redaction import encodable, redact
+from ledger.model.redaction import encodable, is_redaction_notice, redact
 from ledger.model.times import day
 
 Json = dict[str, Any]
@@ -22,9 +22,9 @@ _MOST_LISTED = 20
 
 
 def result(lines: Iterable[str], data: Json, degraded: Iterable[str] = ()) -> CallToolResult:
-    faults = faults_in(degraded)
-    text = framed([*lines, *(f"Memory is degraded: {each}" for each in faults)])
-    return raw_result([text], {"note": PREAMBLE, **data, "degraded": faults})
+    warnings = [*degraded]
+    text = framed([*lines, *warning_lines(warnings)])
+    return raw_result([text], {"note": PREAMBLE, **data, "degraded": faults_in(warnings)})
 
 
 def raw_result(texts: Iterable[str], data: Json) -> CallToolResult:
@@ -39,7 +39,17 @@ def framed(lines: Iterable[str]) -> str:
 
 
 def faults_in(degraded: Iterable[str]) -> list[str]:
-    return few([one_line(redact(each), _FAULT) for each in dict.fromkeys(degraded)], 5)
+    faults = (each for each in dict.fromkeys(degraded) if not is_redaction_notice(each))
+    return few([one_line(redact(each), _FAULT) for each in faults], 5)
+
+
+def warning_lines(warnings: Sequence[str]) -> list[str]:
+    """A redaction is the ledger at work, and no fault."""
+    notes = few([*filter(is_redaction_notice, dict.fromkeys(warnings))], 5)
+    return [
+        *(one_line(f"Note: {each}.", _FAULT) for each in notes),
+        *(f"Memory is degraded: {each}" for each in faults_in(warnings)),
+    ]
 
 
 def few(texts: Sequence[str], most: int = _MOST_LISTED) -> list[str]:
@@ -150,7 +160,7 @@ def verdict_data(verdict: Verdict) -> Json:
 
 def verdict_result(verdict: Verdict, heading: str, warnings: Sequence[str]) -> CallToolResult:
     """The context already tells of the verdict's own faults."""
-    said = [f"Memory is degraded: {each}" for each in faults_in(warnings)]
+    said = warning_lines(warnings)
     text = "\n".join(filter(None, (heading, verdict.context, *said)))
     degraded = faults_in([*verdict.degraded, *warnings])
     return raw_result([text], {**verdict_data(verdict), "degraded": degraded})

@@ -9,6 +9,7 @@ from pydantic import Field
 from ledger import Ledger, Verdict, Written
 from ledger.model import kinds
 from ledger.model.framing import one_line
+from ledger.model.redaction import is_redaction_notice
 from ledger_hosts.mcp import results
 from ledger_hosts.mcp.read_tools import KINDS, Id
 from ledger_hosts.mcp.visit import Visit, absence
@@ -122,9 +123,7 @@ def _receipt(written: Written, ledger: Ledger) -> CallToolResult:
     is_held = verdict is not None and verdict.action == "hold"
     outcome = "held" if is_held else written.stored
     left_open = results.few([each.id for each in written.open_followups])
-    redacted = [each for each in ledger.warnings if each.startswith("redacted from")]
-    faults = [each for each in ledger.warnings if each not in redacted]
-    degraded = results.faults_in([*faults, *(verdict.degraded if verdict else ())])
+    warnings = [*ledger.warnings, *(verdict.degraded if verdict else ())]
     lines = [
         one_line(f"{outcome}: {written.kind} {written.id} is {written.status}."),
         *(
@@ -132,9 +131,8 @@ def _receipt(written: Written, ledger: Ledger) -> CallToolResult:
             if left_open
             else []
         ),
-        *(one_line(f"Note: {each}.") for each in redacted),
         verdict.context if verdict else "",
-        *(f"Memory is degraded: {each}" for each in degraded),
+        *results.warning_lines(warnings),
     ]
     data = {
         **entry,
@@ -142,7 +140,7 @@ def _receipt(written: Written, ledger: Ledger) -> CallToolResult:
         "held": is_held,
         "verdict": results.verdict_data(verdict) if verdict else None,
         "open_followups": left_open,
-        "redacted": redacted,
-        "degraded": degraded,
+        "redacted": [*filter(is_redaction_notice, warnings)],
+        "degraded": results.faults_in(warnings),
     }
     return results.raw_result(["\n".join(filter(None, lines))], data)

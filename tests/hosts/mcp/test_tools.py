@@ -197,3 +197,11 @@ def test_a_redaction_is_a_note_and_no_fault(project, tasks):
 
     assert "Note: redacted from" in result.content[0].text
     assert result.structured_content["degraded"] == []
+
+
+def test_a_redaction_in_a_checked_plan_is_no_fault(project, tasks):
+    with in_process(project.root) as agent:
+        result = agent.call("check", text="Log in with PASSWORD=Winter2026.Strong")
+
+    assert "Note: redacted from" in result.content[0].text
+    assert result.structured_content["degraded"] == []
