@@ -37,6 +37,8 @@ class Scan:
     """The files that it covered, where the report lists them."""
     roots: Sequence[str] = ()
     """The absolute folders that the report names, each with its last slash."""
+    rules_off: Sequence[str] = ()
+    """Ids of the rules that it says were switched off."""
 
 
 Parsed = Draft | SourceWarning | Scan

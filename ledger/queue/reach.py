@@ -44,6 +44,7 @@ class Reach:
     def __init__(self, scan: Scan, worktree: Worktree) -> None:
         self._worktree = worktree
         self._listed = None if scan.scanned_paths is None else set(scan.scanned_paths)
+        self._rules_off = tuple(f"{each}/" for each in scan.rules_off)
         self._folder = _common_folder(str(each.fields.get("path", "")) for each in scan.findings)
 
     def left_out(self, record: Record) -> bool:
@@ -52,6 +53,9 @@ class Reach:
         if self._listed is None or path is None or path in self._listed:
             return False
         return not self._is_of_this_tree or self._worktree.has(path)
+
+    def did_not_check(self, record: Record) -> bool:
+        return f"{record.fields.get('rule')}/".startswith(self._rules_off)
 
     def lies_outside(self, record: Record) -> bool:
         """All the report's results are in one folder, and this is in another."""

@@ -295,6 +295,8 @@ class ScanIntake:
             return {}, "the scan is older than one that was read before"
         if self._reach.left_out(record):
             return {}, "the scan did not cover their files"
+        if self._reach.did_not_check(record):
+            return {}, "their rule was switched off"
         if not gone.scopes:
             return {}, "another report still has them"
         if branch := self._reach.branch_that_has(record):

@@ -8,6 +8,7 @@ from tests.queue.support import result, run, sarif
 CRASHED = run(invocations=[{"executionSuccessful": False}])
 NOTED = {"executionSuccessful": True, "toolExecutionNotifications": [{"descriptor": {"id": "N"}}]}
 SEVERE = [{"id": "N", "defaultConfiguration": {"level": "error"}}]
+RAISED = [{"descriptor": {"id": "N"}, "configuration": {"level": "error"}}]
 
 
 def failures(ledger):
@@ -23,8 +24,19 @@ def failures(ledger):
         run(invocations=[{"exitSignalName": "SIGKILL"}]),
         run(invocations=[NOTED]) | {"tool": {"driver": {"name": "lint", "notifications": SEVERE}}},
         run(results=None),
+        run(invocations=[NOTED | {"notificationConfigurationOverrides": RAISED}]),
+        run(invocations=[{"exitCode": 2}]),
     ],
-    ids=["crashed", "no-clock", "error", "killed", "error-by-default", "no-results"],
+    ids=[
+        "crashed",
+        "no-clock",
+        "error",
+        "killed",
+        "error-by-default",
+        "no-results",
+        "raised",
+        "exit",
+    ],
 )
 def test_a_failed_scan_fails_the_gate_until_one_succeeds(project, ledger, failed):
     clean = sarif(run(invocations=[{"endTimeUtc": "2026-01-01T00:00:00Z"}]))
@@ -82,3 +94,23 @@ def test_a_report_that_was_never_written_fails_the_import(project, ledger):
         ledger.import_(good, project.root / "missing.sarif")
 
     assert ledger.findings.status().open == 1
+
+
+def test_a_rule_that_was_switched_off_resolves_nothing(project, ledger):
+    found = run(result(rule="sql/concat"), result(rule="sqlite"))
+    ledger.import_(project.write("scan.sarif", sarif(found)))
+    off = [{"descriptor": {"index": 0}, "configuration": {"enabled": False}}]
+    rescan = run(rules=[{"id": "sql"}], invocations=[{"ruleConfigurationOverrides": off}])
+
+    report = ledger.import_(project.write("scan.sarif", sarif(rescan)))
+
+    assert [each.status for each in ledger.list("finding").records] == ["open", "resolved"]
+    assert "their rule was switched off" in report.warnings[0]
+
+
+@pytest.mark.parametrize("name", ["status", "state"])
+def test_a_rejected_suppression_fails_the_gate(project, ledger, name):
+    suppressed = result(level="error", suppressions=[{"kind": "external", name: "rejected"}])
+    ledger.import_(project.write("scan.sarif", sarif(run(suppressed))))
+
+    assert ledger.findings.status(fail_on="high").failures

@@ -84,6 +84,9 @@ class Run:
             mirrored=False,
         )
 
+    def rules_off(self) -> list[str]:
+        return self._rules.switched_off()
+
     def covered(self) -> list[str] | None:
         """The files that it scanned. A list of only those with results says nothing."""
         metrics = node(self.raw, "properties", "metrics")
@@ -164,7 +167,9 @@ def _clipped(said: str, limit: int) -> str:
 
 def _suppression(result: Node) -> str | None:
     stated = nodes(result, "suppressions")
-    if not stated or any(text(each, "status") in ("underReview", "rejected") for each in stated):
+    # Drafts of the specification called it `state`, and some scanners still do.
+    statuses = {text(each, "status") or text(each, "state") for each in stated}
+    if not stated or statuses & {"underReview", "rejected"}:
         return None
     why = "; ".join(filter(None, (text(each, "justification") for each in stated)))
     return f"Suppressed in the scan: {why}" if why else "Suppressed in the scan."

@@ -1,6 +1,7 @@
 """Which rule a result is of, and the level that the run gave that rule."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from ledger_sources.sarif.nodes import Node, at, node, nodes, number, text
 
@@ -10,18 +11,36 @@ _LEVELS = ("error", "warning", "note", "none")
 class Component:
     """The driver, or one extension."""
 
-    def __init__(self, raw: Node) -> None:
+    def __init__(self, raw: Node, subject: str) -> None:
         self.raw = raw
-        self.rules = nodes(raw, "rules")
+        self.rules = nodes(raw, f"{subject}s")
         self.by_id = {text(rule, "id"): rule for rule in self.rules}
         self.by_guid = {text(rule, "guid").lower(): rule for rule in self.rules}
 
 
 class Rules:
-    def __init__(self, run: Node) -> None:
-        self._driver = Component(node(run, "tool", "driver"))
-        self._extensions = [Component(each) for each in nodes(node(run, "tool"), "extensions")]
-        self._overrides = [self._levels_in(each) for each in nodes(run, "invocations")]
+    """A tool's notifications are described and overridden just as its rules are."""
+
+    def __init__(self, run: Node, subject: Literal["rule", "notification"] = "rule") -> None:
+        tool = node(run, "tool")
+        self._driver = Component(node(tool, "driver"), subject)
+        self._extensions = [Component(each, subject) for each in nodes(tool, "extensions")]
+        self._stated = [
+            nodes(each, f"{subject}ConfigurationOverrides") for each in nodes(run, "invocations")
+        ]
+        self._overrides = [*map(self._levels_in, self._stated)]
+
+    def switched_off(self) -> list[str]:
+        """The ids of those that no invocation checked. A default says nothing of this run."""
+        off = [
+            {
+                self.of({"rule": node(each, "descriptor")})[0]
+                for each in overrides
+                if node(each, "configuration").get("enabled") is False
+            }
+            for overrides in self._stated
+        ]
+        return sorted(set.intersection(*off) - {""}) if off else []
 
     def of(self, result: Node) -> tuple[str, Node]:
         """The id as the result gives it, which may go further down than its rule's."""
@@ -75,10 +94,10 @@ class Rules:
         wanted, every = text(named, key), (self._driver, *self._extensions)
         return next((each for each in every if wanted and text(each.raw, key) == wanted), None)
 
-    def _levels_in(self, invocation: Node) -> dict[str | int, str]:
+    def _levels_in(self, overrides: list[Node]) -> dict[str | int, str]:
         """By the id that an override names, or by the rule itself if it means the whole rule."""
         levels: dict[str | int, str] = {}
-        for override in nodes(invocation, "ruleConfigurationOverrides"):
+        for override in overrides:
             reference = node(override, "descriptor")
             name, rule = text(reference, "id"), self._find(reference)
             if (level := text(override, "configuration", "level").lower()) in _LEVELS:

@@ -8,8 +8,9 @@ from ledger.model.drafts import Draft
 from ledger.model.kinds import severity_rank
 from ledger.model.sources import Parsed, Scan, SourceFile, SourceWarning
 from ledger.text.dates import parse_date
-from ledger_sources.sarif.nodes import Node, at, node, nodes, number, text
+from ledger_sources.sarif.nodes import Node, node, nodes, text
 from ledger_sources.sarif.result_drafts import Run
+from ledger_sources.sarif.rules import Rules
 from ledger_sources.sarif.scanned_paths import scope_of
 from ledger_sources.syntax.json_lines import load_json_file
 
@@ -68,7 +69,14 @@ def _scan(run: Run, file: SourceFile) -> tuple[Scan, list[str]]:
     ended_at = max(filter(None, ended), default=None)
     scope = scope_of(raw, file.path, run.tool)
     return Scan(
-        run.tool, scope, not faults, findings, ended_at, run.covered(), run.locations.roots
+        run.tool,
+        scope,
+        not faults,
+        findings,
+        ended_at,
+        run.covered(),
+        run.locations.roots,
+        run.rules_off(),
     ), problems
 
 
@@ -77,22 +85,25 @@ def _faults(raw: Node) -> Iterator[str]:
         yield "it has no list of results."
     if node(raw, "externalPropertyFileReferences").get("results"):
         yield "some of its results are in another file."
+    described = Rules(raw, "notification")
     for invocation in nodes(raw, "invocations"):
-        if text(invocation, "executionSuccessful").lower() == "false":
+        succeeded, code = text(invocation, "executionSuccessful"), text(invocation, "exitCode")
+        if succeeded.lower() == "false":
             yield "the tool says that it failed."
+        # Many tools exit with 1 when they find something.
+        elif not (succeeded or raw.get("results")) and code not in ("", "0"):
+            yield f"the tool exited with {code[:20]}, and has no results."
         elif any(text(invocation, key) for key in _ABORTED):
             yield "the tool did not start, or was killed."
         notes = [each for key in _NOTIFICATIONS for each in nodes(invocation, key)]
-        if errors := sum(_level(raw, each) == "error" for each in notes):
+        if errors := sum(_level(described, each) == "error" for each in notes):
             yield f"the tool reports {errors} error(s) of its own."
 
 
-def _level(run: Node, notification: Node) -> str:
-    reference = node(notification, "descriptor")
-    described = nodes(node(run, "tool", "driver"), "notifications")
-    named = (each for each in described if text(each, "id") == text(reference, "id"))
-    descriptor = at(described, number(reference, "index")) or next(named, {})
-    return text(notification, "level") or text(descriptor, "defaultConfiguration", "level")
+def _level(described: Rules, notification: Node) -> str:
+    """Section 3.58.6 of the specification."""
+    named = described.of({"rule": node(notification, "descriptor")})
+    return described.level(notification, *named).lower()
 
 
 def _distinct(findings: list[Draft]) -> list[Draft]:
@@ -119,4 +130,5 @@ def _joined(first: Scan, second: Scan) -> Scan:
         max(filter(None, (first.at, second.at)), default=None),
         None if paths[0] is None or paths[1] is None else paths[0] + paths[1],
         [*first.roots, *second.roots],
+        [each for each in first.rules_off if each in second.rules_off],
     )
