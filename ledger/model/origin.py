@@ -49,6 +49,8 @@ class Origin(TypedDict, total=False):
     """It ended its file, and may have been half-written."""
     written: dict[str, int]
     """How many journal entries of each time report this finding."""
+    entries: list[str]
+    """Their uids."""
 
     # Left by a scanner's report.
     fingerprint: str

@@ -60,3 +60,52 @@ def test_a_marker_and_a_command_report_one_finding(project, ledger):
         (added.uid, "high")
     ]
     assert ledger.import_(project.root / "JOURNAL.md").events == 0
+
+
+@pytest.mark.parametrize("first", ["2026-03-01", "2026-03-01 14:30"])
+def test_another_journal_reopens_on_the_same_day_and_a_copy_does_not(project, ledger, first):
+    ledger.import_(project.write("JOURNAL.md", journal(first)))
+    ledger.set("FND-1", "resolved", reason="fixed")
+    ledger.import_(project.write("old/JOURNAL.md", journal(first)))
+    assert ledger.show("FND-1").status == "resolved"
+
+    other = journal("2026-03-01").replace("work, part 0", "an audit\n\nIt is still there.")
+    ledger.import_(project.write("api/DEVLOG.md", other))
+    assert [each.status for each in ledger.list("finding").records] == ["open"]
+
+    ledger.set("FND-1", "resolved", reason="fixed at last")
+    project.write("api/DEVLOG.md", other + "\nAnother remark.\n")
+    assert ledger.show("FND-1").status == "resolved"
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "**{}**\n\n- FINDING[high]: No auth check\n\n",
+        "{}:\nFINDING[high]: No auth check\n\n",
+        "- `{}`\n  - FINDING[high]: No auth check\n",
+        "### {}: the handler\n\nFINDING[high]: No auth check\n\n",
+        "### {}\n\nFINDING[high]: It does not validate config.json\n\n",
+    ],
+)
+def test_a_marker_is_about_its_file_in_any_layout(project, ledger, layout):
+    files = ["api/a.py", "api/b.py"]
+    review = "".join(map(layout.format, files))
+    ledger.import_(project.write("JOURNAL.md", f"## 2026-03-01: review\n\n{review}"))
+
+    assert [each.fields["path"] for each in ledger.list("finding").records] == files
+
+
+def test_a_file_after_a_marker_is_not_the_next_ones(project, ledger):
+    review = "FINDING[high]: No auth\n\nFile: api/a.py\n\nFINDING[low]: No limit\n"
+    ledger.import_(project.write("JOURNAL.md", f"## 2026-03-01: review\n\n{review}"))
+
+    assert "path" not in ledger.show("FND-2").fields
+
+
+def test_a_marker_that_is_put_under_its_file_stays_one_finding(project, ledger):
+    entry = "## 2026-03-01: review\n\n{}FINDING[high]: No auth check\n"
+    ledger.import_(project.write("JOURNAL.md", entry.format("")))
+    project.write("JOURNAL.md", entry.format("**api/a.py**\n\n"))
+
+    assert [each.fields["path"] for each in ledger.list("finding").records] == ["api/a.py"]

@@ -254,6 +254,8 @@ def _is_reworded(record: Record, statement: Statement) -> bool:
     if len({record.fields.get("path"), draft.fields.get("path")} - {None}) > 1:
         return False
     old, new = record.text or record.title, draft.text or draft.title
+    if old == new and "path" in draft.fields and "path" not in record.fields:
+        return True  # It has been put under its file's name.
     if record.origin.get("unfinished") and new.startswith(old):
         return True
     if re.findall(r"\d+", old) != re.findall(r"\d+", new):

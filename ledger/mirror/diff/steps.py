@@ -6,7 +6,7 @@ from typing import Any
 
 from ledger.mirror.diff.authority import Adoption, Authority
 from ledger.mirror.diff.cases import own_status
-from ledger.mirror.diff.sightings import first_sightings, later_sightings
+from ledger.mirror.diff.sightings import Mention, first_sightings, later_sightings
 from ledger.mirror.diff.statements import TICKED, Keys, Statement, key_of
 from ledger.model import times
 from ledger.model.catalogue import Verb
@@ -71,10 +71,11 @@ class Differ:
         mentions = [each for each in statements if not each.draft.mirrored]
         last_mentions = {each.uid: each for each in sorted(mentions, key=_weight)}
         unticked = {each.uid for each in mentions if not each.is_ticked}
-        written: dict[str, list[Statement]] = {}
+        written: dict[str, list[Mention]] = {}
         for each in mentions:
             if each.is_reported and each.draft.kind == "finding":
-                written.setdefault(each.uid, []).append(each)
+                entry = named.get(each.draft.parent_key or "")
+                written.setdefault(each.uid, []).append(Mention(each, entry))
         handled: set[str] = set()
         for statement in statements:
             if statement.uid in handled:
@@ -89,7 +90,7 @@ class Differ:
             else:
                 step = self._reported(statement, last_mentions[statement.uid], parent_uid, unticked)
                 if statement.uid in written:
-                    step = _with_sightings(step, written[statement.uid], is_piped=self.path is None)
+                    step = _with_sightings(step, written[statement.uid], self.path, self.source_uid)
             if step:
                 plan.steps.append(step)
             elif record := statement.record:
@@ -193,6 +194,8 @@ class Differ:
             values = {"status": "open", "reason": None} if latest.status == "open" else {}
         if key_of(record) != statement.key and record.uid != "r" + statement.key:
             values |= {name: statement.attributes[name] for name in ("title", "text")}
+            if "path" in statement.draft.fields and "path" not in record.fields:
+                values["fields"] = record.fields | {"path": statement.draft.fields["path"]}
             marks = {"key": statement.key, "unfinished": statement is self.unfinished}
             values["origin"] = _without_blanks(values.get("origin", record.origin) | marks)
         if statement.has_moved:
@@ -251,18 +254,25 @@ def _is_part_of_erased(statement: Statement, parent: Statement | None) -> bool:
     return is_new and bool(parent and parent.record and parent.record.erased)
 
 
-def _with_sightings(step: Step | None, mentions: list[Statement], *, is_piped: bool) -> Step | None:
-    record = mentions[0].record
+def _with_sightings(
+    step: Step | None, mentions: list[Mention], path: str | None, source_uid: str
+) -> Step | None:
+    record = mentions[0].statement.record
     if record is None:
         if step:
             step.values["fields"] = located(step.values["fields"])
             step.values = first_sightings(mentions, step.values)
         return step
+    if record.erased:
+        return step
     origin = (step.values if step else {}).get("origin", record.origin)
-    changes = {} if record.erased else later_sightings(mentions, record, origin, is_piped=is_piped)
+    is_its_file = record.source_uid == source_uid
+    changes = later_sightings(
+        mentions, record, origin, is_piped=path is None, is_its_file=is_its_file
+    )
     if not changes:
         return step
-    step = step or Step(record.uid, {}, record, line=mentions[0].draft.line)
+    step = step or Step(record.uid, {}, record, line=mentions[0].statement.draft.line)
     step.values |= changes
     step.verb = Verb.REOPENED if record.is_closed and "status" in changes else Verb.SIGHTED
     return step

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ledger import Draft
-from ledger.text.finding_places import file_above, file_in, file_label
+from ledger.text.finding_places import file_above, file_in, file_label, file_mentioned_above
 from ledger.text.headlines import fingerprint, headline, says_nothing
 from ledger.text.labels import labelled
 from ledger.text.markdown import Outline, Table, outline, plain
@@ -46,6 +46,8 @@ class _Item:
     lines: list[str] = field(default_factory=list)
     file: str | None = None
     """The one that it is listed under."""
+    nearby_file: str | None = None
+    """One that a heading above only mentions."""
 
     @property
     def is_finding(self) -> bool:
@@ -110,11 +112,12 @@ def _finding(entry: _Item, is_review: bool) -> Draft | None:
     place = words.location_in(text)
     calls_itself_one = entry.is_declared or (entry.is_rated and not entry.is_only_risky)
     is_expected = (is_review or calls_itself_one) and not entry.is_in_scale
-    if not (is_expected or entry.is_declared or place or words.WEAKNESS.search(text)):
+    if not (is_expected or entry.is_declared or place or entry.file or words.WEAKNESS.search(text)):
         return None
     is_unsure = words.HEDGED.search(title) or words.LOW_CONFIDENCE.search(text)
     is_sure = (entry.severity or entry.is_declared) and not is_unsure
-    return _draft(title, text, entry.severity, "open" if is_sure else "candidate", entry.file)
+    file = entry.file or (None if file_in(text) else entry.nearby_file)
+    return _draft(title, text, entry.severity, "open" if is_sure else "candidate", file)
 
 
 def _draft(
@@ -164,7 +167,10 @@ class _Segmenter:
                 self._rate(words.RATING_ROW.match(line))
             elif number not in document.hidden and line.strip():
                 self._line(line[:_LONGEST_LINE].rstrip())
-            self._entries[-1].lines.append(line)
+            current = self._entries[-1]
+            if not current.lines:
+                current.nearby_file = file_mentioned_above(document, number)
+            current.lines.append(line)
         return self._entries
 
     def _heading(self, title: str, level: int) -> None:
@@ -297,6 +303,7 @@ def _rows(table: Table, document: Outline) -> Iterator[_Item]:
             severity = severity_in(row.cells[rated])
             item = _Item(titles[0], 0, severity, is_rated=is_rated, is_in_scale=is_scale)
             item.lines, item.file = lines, file_above(document, table.line)
+            item.nearby_file = file_mentioned_above(document, table.line)
             yield item
 
 

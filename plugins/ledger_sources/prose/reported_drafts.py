@@ -3,7 +3,7 @@
 import re
 
 from ledger.model.drafts import Draft
-from ledger.text.finding_places import file_above, file_in
+from ledger.text.finding_places import file_above, file_in, file_mentioned_above
 from ledger.text.headlines import fingerprint, headline
 from ledger.text.markdown import Outline, plain
 from ledger.text.markers import Marker, severity_in
@@ -36,8 +36,12 @@ def marked(marker: Marker, text: str, line: int, note: Note, document: Outline) 
         return draft
     if location := _LOCATION.search(text):
         draft.fields = {"path": location[1], "line": int(location[2])}
-    elif path := file_in(text):
-        draft.fields = {"path": path}
-    elif path := file_above(document, line):
+        return draft
+    named = file_in(text)
+    # "Does not validate config.json" is about the file that it is listed under.
+    above = None if named and "/" in named else file_above(document, line)
+    if named and above in (None, named):
+        draft.fields = {"path": named}
+    elif path := above or file_mentioned_above(document, line):
         draft.fields, draft.key = {"path": path}, f"finding:{fingerprint(plain(text), path)}"
     return draft
