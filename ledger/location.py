@@ -1,6 +1,7 @@
 """Where a project's files, its store and the personal store are. Seldom runs `git`."""
 
 import os
+import sys
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
@@ -104,6 +105,9 @@ def unlink_repository(source: Path, project: Location) -> None:
 def personal_folder() -> Path:
     if override := os.environ.get("LEDGER_HOME"):
         return Path(override).expanduser().resolve()
+    if sys.platform == "linux" and not os.environ.get("XDG_DATA_HOME"):
+        # What platformdirs answers here, without a tenth of a hook's time spent importing it.
+        return Path("~/.local/share/recall-ledger").expanduser()
     from platformdirs import user_data_path
 
     return user_data_path("recall-ledger", appauthor=False)

@@ -155,6 +155,8 @@ class Plugins:
         self._problems: list[_Problem] = []
         self._runnable: dict[str, list[str]] = {}
         """Each plugin's hooks, other than those that were refused."""
+        self._waiting: list[tuple[EntryPoint, Collection[str], Collection[str]]] = []
+        """Checks that are not imported yet, each with its groups and its decision points."""
         self._given = [self._register(_name_of(each), each, _HOOK_GROUPS) for each in given]
 
     @cached_property
@@ -171,8 +173,19 @@ class Plugins:
                 self._ordered[group, hook] = self._in_order(hook)
             return self._ordered[group, hook]
 
+    def prepare_for(self, point: str | None) -> None:
+        """Loads the checks that act only at some decision points: this one, or with None, any."""
+        with self._loading:
+            self._load(CHECKS)
+            waiting, self._waiting = self._waiting, []
+            for entry, groups, points in waiting:
+                if point is None or point in points:
+                    self._load_entry(entry, groups)
+                else:
+                    self._waiting.append((entry, groups, points))
+
     def _in_order(self, hook: str) -> list[Implementation]:
-        order = [name for name, _ in self._manager.list_name_plugin()]
+        order = [*self._runnable]
         found = [
             Implementation(
                 name := each.plugin_name,
@@ -208,6 +221,7 @@ class Plugins:
     def describe(self) -> list[PluginInfo]:
         for group in (CHECKS, SOURCES, CONSUMERS, HOSTS):
             self._load(group)
+        self.prepare_for(None)
         faults: dict[str, list[str]] = {}
         for each in self._problems:
             faults.setdefault(each.plugin, []).append(each.message)
@@ -241,9 +255,14 @@ class Plugins:
         if not isinstance(members, dict):
             paths = sorted(Path(plugin.__path__[0]).glob("[a-z]*.py"))
             members = {path.stem: path.stem for path in paths}
+        only_at = getattr(plugin, "__plugin_points__", {})
         for name, module in members.items():
-            target = f"{plugin.__name__}.{module}"
-            self._load_entry(EntryPoint(point.group, f"{point.name}.{name}", target), groups)
+            entry = EntryPoint(point.group, f"{point.name}.{name}", f"{plugin.__name__}.{module}")
+            if name not in only_at:
+                self._load_entry(entry, groups)
+            elif entry.name not in self._disabled:
+                self._runnable.setdefault(entry.name, [])  # It keeps its place in the order.
+                self._waiting.append((entry, groups, only_at[name]))
 
     def _register(self, name: str, plugin: object, groups: Collection[str]) -> str:
         if self._manager.is_registered(plugin):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import pairwise
@@ -66,6 +65,8 @@ class Quotes:
 
     def erase(self) -> int:
         """All of them, even from a damaged store. Returns how many could be counted."""
+        import shutil
+
         count = 0
         with suppress(LedgerError):
             count = self.latest(0)[1]

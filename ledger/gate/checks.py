@@ -25,6 +25,7 @@ class _Late(BaseException):
 def run_checks(
     plugins: Plugins, moment: Moment, memory: Memory, *, interrupt: bool
 ) -> list[Contribution]:
+    plugins.prepare_for(moment.point)
     hooks = filter(None, ("on_decision_point", _OWN_HOOKS.get(moment.point)))
     checks = [each for hook in hooks for each in plugins.implementations(CHECKS, hook)]
     checks.sort(key=lambda each: each.rank)

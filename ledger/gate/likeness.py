@@ -1,5 +1,7 @@
 """Which records a plan is about. A long text shares words with all, so it must share more."""
 
+from functools import lru_cache
+
 from ledger.model.records import Hit
 from ledger.text.document import document_of
 from ledger.text.paths import names_a_file, references_in
@@ -30,7 +32,6 @@ def subject_matter(text: str) -> str:
 def beyond_chance(hits: list[Hit], text: str) -> list[Hit]:
     if len(text) < LONG_TEXT or not hits:
         return hits
-    lines: list[set[str]] = []
 
     def is_more_than_chance(hit: Hit) -> bool:
         words = telling_words(f"{hit.title} {hit.text[:1000]}")
@@ -40,8 +41,12 @@ def beyond_chance(hits: list[Hit], text: str) -> list[Hit]:
                 _CLOSE_FOR_A_DECISION if is_decision else _CLOSE_TO_A_LONG_TEXT
             )
         # A one-line record finds its few words somewhere in any long text.
-        lines[:] = lines or map(telling_words, text.splitlines())
         needed = max(min(_WORDS_TOGETHER, len(words)), 2)
-        return any(len(words & line) >= needed for line in lines)
+        return any(len(words & line) >= needed for line in _words_by_line(text))
 
     return [*filter(is_more_than_chance, hits)]
+
+
+@lru_cache(maxsize=1)
+def _words_by_line(text: str) -> list[set[str]]:
+    return [*map(telling_words, text.splitlines())]

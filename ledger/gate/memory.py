@@ -270,11 +270,19 @@ class Memory:
 
         subject = self._moment.subject if self._moment else None
         own = [subject.uid] if subject else []
-        found = self.related(self._subject_matter, limit=limit, kind=kind, exclude=own)
-        hits = [hit for hit in found.hits if not (self.is_the_text(hit) or "document" in hit.tags)]
-        hits = beyond_chance(hits, self._subject_matter)
-        is_all = len(hits) == len(found.hits)
-        return Recalled(hits, found.total if is_all else len(hits), found.degraded)
+        text, is_all = self._subject_matter, True
+
+        def sift(close: list[Hit]) -> list[Hit]:
+            nonlocal is_all
+            hits = [hit for hit in close if not (self.is_the_text(hit) or "document" in hit.tags)]
+            hits = beyond_chance(hits, text)
+            is_all = len(hits) == len(close)
+            return hits
+
+        found = self._shelf.search.related(
+            text, limit=limit, kinds=names(kind), exclude=own, deadline=self._deadline, sift=sift
+        )
+        return self._noted(found if is_all else replace(found, total=len(found.hits)))
 
     def alike_in_meaning(self, kind: Names = ()) -> list[Hit]:
         """Like the moment's text in other words. With the `semantic` extra it loads a model."""

@@ -104,8 +104,12 @@ class Search:
         kinds: Collection[str] = (),
         exclude: Collection[str] = (),
         deadline: float = math.inf,
+        sift: Callable[[list[Hit]], list[Hit]] = list,
     ) -> Recalled:
-        """Only what is close enough to be worth showing, which is often nothing."""
+        """Only what is close enough to be worth showing, which is often nothing.
+
+        `sift` keeps some of the hits, and sees them without their passages. The total is as before.
+        """
         from ledger.search.hits import hits_of
         from ledger.search.query import Scope
         from ledger.search.searches import close_matches
@@ -122,7 +126,7 @@ class Search:
         degraded = list[str]()
         reader = self._store.reachable_reader(degraded)
         scorer, (matches, total) = self._ranked(text, reader, deadline, rank, degraded)
-        hits = hits_of(matches[:limit], reader, scorer.question, scorer.weights)
+        hits = hits_of(matches[:limit], reader, scorer.question, scorer.weights, sift)
         return Recalled(hits, total, degraded)
 
     def alike_in_meaning(

@@ -67,7 +67,8 @@ class _Text:
 
 class Closeness:
     def __init__(self, corpus: Corpus, question: Question) -> None:
-        self._corpus = corpus
+        # Not the corpus, which keeps this: a cycle would keep the index's files mapped.
+        self._size, self._frequency = corpus.size, corpus.frequency
         self._weights = {term: self._weight(term) for term in question.counts}
         luck = 1 + _LUCK_OF_RECORDS * math.log(max(corpus.size, 1))
         self._whole = _Text(question.counts, self._weights, luck)
@@ -111,12 +112,12 @@ class Closeness:
         return [_Text(step, self._weights, self._luck) for step in steps if len(steps) > 1]
 
     def _weight(self, term: str) -> float:
-        size = self._corpus.size + 20
-        rarity = math.log(1 + size / max(self._corpus.frequency(term), 1)) / math.log(1 + size)
+        size = self._size + 20
+        rarity = math.log(1 + size / max(self._frequency(term), 1)) / math.log(1 + size)
         return inherent_weight(term) * max(float(rarity**0.6), _LEAST_RARITY)
 
     def _strength(self, term: str) -> float:
-        frequency = self._corpus.frequency(term)
+        frequency = self._frequency(term)
         if not frequency or inherent_weight(term) < 1:
             return 0.0
         name = re.sub(r"\.\w+$", "", term)
@@ -125,6 +126,13 @@ class Closeness:
         is_folder = "/" in term and name == term
         strength = (1.0 if is_distinctive else 0.3) * (0.5 if is_folder else 1.0)
         return strength * min(1.0, 2 / math.log2(frequency + 1))
+
+
+def closeness_to(question: Question, corpus: Corpus) -> Closeness:
+    """One decision point compares its text with one kind of record after another."""
+    if corpus.compared is None or corpus.compared[0] != question.text:
+        corpus.compared = question.text, Closeness(corpus, question)
+    return corpus.compared[1]
 
 
 def _between(low: float, high: float, share: float) -> float:

@@ -5,6 +5,7 @@ import math
 import time
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
+from typing import TYPE_CHECKING
 
 from ledger.model.records import Record
 from ledger.search.index import IndexView
@@ -13,6 +14,9 @@ from ledger.search.memo import Memo
 from ledger.search.passages import DRAFT, TERMS, Passage, passages_of
 from ledger.search.query import Scope
 from ledger.store.reader import Reader
+
+if TYPE_CHECKING:
+    from ledger.search.closeness import Closeness
 
 _PAGE = 100
 _MOST_SCANNED = 20_000
@@ -52,6 +56,7 @@ class Corpus:
         self.unscanned = 0
         self.answers: dict[object, Ranked] = {}
         """For its users to keep results in: it is replaced whenever the log moves on."""
+        self.compared: tuple[str, Closeness] | None = None
         self._start = index.cursor.head.position if index else 0
         self._tail: list[_Scanned] = []
         self._drafts: list[Record] = []

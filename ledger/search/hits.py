@@ -1,7 +1,7 @@
 """From matches to hits: the live record, the passage that matched, and why."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from ledger.model.kinds import UNKNOWN
 from ledger.model.records import Hit, Record
@@ -22,23 +22,29 @@ def hits_of(
     reader: Reader | None,
     question: Question,
     weights: Mapping[str, float],
+    sift: Callable[[list[Hit]], list[Hit]] = list,
 ) -> list[Hit]:
-    """With no reader, a hit is what the index holds, and its status is unknown."""
+    """With no reader, a hit is what the index holds, and its status is unknown.
+
+    `sift` sees the hits before they have a passage or a why, which take most of the time.
+    """
     if reader:
         records = reader.get_many(match.passage.uid for match in matches)
     else:
         records = {match.passage.uid: _as_indexed(match.passage) for match in matches}
-    return [
-        Hit.of(
-            record,
-            score=match.score,
-            passage=excerpt(record, match.passage.part, {t: weights[t] for t in match.shared}),
-            why=_why(match, weights, question.spellings),
-            similarity=round(match.similarity, 4),
-        )
-        for match in matches
-        if (record := records.get(match.passage.uid)) and not record.erased
-    ]
+    by_uid = {match.passage.uid: match for match in matches}
+    hits = sift(
+        [
+            Hit.of(record, score=match.score, similarity=round(match.similarity, 4))
+            for match in matches
+            if (record := records.get(match.passage.uid)) and not record.erased
+        ]
+    )
+    for hit in hits:
+        match = by_uid[hit.uid]
+        hit.passage = excerpt(hit, match.passage.part, {t: weights[t] for t in match.shared})
+        hit.why = _why(match, weights, question.spellings)
+    return hits
 
 
 def excerpt(record: Record, part: int, weights: Mapping[str, float]) -> str:

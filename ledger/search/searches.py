@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Collection, Mapping
 
-from ledger.search.closeness import WORTH_SHOWING, Closeness
+from ledger.search.closeness import WORTH_SHOWING, closeness_to
 from ledger.search.links import follow_links
 from ledger.search.matches import Match, Ranked, in_order, standing
 from ledger.search.neighbours import add_context
@@ -63,7 +63,7 @@ def close_matches(
     scorer: Scorer, scope: Scope, limit: int, reader: Reader | None, exclude: Collection[str]
 ) -> Ranked:
     """Only those worth showing. Half of the places are kept for curated records."""
-    closeness = Closeness(scorer.corpus, scorer.question)
+    closeness = closeness_to(scorer.question, scorer.corpus)
     scorer.boosts = {
         term: boost * inherent_weight(term)
         for term, boost in scorer.boosts.items()

@@ -149,6 +149,12 @@ RECORDS_WHERE = Sql(
     'SELECT records.state FROM records WHERE {} ORDER BY {} LIMIT ? OFFSET ?',
     'limit offset',
 )
+NEWEST_WHERE = Sql(
+    'SELECT records.state FROM records WHERE records.position IN (SELECT records.position FROM '
+    'records WHERE {} ORDER BY records.created_at DESC, records.position DESC LIMIT ? OFFSET ?) '
+    'ORDER BY records.created_at DESC, records.position DESC',
+    'limit offset',
+)
 COUNT_WHERE = Sql('SELECT count(*) AS count_1 FROM records WHERE {}')
 POSITIONS_WHERE = Sql('SELECT records.position FROM records WHERE {}')
 IS_ANY = Sql('1 = 1')
@@ -171,7 +177,6 @@ RETIRES_A_NAME = Sql(
     "records.uid IN (SELECT links.record FROM links WHERE links.type = 'retires:')",
 )
 BY_OLDEST = Sql('records.position ASC')
-BY_NEWEST = Sql('records.created_at DESC, records.position DESC')
 BY_SEVERITY = Sql('records.severity_rank, records.position')
 BY_CHANGED = Sql('records.changed DESC')
 INSERT_ALIAS = Sql(

@@ -20,7 +20,6 @@ Order = Literal["oldest", "newest", "severity", "changed"]
 
 _ORDERS = {
     "oldest": compiled.BY_OLDEST,
-    "newest": compiled.BY_NEWEST,
     "severity": compiled.BY_SEVERITY,
     "changed": compiled.BY_CHANGED,
 }
@@ -108,7 +107,10 @@ class Reader:
         self, where: Where, order: Order = "oldest", limit: int | None = None, offset: int = 0
     ) -> list[Record]:
         condition, parameters = self._sql(where)
-        sql = compiled.RECORDS_WHERE.format(condition, _ORDERS[order])
+        if order == "newest":
+            sql = compiled.NEWEST_WHERE.format(condition)
+        else:
+            sql = compiled.RECORDS_WHERE.format(condition, _ORDERS[order])
         parameters += [_NO_LIMIT if limit is None else limit, offset]
         return self._records(sql, parameters)
 

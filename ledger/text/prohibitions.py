@@ -40,6 +40,11 @@ _NOT_A_BAN = re.compile(r"(?i)(?:forget|worry|mind|hesitate|know|think|need|have
 _PASSED_OVER = re.compile(
     r"(?i)\buse .{1,60}?(?:,? (?:and )?not|,? instead of|,? rather than) (.+)"
 )
+# Whatever the three patterns above accept has one of these. Most titles have none.
+_SIGNS = (
+    *("no", "n't", "n’t", "dont", "do nt", "never", "stop", "avoid"),
+    *("forbidden", "banned", "prohibited", "limits", "table"),
+)
 _LONGEST = 10
 
 
@@ -49,6 +54,9 @@ def forbidden_by(text: str, *, adoptions_only: bool = False) -> Iterator[tuple[s
     A long document says "must not" of many small things, so there `adoptions_only` keeps to what
     is not to be used or added.
     """
+    lowered = text.replace("**", "").casefold()
+    if not any(sign in lowered for sign in _SIGNS):
+        return
     for sentence in sentences(text, typed=not adoptions_only):
         for clause in () if sentence.endswith("?") else clauses(sentence.replace("**", "")):
             if (what := _forbidden(clause, adoptions_only)) and not _QUALIFIED.search(clause):

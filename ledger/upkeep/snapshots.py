@@ -1,13 +1,15 @@
 """Copies of the log in the user's data folder, where deleting a clone does not reach."""
 
+from __future__ import annotations
+
 import hashlib
 import os
-import shutil
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 import orjson
@@ -20,9 +22,11 @@ from ledger.model import times
 from ledger.store.head import known_ledgers
 from ledger.store.lock import WriteLock
 from ledger.store.reader import Reader
-from ledger.upkeep.outcomes import Snapshot
 from ledger.upkeep.project_identity import Identity, identify
 from ledger.upkeep.snapshot_file import Generation
+
+if TYPE_CHECKING:
+    from ledger.upkeep.outcomes import Snapshot
 
 _ROTATE_DAYS = 7
 _GIT_SECONDS = 0.3
@@ -56,7 +60,7 @@ class Series:
         self._lock = WriteLock(folder / "lock")
 
     @classmethod
-    def of(cls, location: Location, ledger_id: str) -> "Series":
+    def of(cls, location: Location, ledger_id: str) -> Series:
         return cls(snapshots_folder() / f"{ledger_id}-{_store_key(location)}")
 
     @classmethod
@@ -67,7 +71,7 @@ class Series:
         return cls(latest.parent).ledger_id if latest else None
 
     @classmethod
-    def all(cls, ledger_id: str = "*") -> list["Series"]:
+    def all(cls, ledger_id: str = "*") -> list[Series]:
         return [cls(folder) for folder in sorted(snapshots_folder().glob(f"{ledger_id}-*"))]
 
     def generations(self) -> list[Generation]:
@@ -131,10 +135,14 @@ class Series:
             self._blank(uids)
 
     def remove(self) -> None:
+        import shutil
+
         with suppress(FileNotFoundError):
             shutil.rmtree(self.folder)
 
     def listed(self) -> list[Snapshot]:
+        from ledger.upkeep.outcomes import Snapshot
+
         identity = self.identity()
         project = unquote(identity.project.removeprefix("file://")) if identity else ""
         return [

@@ -37,8 +37,11 @@ def on_plan_presented(moment: Moment, memory: Memory) -> list[Notice]:
 
 
 def _empty(memory: Memory) -> list[Notice]:
-    curated = [kind for kind in KINDS if kind not in ("plan", "journal")]
-    if memory.count(curated) or memory.count("plan", ("approved", "rejected", "abandoned")):
+    # Tasks last, since they can be very many to count.
+    curated = [kind for kind in KINDS if kind not in ("task", "plan", "journal")]
+    if memory.count(curated) or memory.count("task"):
+        return []
+    if memory.count("plan", ("approved", "rejected", "abandoned")):
         return []
     commits = memory.count("journal", tag="commit")
     if memory.count("journal") > commits + memory.count("journal", tag="document"):
