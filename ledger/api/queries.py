@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import get_args
 
 from ledger.api.parts import Parts
@@ -15,7 +16,7 @@ from ledger.gate.memory import Memory, Names, names
 from ledger.gate.provenance import add_provenance
 from ledger.model import kinds, times
 from ledger.model.events import Event
-from ledger.model.records import PARENT, Record
+from ledger.model.records import PARENT, Hit, Record
 from ledger.model.redaction import encodable
 from ledger.model.rejections import RejectionKind
 from ledger.model.times import Time
@@ -23,6 +24,8 @@ from ledger.plugins import CHECKS
 from ledger.search import Recalled
 from ledger.store import lookup
 from ledger.store.reader import Order, Where
+
+_REWEIGHED, _AGENTS_WEIGHT = 20, 0.6
 
 
 def show(parts: Parts, id: str, *, as_of: Time | None = None) -> Shown:
@@ -132,7 +135,7 @@ def recall(
     with_quotes = not statuses and (not wanted or "journal" in wanted) and has_quotes(parts)
     recalled = parts.search.recall(
         encodable(query),
-        limit=limit + offset if with_quotes else limit,
+        limit=max(limit + offset, _REWEIGHED) if with_quotes else limit,
         offset=0 if with_quotes else offset,
         kinds=wanted,
         since=earliest,
@@ -140,11 +143,22 @@ def recall(
         among=among,
     )
     if with_quotes:
+        _lower_agents_prose(recalled.hits)
         add_quotes(parts, recalled, encodable(query), limit + offset, since=earliest, before=latest)
-        del recalled.hits[:offset]
+        recalled.hits = recalled.hits[offset : offset + limit]
     recalled.degraded += behind
     add_provenance(parts.store.reachable_reader(recalled.degraded), recalled.hits)
     return recalled
+
+
+def _lower_agents_prose(hits: list[Hit]) -> None:
+    """What agents said in the same chats is wordier, and must not bury what the owner said."""
+    for hit in hits[:_REWEIGHED]:
+        if "captured" in hit.tags and hit.kind in ("journal", "followup"):
+            hit.score *= _AGENTS_WEIGHT
+    hits[:_REWEIGHED] = sorted(hits[:_REWEIGHED], key=lambda hit: -hit.score)
+    for earlier, hit in pairwise(hits):
+        hit.score = min(hit.score, earlier.score)
 
 
 def symptom_of(incident: Record) -> str:
