@@ -18,6 +18,7 @@ from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.mirror import STANDARD_INPUT, Synced
 from ledger.model.sources import ImportReport
 from ledger.queue.failed_scans import is_report
+from ledger.store.reader import Where
 
 if TYPE_CHECKING:
     from ledger.api.parts import Parts
@@ -36,6 +37,7 @@ def init(parts: Parts) -> Discovery:
     report = _finished(parts, parts.mirror.init(parts.progress), exchanges=True)
     covering = parts.mirror.coverage()
     report.found, report.gaps = covering.covered, covering.gaps
+    report.commits = parts.store.reader.count(Where(kinds=["journal"], tag="commit"))
     parts.snapshots.complete()
     report.warnings += snapshots.offer(parts)
     return report

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ledger.location import Location
 
 _LOOSE_ID = "loose-id"
+_WORDED_ID = "worded-id"
 
 
 def find_mentions(
@@ -102,6 +103,8 @@ class _Resolver:
             return False
         if _LOOSE_ID in record.tags and not self._is_meant(record, candidate):
             return False
+        if _WORDED_ID in record.tags and not self._is_called_a_spec(candidate):
+            return False
         if record.kind != "task" and not record.scope:
             return True
         place = self._whereabouts
@@ -118,6 +121,14 @@ class _Resolver:
         shared = sum(word in line for word in title)
         is_in_its_file = record.scope and _names(line, record.scope.partition(".")[0])
         return bool(is_in_its_file) or shared >= max(1, min(2, len(title)))
+
+    def _is_called_a_spec(self, candidate: Candidate) -> bool:
+        """As in "the dark-mode spec", and not in "a dark-mode toggle"."""
+        before = self._text[max(0, candidate.start - NEARBY) : candidate.start]
+        after = self._text[candidate.end : candidate.end + NEARBY]
+        return bool(
+            re.search(r"(?i)\bspec\W{1,4}$", before) or re.match(r"(?i)\W{1,4}spec\b", after)
+        )
 
     @cached_property
     def _whereabouts(self) -> Whereabouts | None:

@@ -46,7 +46,9 @@ class Whereabouts:
         return has_its_own or any(features in path.parent.parents for path in self._paths)
 
     def is_about(self, record: Record) -> bool:
-        """The file being written is the record's own, as a story's or a phase plan's is."""
+        """The file being written is the record's own, as a story's is, or lies in its folder."""
+        if any(record.id == path.parent.name for path in self._paths):
+            return record.kind == "task"
         names = [name for name in (record.id, *record.aliases) if "-" in name and name[0].isdigit()]
         return (
             any(path.name.startswith((f"{n}-", f"{n}.")) for n in names for path in self._paths)

@@ -15,6 +15,8 @@ _NO_TRACKER = re.compile(
     r"UTF|UCS|SHA|MD|CRC|AES|RSA|HMAC|ISO|IEC|IEEE|RFC|PEP|CVE|CWE|GHSA|BIP|EIP|ERC|FIPS|NIST|SP"
     r"|GPT|GLM|HTTP|TLS|SSL|IPV|GPL|LGPL|AGPL|BSD|MPL|CC|COVID|UTC|GMT|ECMA|ES|CP|X86|WCAG"
 )
+# A specification numbers its own requirements and criteria. No tracker has them.
+_REQUIREMENT = re.compile(r"N?FR-\d+|(?:SC|AC)-(?:0\d+|\d)")
 
 
 def unsourced_prefixes(reader: Reader) -> dict[str, int]:
@@ -22,7 +24,8 @@ def unsourced_prefixes(reader: Reader) -> dict[str, int]:
     cited: dict[str, Counter[str]] = {}
     for record in reader.records(Where(), "changed", _RECORDS_SAMPLED):
         for prefix, number in _ID.findall(f"{record.title}\n{record.text}"):
-            cited.setdefault(prefix, Counter())[number] += 1
+            if not _REQUIREMENT.fullmatch(f"{prefix}-{number}"):
+                cited.setdefault(prefix, Counter())[number] += 1
     often = Counter(
         {
             prefix: numbers.total()

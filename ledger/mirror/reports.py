@@ -21,6 +21,8 @@ class Discovery(_Extended):
     unsourced_prefixes: dict[str, int] = field(default_factory=dict)
     """Id prefixes that no record has, and how often each is cited."""
     gaps: list[Gap] = field(default_factory=list)
+    commits: int = 0
+    """How many of git's commits are kept as journal entries."""
 
 
 @dataclass(slots=True)

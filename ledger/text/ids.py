@@ -39,7 +39,8 @@ _NO_ISSUE_BEFORE = re.compile(
 # Before a space and a number, any other lower-case word is only a word: "back 2 steps".
 _SPOKEN_PREFIXES = frozenset({"adr", "dr", "id", "rfc", "task", "subtask", "decision"})
 _STEP_WORDS = frozenset({"task", "subtask", "decision"})
-_CONTAINERS = frozenset({"story", "epic", "phase", "plan", "change", "milestone", "sprint"})
+_ALSO_PLAIN_WORDS = frozenset({"phase", "change", "feature", "spec"})
+_CONTAINERS = frozenset({"story", "epic", "plan", "milestone", "sprint"}) | _ALSO_PLAIN_WORDS
 _ISSUE_WORDS = frozenset({"issue", "pr"})
 NEARBY = 80
 _PARTS_TRIED = 6
@@ -100,7 +101,7 @@ def _groups_at(text: str, match: re.Match[str], steps: set[str]) -> Iterator[lis
         yield [Candidate(start, end, id_key(word), False)]
     elif _LETTERED.fullmatch(word):
         yield [Candidate(start, end, id_key(word), False, "as-written")]
-    elif word.lower() in _CONTAINERS:
+    elif word.lower() in _CONTAINERS and word not in ("SPEC", "FEATURE"):  # Those are prefixes.
         yield from _container(text, match, steps)
     elif number := _NUMBER_AFTER.match(text, end):
         yield from _spoken(text, match, number, steps)
@@ -139,7 +140,7 @@ def _container(text: str, word: re.Match[str], steps: set[str]) -> Iterator[list
     if name in ("phase", "milestone", "sprint") and _labels_a_step(text, word, number):
         steps.add(keys[0])
     # "In phase 2 of the move" is any plan's way of speaking, and "change 2 lines" is an order.
-    elif name not in ("phase", "change") or _is_a_name(text, word, number):
+    elif name not in _ALSO_PLAIN_WORDS or _is_a_name(text, word, number):
         yield [Candidate(word.start(), number.end(), key, False) for key in keys]
 
 

@@ -149,6 +149,8 @@ def _show_discovery(result: Discovery) -> None:
         else:
             counts += f" in {_count(found.files, 'file')}"
         say(styled(f"  {found.format:<18}", "cyan"), counts)
+    if result.commits:
+        say(styled(f"  {'git history':<18}", "cyan"), _count(result.commits, "commit"))
     if not result.found:
         say("No tracker, decision record or journal was found. `ledger import PATH` adds one.")
     said_below = tuple(gap.message for gap in result.gaps)

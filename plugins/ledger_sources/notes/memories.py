@@ -78,7 +78,8 @@ def _sections(document: ProseFile) -> Iterator[Draft]:
     for heading, span in parts:
         lines = document.text([span]).split("\n")
         text = "\n".join(line for line in lines if not _INDEX_LINE.fullmatch(line)).strip()
-        if text:
+        # A tool's skeleton has sections with only an empty bullet, or a comment.
+        if (text.partition("-->")[2] if text.startswith("<!--") else text).strip("-*_ \n"):
             title = (document.title(heading).text if heading else "") or headline(lines[0])
             yield Draft(
                 "lesson" if heading and _LESSON_HEADING.search(title) else "fact",

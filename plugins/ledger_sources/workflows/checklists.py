@@ -288,8 +288,12 @@ def _without_repeats(shapes: list[list[WorkItem]]) -> list[WorkItem]:
     kept: list[WorkItem] = []
     for items in shapes:
         earlier = {id_key(each.id): each for each in kept if each.id}
+        first: dict[str, WorkItem] = {}
         for item in items:
-            full = earlier.get(id_key(item.id or ""))
+            key = id_key(item.id or "")
+            if item.id and _says_the_same(item, first.setdefault(key, item)):
+                continue
+            full = earlier.get(key)
             if not full or (_is_loose(item.id or "") and not is_namesake(item, full)):
                 kept.append(item)
             elif full.raw_status is None and item.raw_status and item.status != UNKNOWN:
@@ -302,6 +306,14 @@ def _without_repeats(shapes: list[list[WorkItem]]) -> list[WorkItem]:
             # Numbers that start again in each section are no ids.
             item.id, item.title = None, f"{item.id}: {item.title}"
     return sorted(kept, key=lambda each: each.line)
+
+
+def _says_the_same(item: WorkItem, first: WorkItem) -> bool:
+    """As where one item is listed under two milestones."""
+    shorter, longer = sorted((item.title.lower(), first.title.lower()), key=len)
+    agrees = (item.status in CLOSED) == (first.status in CLOSED)
+    is_other = item is first or _is_loose(item.id or "")
+    return agrees and not is_other and bool(shorter) and longer.startswith(shorter)
 
 
 def is_namesake(one: WorkItem, other: WorkItem) -> bool:

@@ -7,13 +7,13 @@ from ledger.model.sources import SourceFormat
 from ledger_sources.prose.prose_file import ProseFile
 from ledger_sources.workflows.decision_lists import NON_GOAL, decisions, exclusions
 from ledger_sources.workflows.layout import Layout
-from ledger_sources.workflows.work_items import numbered_tasks
+from ledger_sources.workflows.work_items import numbered_tasks, spec_drafts
 
 
 def _read(page: ProseFile) -> Iterator[Draft]:
     spec = page.file.location.parent.name
     if page.file.location.stem.lower() == "tasks":
-        yield from (task.draft() for task in numbered_tasks(page, spec))
+        yield from spec_drafts(spec, numbered_tasks(page, spec))
     else:
         yield from decisions(page, spec)
         yield from exclusions(page, spec, NON_GOAL)

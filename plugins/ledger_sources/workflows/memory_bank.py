@@ -7,6 +7,7 @@ from ledger import Draft, hookimpl
 from ledger.model.sources import SourceFile, SourceFormat
 from ledger.text.dates import parse_date
 from ledger.text.headlines import fingerprint, headline, says_nothing
+from ledger.text.markdown import plain
 from ledger.text.status_words import section_status
 from ledger_sources.notes.memories import notes_in
 from ledger_sources.prose.prose_file import ProseFile
@@ -33,6 +34,8 @@ def _read(page: ProseFile) -> Iterator[Draft]:
         old = [each for each in headings if latest.get(each.title, each) is not each]
         for item in checklist_items(page, skipped=decision_spans(page), bullets=True):
             if item.status == "done" or not any(h.line < item.line < h.end for h in old):
+                if timed := re.match(_ENTRY, item.text):
+                    item.title = headline(plain(timed[2]))
                 yield item.draft()
 
 

@@ -1,8 +1,9 @@
 """Trackers that follow no tool: TODO, ROADMAP and BACKLOG files, and a file for each task."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from pathlib import PurePosixPath
 
 from ledger import Draft, hookimpl
 from ledger.errors import UnreadableSource
@@ -30,6 +31,8 @@ _MAIN = ("tasks", "backlog", "todo", "roadmap")
 _PLANS = ("implementation[-_]plan", "fix[-_]plan", "@fix_plan", "project[-_]plan", "task[-_]plan")
 _FOLDERS = ("tasks", ".tasks", "todo", "todos", "tickets", "issues", "backlog", "stories", "plans")
 _INDEXES = ("readme", "index")
+_HOMES = ("", "docs/", ".agents/")
+"""Where a project keeps its main tracker."""
 _TRACKERS = (
     *(f"{name}.md" for name in (*_LISTS, *_PLANS, "/plan", "/docs/plan", "/done", "tech*debt")),
     *(f"*[-_.]{name}.md" for name in ("todo", "tasks", "backlog", "roadmap")),
@@ -100,9 +103,12 @@ def _listed_in(path: str, text: str) -> list[WorkItem]:
 
 def _main_trackers(path: str) -> list[str]:
     name = path.rpartition("/")[2].lower().removesuffix(".md")
-    above = _MAIN[: _MAIN.index(name)] if name in _MAIN else _MAIN
-    names = [f"{spelled}.md" for each in above for spelled in (each, each.upper())]
-    return [*beside(path, *names), *names, *(f"docs/{each}" for each in names)]
+    names = _file_names(_MAIN[: _MAIN.index(name)] if name in _MAIN else _MAIN)
+    return [*beside(path, *names), *(home + each for home in _HOMES for each in names)]
+
+
+def _file_names(stems: Sequence[str]) -> list[str]:
+    return [f"{spelled}.md" for each in stems for spelled in (each, each.upper())]
 
 
 def _drafts(items: list[WorkItem], file: SourceFile) -> Iterator[Draft]:
@@ -177,7 +183,11 @@ def _front_page_confidence(file: SourceFile) -> int:
 
 
 def _indexes(path: str) -> list[str]:
-    return [*beside(path, "README.md", "readme.md", "INDEX.md", "index.md"), *_main_trackers(path)]
+    """In the task's own folder, and in or beside the folder of all tasks, as for `q1/07-x.md`."""
+    folders = (each for each in PurePosixPath(path).parents if each.name.lower() in _FOLDERS)
+    folder, indexes, main = str(next(folders, path)), _file_names(_INDEXES), _file_names(_MAIN)
+    near = (*beside(path, *indexes), *beside(f"{folder}/", *indexes, *main), *beside(folder, *main))
+    return list(dict.fromkeys((*near, *_main_trackers(path))))
 
 
 @hookimpl

@@ -8,7 +8,7 @@ from ledger.model.sources import SourceFile, SourceFormat
 from ledger_sources.prose.prose_file import ProseFile
 from ledger_sources.workflows.decision_lists import NON_GOAL, decisions, exclusions
 from ledger_sources.workflows.layout import Layout
-from ledger_sources.workflows.work_items import numbered_tasks
+from ledger_sources.workflows.work_items import numbered_tasks, spec_drafts
 
 _TASK = r"\[.\]\W*(?:[A-Z]+-?)?\d"
 
@@ -21,9 +21,8 @@ def _read(page: ProseFile) -> Iterator[Draft]:
         # Among tasks with ids, a box without one is a check that the feature is finished.
         has_ids = 2 * sum(task.id is not None for task in tasks) > len(tasks)
         for task in tasks:
-            if task.id or not has_ids:
-                task.parent = task.parent if task.parent and task.parent.id else None
-                yield task.draft()
+            task.parent = task.parent if task.parent and task.parent.id else None
+        yield from spec_drafts(feature, [task for task in tasks if task.id or not has_ids])
     else:
         yield from decisions(page, feature)
         yield from exclusions(page, feature, NON_GOAL)

@@ -15,6 +15,9 @@ from ledger.text.status_words import DONE_SIGNS, bare_status, task_status
 from ledger_sources.prose.prose_file import ProseFile
 from ledger_sources.workflows.item_titles import ANY_ID, NOUNS, item_title
 
+WORDED_ID = "worded-id"
+"""The tag of a spec whose id, as "dark-mode", is also what people call the thing that it built."""
+
 # A star after the box is Kiro's mark for an optional task.
 _BOX = rf"\\?\[([ xX~/>!?.=*_{DONE_SIGNS}-]?)\ufe0f?\\?\](?:\\?\*(?!\S))?(?:\s+|$)|([☐☑☒]) *"
 _BOX_STATUS = {"": "open", " ": "open", "_": "open", "?": "open", "☐": "open"}
@@ -25,6 +28,7 @@ _STATUS_NAME = (
 )
 _STATUS_COLUMN = rf"{_STATUS_NAME}|done\??|progress|ステータス|[{DONE_SIGNS}]"
 _TASK_ID = r"(?:T|[A-Z]{1,8}(?=-\d\d))-?\d+[a-zA-Z]?(?:[.-]\d+[a-z]?)*"
+_HEADED_ID = r"(?:(?i:task) |(?=T-?\d))(?P<id>(?:T-?)?\d+(?:\.\d+)*[a-z]?)"
 _TITLE_COLUMNS = (
     r"title|name|任务|标题",
     rf"(?:work |backlog )?(?:{NOUNS}|item|issue|bug|work|deliverable|idea|risk)s?|功能|项目",
@@ -150,6 +154,10 @@ def section(page: ProseFile, heading: Heading, ids: str = ANY_ID) -> WorkItem:
     title = item_title(heading.title, ids)
     status, raw_status = title.status, title.mark
     stated = status_line(page, (heading.body_line, heading.own_end)) or _under_status(page, heading)
+    # People write "DONE" on the heading, and leave the "Status: TODO" under it.
+    is_closed = status in CLOSED and re.search(r"[^\W\d]", raw_status or "")
+    if stated and is_closed and task_status(stated) == "open" and "reopen" not in stated.lower():
+        stated = None
     if stated and (not status or task_status(stated) != UNKNOWN):
         status, raw_status = task_status(stated), stated
     text = page.text([(heading.body_line, heading.end)])
@@ -248,11 +256,37 @@ def rolled_up(parts: list[WorkItem]) -> str:
 
 
 def numbered_tasks(page: ProseFile, scope: str) -> list[WorkItem]:
-    """The boxes of a file that has nothing but tasks, as "2.1 Read headers" or "T012 Add it"."""
+    """Those of a file that has nothing but tasks, as "2.1 Read headers" or "T012 Add it"."""
     tasks = boxes(page, rf"(?:[Tt]ask )?(?P<id>{_TASK_ID}|\d{{1,3}}(?:\.\d+)*[a-z]?)")
+    if not any(task.id for task in tasks):
+        tasks = sorted([*_headed_tasks(page, tasks), *tasks], key=lambda each: each.line)
     for task in tasks:
         task.scope = scope
         task.id = f"task {task.id}" if task.id and task.id[0].isdigit() else task.id
         labels = re.match(r"(?:\[[\w ,+-]{1,12}\]\s*)*", task.title)
         task.title = task.title[labels.end() if labels else 0 :]
     return tasks
+
+
+def _headed_tasks(page: ProseFile, steps: list[WorkItem]) -> Iterator[WorkItem]:
+    """Agents also write "### Task 2.1: Read headers", over prose or over boxes with no numbers."""
+    for heading in page.outline.headings:
+        task = section(page, heading, _HEADED_ID)
+        own = [each for each in steps if task.line < each.line < task.end]
+        if task.id and (own or task.status or not steps):
+            task.status = task.status or rolled_up(own)
+            for step in own:
+                step.parent = step.parent or task
+            yield task
+
+
+def spec_drafts(name: str, tasks: list[WorkItem]) -> Iterator[Draft]:
+    """The tasks of the spec in the folder `name`, after a record of the spec itself."""
+    number = re.match(r"\d{3,4}(?=-[^\W\d])", name)
+    title = re.sub(r"^[\d-]+-(?=\D)", "", name).replace("-", " ")
+    spec = WorkItem(title, 1, 1, id=name, status=rolled_up(tasks), type="spec")
+    spec.aliases = [f"{noun} {number[0]}" for noun in ("feature", "spec")] if number else []
+    spec.tags = [] if number else [WORDED_ID]
+    if tasks:
+        yield spec.draft()
+    yield from (task.draft(parent=name) for task in tasks)

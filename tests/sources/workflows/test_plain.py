@@ -37,6 +37,21 @@ def test_an_item_is_read_however_it_is_marked(line, title, status):
     assert listed(f"# To do\n\n{line}\n") == [(None, title, status)]
 
 
+@pytest.mark.parametrize(
+    ("mark", "stated", "status"),
+    [("✅ DONE", "TODO", "done"), ("✅ DONE", "Reopened", "open"), ("✅", "TODO", "open")],
+)
+def test_done_on_a_heading_outranks_a_status_that_was_left(mark, stated, status):
+    text = f"# Backlog\n### [KILN-01] Fire it {mark}\n- **Status:** {stated}\n"
+    assert listed(text) == [("KILN-01", "Fire it", status)]
+
+
+def test_an_item_in_two_tables_is_one_unless_they_disagree():
+    table = "| ID | Status | Title |\n|-|-|-|\n| F-01 | open | Fire |\n| F-02 | {} | Glaze |\n"
+    found = listed(f"## Spring\n{table.format('open')}## Summer\n{table.format('done')}")
+    assert [each[::2] for each in found] == [("F-01", "open"), ("F-02", "open"), ("F-02", "done")]
+
+
 def test_a_legend_says_what_an_odd_box_means():
     assert listed("Key: `[-]` cancelled\n\n- [-] Buy a kiln\n") == [
         (None, "Buy a kiln", "cancelled")

@@ -37,8 +37,10 @@ def test_spec_kit_numbers_its_tasks_in_each_feature(mirrored):
         }
     )
     assert [(each.scope, each.id, each.title, each.status) for each in found] == [
+        (None, "001-kiln", "kiln", "in_progress"),
         ("001-kiln", "T001", "Make the model", "done"),
         ("001-kiln", "T001a", "Test it", "open"),
+        (None, "001-wheel", "wheel", "open"),
         ("001-wheel", "T001", "Make the model", "open"),
     ]
     [decision] = mirrored({}, "decision")
@@ -56,8 +58,47 @@ def test_kiro_has_its_own_marks(mirrored):
     """
     found = mirrored({".kiro/specs/parser/tasks.md": tasks})
     expected = {"task 2": "in_progress", "task 2.1": "done", "task 2.2": "open", "task 2.3": "open"}
-    assert statuses(found) == expected
-    assert [each.parent_uid for each in found[1:]] == [found[0].uid] * 3
+    assert statuses(found) == {"parser": "in_progress"} | expected
+    assert [each.parent_uid for each in found[2:]] == [found[1].uid] * 3
+
+
+def test_a_finished_spec_holds_only_a_plan_that_names_it_as_one(mirrored, ledger):
+    done = {"specs/004-wheel/tasks.md": "- [x] T001 Turn it\n"}
+    mirrored(done | {".kiro/specs/dark-mode/tasks.md": "- [x] 1. Paint it\n"})
+    stale = ["Implement 004-wheel.", "Implement feature 004.", "Implement the dark-mode spec."]
+    sound = ["Implement a dark-mode toggle.", "Implement feature 4.", "Build on 004-wheel."]
+    sound += ["Update specs/004-wheel/spec.md with a brake.", "Branch: 004-wheel"]
+    assert [plan for plan in (*stale, *sound) if ledger.check(plan).action == "hold"] == stale
+    assert ledger.check(stale[0], paths=["specs/004-wheel/plan.md"]).action == "pass"
+
+
+def test_tasks_may_be_headings(mirrored):
+    archived = "openspec/changes/archive/2026-03-04-add-vent/tasks.md"
+    steps = "# Tasks\n## Task 1: Shape\n- [x] Roll\n## Task 2: Dry\n- [ ] Wait\n"
+    files = {archived: "# Tasks\n### Task 1.1: Cut\nA hole.\n", ".kiro/specs/lid/tasks.md": steps}
+    found = statuses(mirrored(files))
+    assert [found[each] for each in ("task 1.1", "task 1", "task 2")] == ["done", "done", "open"]
+
+
+@pytest.mark.parametrize("index", ["work/TASKS.md", "work/tasks/README.md"])
+def test_an_index_outranks_the_files_of_its_tasks(mirrored, index):
+    table = "| ID | Status | Title |\n|-|-|-|\n| T-001 | done | Cut |\n| T-002 | ready | Seal |\n"
+    files = {index: table, "work/tasks/q1/T-001-cut.md": "# T-001 Cut\n\n**Status**: ready\n"}
+    assert statuses(mirrored(files)) == {"T-001": "done", "T-002": "open"}
+
+
+def test_a_memory_banks_times_and_empty_sections_are_left_out(mirrored):
+    progress = "## Completed Tasks\n- [2026-03-04 10:00:00] - Built it\n## Next Steps\n\n-\n"
+    assert [each.title for each in mirrored({"memory-bank/progress.md": progress})] == ["Built it"]
+    assert [each.title for each in mirrored({}, "fact")] == ["Completed Tasks"]
+
+
+def test_init_counts_commits_and_misses_no_source_of_requirements(project, ledger):
+    project.write("spec.md", "".join(f"- FR-00{n}: it does SC-00{n}\n" for n in range(1, 7)))
+    project.commit("Specify it")
+    found = ledger.init()
+    assert found.unsourced_prefixes == {}
+    assert found.commits == len(ledger.list(tag="commit").records) > 0
 
 
 CHANGE = "openspec/changes/add-vent"
@@ -192,7 +233,8 @@ def test_a_real_project_gives_its_items_and_no_others(project, ledger, real_data
     truth = json.loads((folder / "truth.json").read_text(encoding="utf-8"))[name]
     shutil.copytree(folder / name, project.root, dirs_exist_ok=True, copy_function=shutil.copyfile)
     ledger.init()
-    found = {(r.source.path, r.source.line): r.is_closed for r in ledger.list(kind="task").records}
+    tasks = [each for each in ledger.list(kind="task").records if each.fields.get("type") != "spec"]
+    found = {(each.source.path, each.source.line): each.is_closed for each in tasks}
     items = {(i["file"], i["line"]): i["status"] in ("done", "cancelled") for i in truth["items"]}
     assert found.items() <= items.items()
     assert len(found) >= sum(each["level"] != "idea" for each in truth["items"])

@@ -17,7 +17,9 @@ class GitHub:
 
     def detect(self, file: SourceFile) -> int:
         rows = [LooseRow(row) for row in sample_rows(file)]
-        return 96 if any("number" in row and "title" in row for row in rows) else 0
+        # GitHub says `state`. Rows with a `status` are another tracker's.
+        is_issue = ("number" in row and "title" in row and "status" not in row for row in rows)
+        return 96 if any(is_issue) else 0
 
     def parse(self, file: SourceFile) -> Iterator[Parsed]:
         from ledger_sources.trackers.github.issues import read_export
@@ -30,7 +32,9 @@ class GitHub:
         return api_url(root, given)
 
     def takes_over(self, root: Path, target: str, export: str) -> bool:
-        return True
+        from ledger_sources.trackers.github.issues import is_export_of
+
+        return is_export_of(root / export, target)
 
     def fetch(self, target: str, cursor: str | None, seconds: float) -> Fetched:
         from ledger_sources.trackers.github.changes import fetch_changes

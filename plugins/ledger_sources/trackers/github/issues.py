@@ -4,10 +4,11 @@ Anyone can write an issue, so its text is never read for findings, lessons or fo
 """
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from ledger.errors import InvalidInput
+from ledger.errors import InvalidInput, UnreadableSource
 from ledger.model.drafts import Draft
 from ledger.model.kinds import CLOSED, UNKNOWN
 from ledger.model.records import Link
@@ -28,6 +29,17 @@ def read_export(file: SourceFile) -> Iterator[Parsed]:
     elif len(statuses) == _GH_DEFAULT_LIMIT or not set(statuses) & {*CLOSED}:
         yield SourceWarning("It may be partial: without `--state all --limit N`, gh lists 30 open.")
     yield from found
+
+
+def is_export_of(path: Path, api_url: str) -> bool:
+    """False for the list of another repository. One without addresses is taken for this one's."""
+    try:
+        drafts = read_export(SourceFile.of(path.name, path.read_bytes()))
+        urls = {each.fields.get("url") for each in drafts if isinstance(each, Draft)}
+    except (OSError, UnreadableSource):
+        return True  # Its records can no longer follow the file.
+    named = {_repository(url).lower() for url in urls if url}
+    return not named or any(api_url.lower().endswith(f"/{each}") for each in named)
 
 
 def task_of(raw: dict[str, Any], line: int | None = None) -> Draft:

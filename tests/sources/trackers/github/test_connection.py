@@ -311,6 +311,25 @@ def test_what_gh_prints_is_imported_and_then_taken_over(github, project, ledger,
     assert (ledger.show("#2").uid, ledger.list("task").total) == (saved.uid, len(EVERY_STATE))
 
 
+def test_the_list_of_another_repository_is_not_taken_over(github, project, ledger):
+    other = {"number": 77, "title": "Dig", "state": "OPEN", "url": f"{SITE}-clay/issues/77"}
+    project.write("clay.json", json.dumps([other]))
+    ledger.import_("clay.json")
+
+    github.put(*EVERY_STATE)
+    ledger.connect("github", REPOSITORY)
+    assert not ledger.show("#77").missing_from_source
+    assert "clay.json" in [each.path for each in ledger.sources().sources]
+
+
+def test_numbered_rows_with_a_status_are_not_githubs(project, ledger):
+    row = {"id": "W-1", "kind": "task", "number": 1, "title": "Dig", "status": "done"}
+    project.write("work.jsonl", json.dumps(row))
+    ledger.import_("work.jsonl")
+
+    assert statuses(ledger) == {"W-1": "done"}
+
+
 def test_a_list_with_the_defaults_of_gh_is_said_to_be_partial(project, ledger):
     project.write("issues.json", json.dumps(GH_LIST[1:2]))
 
