@@ -23,7 +23,8 @@ def test_the_scope_comes_from_the_sentence_before_the_file(features):
     assert cited(features, "Finish T001.") == [("T001", None)]
     assert cited(features, "Finish T001.", "specs/002-glazes/plan.md") == [("T001", "open")]
     assert cited(features, "See T001 of 001-kilns.", "specs/002-glazes/plan.md") == [
-        ("T001", "done")
+        ("T001", "done"),
+        ("001-kilns", "done"),
     ]
 
 

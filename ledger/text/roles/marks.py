@@ -38,7 +38,8 @@ def is_marked_finished(reading: Reading) -> bool:
     block = reading.sentence.block
     if block.ticked or reading.is_struck_out or _ONLY_OVER.match(reading.aside):
         return True
-    if any(_ONLY_OVER.match(plain(cell)) and len(cell.split()) <= 4 for cell in block.row):
+    cells = (cell.replace("`", "") for cell in block.row if len(cell.split()) <= 4)
+    if any(_ONLY_OVER.match(plain(cell)) for cell in cells):
         return True
     if _OVER_BEFORE.search(reading.before) and not _ONCE_WE_HAVE.search(reading.before):
         return True

@@ -19,6 +19,7 @@ from ledger_checks.stale_citations.withdrawal import is_authority, relies_on, sa
 CODE = "stale-citation"
 _DEEDS = {"waits": "treats it as still to come", "works": "gives it work"}
 _BUILDS_ON = re.compile(r"(?<!not )\b(?:rely|relies|builds?) on$")
+_NEEDS_ITS_RESULT = re.compile(r"\b(?:depend|requir|prerequisite|extend)\w*", re.IGNORECASE)
 _READ_HOWEVER_LATE = 20
 _READ_IN_A_SENTENCE = 4
 
@@ -149,6 +150,11 @@ def _leaning(reading: Reading, task: Record) -> Role | None:
     is_built_on = task.status == "cancelled" and _BUILDS_ON.search(reading.before)
     if is_built_on and not is_marked_finished(reading):
         return Role("waits", True, "builds on")
+    # A finished spec is a part of the product, which later work rightly depends on.
+    if task.status == "done" and task.fields.get("type") == "spec":
+        setting = " ".join((reading.before, *reading.labels[:1]))
+        if _NEEDS_ITS_RESULT.search(setting):
+            return None
     return role_of(reading)
 
 

@@ -34,6 +34,7 @@ _INDEXES = ("readme", "index")
 _HOMES = ("", "docs/", ".agents/")
 """Where a project keeps its main tracker."""
 _TRACKERS = (
+    *("/todo", "!/todo/**"),  # The file of that name, and not the folder.
     *(f"{name}.md" for name in (*_LISTS, *_PLANS, "/plan", "/docs/plan", "/done", "tech*debt")),
     *(f"*[-_.]{name}.md" for name in ("todo", "tasks", "backlog", "roadmap")),
     *(f"{name}[-_.]*.md" for name in ("todo", "tasks", "backlog", "roadmap")),

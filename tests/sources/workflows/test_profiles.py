@@ -68,8 +68,23 @@ def test_a_finished_spec_holds_only_a_plan_that_names_it_as_one(mirrored, ledger
     stale = ["Implement 004-wheel.", "Implement feature 004.", "Implement the dark-mode spec."]
     sound = ["Implement a dark-mode toggle.", "Implement feature 4.", "Build on 004-wheel."]
     sound += ["Update specs/004-wheel/spec.md with a brake.", "Branch: 004-wheel"]
+    sound += ["It depends on 004-wheel.", "## Dependencies\n- 004-wheel", "Extend spec 004."]
+    sound += ["| Task | Status | What |\n|-|-|-|\n| **T001** | `done` | Turn it |"]
     assert [plan for plan in (*stale, *sound) if ledger.check(plan).action == "hold"] == stale
     assert ledger.check(stale[0], paths=["specs/004-wheel/plan.md"]).action == "pass"
+
+
+def test_a_todo_needs_no_suffix(mirrored):
+    assert [each.status for each in mirrored({"TODO": "- [x] Cut\n"})] == ["done"]
+
+
+def test_a_folder_called_todo_is_no_list(mirrored):
+    files = {
+        "todo/notes.md": "- [ ] Cut\n",
+        "todo/app.py": "x = 1\n",
+        "todo/TODO.md": "- [ ] Seal\n",
+    }
+    assert [each.title for each in mirrored(files)] == ["Seal"]
 
 
 def test_tasks_may_be_headings(mirrored):
