@@ -127,13 +127,20 @@ def _outcome_of(changed: Changed, state: str, newer: int) -> Outcome:
 
 def _set_muted(ledger: Ledger, form: Form, muted: bool) -> Outcome:
     fields = {name: form[name] for name in ("id", "code", "notice", "context") if name in form}
-    code = form.get("code")
     if "notice" in form:
-        ledger.mute_notice(form["notice"], code or "", form.get("context", ""), muted=muted)
+        code, context = form.get("code", ""), form.get("context", "")
+        ledger.mute_notice(form["notice"], code, context, muted=muted)
         what = "That message"
     else:
-        record = (ledger.mute if muted else ledger.unmute)(form.get("id", ""), code)
-        what = f"“{wording.code(code)}”, for {record.id}," if code else record.id
+        record = ledger.show(form.get("id", ""))
+        codes = form.get("code", "").split()
+        for each in codes or [""]:
+            (ledger.mute if muted else ledger.unmute)(record.uid, each or None)
+        if not (muted or codes or record.is_muted()):
+            # Only some of its notices were muted, and Undo must not silence the whole record.
+            fields["code"] = " ".join(record.muted)
+        named = " and ".join(f"“{wording.code(each)}”" for each in codes)
+        what = f"{named}, for {record.id}," if codes else record.id
     message = f"{what} is muted for every agent." if muted else f"{what} is no longer muted."
     return Outcome(message, offer=Offer("Undo", "/unmute" if muted else "/mute", fields))
 
@@ -143,5 +150,5 @@ def _back(request: Request, form: Form, outcome: Outcome) -> Response:
     back = urlsplit(form.get("back", "/"))
     path = "/" + back.path.lstrip("/\\")
     query = [each for each in parse_qsl(back.query) if each[0] != "done"]
-    query.append(("done", site_of(request).outcomes.add(outcome)))
+    query.append(("done", site_of(request).outcomes.add(outcome, ledger_of(request))))
     return RedirectResponse(f"{path}?{urlencode(query)}", 303)

@@ -55,7 +55,7 @@ def page(request: Request, template: str, status_code: int = 200, **values: Any)
         warnings=[*dict.fromkeys(filter(None, warnings))],
         gate=ledger.config.gate,
         done=given.get("done"),
-        outcome=site.outcomes.get(given.get("done")),
+        outcome=site.outcomes.to_show(given.get("done"), ledger) if status_code == 200 else None,
         **values,
     )
     return HTMLResponse(html, status_code)

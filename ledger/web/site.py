@@ -9,27 +9,41 @@ from typing import Generic, TypeVar
 from starlette.requests import Request
 
 from ledger import Ledger, LedgerError, Verdict
+from ledger.model.catalogue import Verb
 from ledger.web.triage_rows import TriageRows
 
 Item = TypeVar("Item")
 _REMEMBERED = 50
+_MOST_EVENTS_SINCE = 5000
 
 
 class Recent(Generic[Item]):
     """The latest results, each under a name that can stand in an address."""
 
     def __init__(self) -> None:
-        self._items: dict[str, Item] = {}
+        self._items: dict[str, tuple[Item, int]] = {}
         self._lock = threading.Lock()
 
-    def add(self, item: Item) -> str:
-        name = secrets.token_hex(8)
+    def add(self, item: Item, ledger: Ledger) -> str:
+        name, position = secrets.token_hex(8), ledger.memory.latest_events(1)[0].position
         with self._lock:
-            self._items = dict([*self._items.items(), (name, item)][-_REMEMBERED:])
+            self._items = dict([*self._items.items(), (name, (item, position))][-_REMEMBERED:])
         return name
 
     def get(self, name: str | None) -> Item | None:
-        return self._items.get(name or "")
+        kept = self._items.get(name or "")
+        return kept[0] if kept else None
+
+    def to_show(self, name: str | None, ledger: Ledger) -> Item | None:
+        """None after an erasure too, since it may quote what was erased."""
+        if (kept := self._items.get(name or "")) is None:
+            return None
+        (item, position), memory = kept, ledger.memory
+        head = memory.latest_events(1)[0].position
+        if not 0 <= head - position <= _MOST_EVENTS_SINCE:
+            return None
+        since = memory.latest_events(head - position, before=head + 1)
+        return None if any(each.verb == Verb.ERASED for each in since) else item
 
 
 @dataclass(slots=True, frozen=True)

@@ -66,3 +66,18 @@ def test_a_hold_with_no_citation_leads_to_the_words_that_it_quotes(ledger, visit
 
     expect(page.locator("mark.holds")).to_have_text("Add Redis as a cache.")
     expect(page.locator(".jump")).to_contain_text("line 2")
+
+
+def test_a_result_that_is_opened_again_shows_nothing_that_was_erased(ledger, visit, page):
+    ledger.add("task", "Move the schema for Wendelin", id="id-131", status="done")
+    lesson = ledger.add("lesson", "Ask Ostrava before a migration", tags=["schema"], personal=True)
+    visit("/check")
+    for name, word in ((lesson.uid, "Ostrava"), ("id-131", "Wendelin")):
+        check(page, "Add the trigger in an id-131 schema migration.")
+        expect(page.locator("main")).to_contain_text(word)
+
+        ledger.erase(name)
+        page.reload()
+
+        expect(page.locator(".banner")).to_contain_text("no longer at hand")
+        assert word not in page.content()

@@ -82,3 +82,16 @@ def test_it_says_in_words_that_it_is_partly_superseded(ledger, visit, page):
 
     expect(page.locator("#status")).to_have_text("accepted, partly superseded")
     expect(page.locator(".prose")).to_have_text("[image: the jobs]")
+
+
+def test_undo_of_unmute_mutes_only_what_was_muted(ledger, visit, page):
+    task = ledger.add("task", "Move the schema", status="done")
+    for code in ("stale-citation", "unread-record"):
+        ledger.mute(task.id, code)
+    visit(f"/records/{task.uid}")
+
+    page.get_by_role("button", name="Unmute").click()
+    page.get_by_role("button", name="Undo").click()
+
+    expect(page.locator(".toast")).to_contain_text("is muted for every agent")
+    assert ledger.show(task.id).muted == ["stale-citation", "unread-record"]
