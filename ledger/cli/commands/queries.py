@@ -120,7 +120,7 @@ def _show_record(record: Shown) -> None:
     }
     for name, value in details.items():
         if value:
-            shown = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+            shown = ", ".join(map(_named, value)) if isinstance(value, list) else str(value)
             say(styled(f"  {flat(name):<14}", dim=True), flat(shown))
     if record.text.strip():
         say()
@@ -129,6 +129,11 @@ def _show_record(record: Shown) -> None:
     for event in record.history:
         say(event_line(event))
     show_degraded(record.degraded)
+
+
+def _named(item: object) -> str:
+    """Such as an option that a decision rules out. `--json` has the rest of it."""
+    return str(item.get("name", item) if isinstance(item, dict) else item)
 
 
 def _show_listing(listing: Listing) -> None:
