@@ -48,12 +48,12 @@ def set_many(
 
     if kinds.parse_any_status(status) not in GATED:
         return _apply(parts, uids, changes, only_from, when)
-    reader = parts.store.reader
-    for record in reader.get_many(uids).values():
-        changes(reader, record)
+    planned, left_alone = _plan(parts.store.reader, uids, changes, only_from)
     # The gate judges outside the lock, so each of these is a commit of its own.
-    written = [set_status(parts, uid, status, reason, by, at, None, None) for uid in uids]
-    return Changed(written, len(written))
+    written = [
+        set_status(parts, record.uid, status, reason, by, at, None, None) for record, _ in planned
+    ]
+    return Changed(written, len(written), left_alone)
 
 
 def undo(parts: Parts, ids: Sequence[str], only_from: str | None) -> Changed:
@@ -82,6 +82,30 @@ def _resolved(parts: Parts, ids: Sequence[str]) -> tuple[Parts, list[str]]:
     return parts, list(dict.fromkeys(uids))
 
 
+def _plan(
+    reader: Reader,
+    uids: list[str],
+    changes: Callable[[Reader, Record], Changes],
+    only_from: str | None,
+    lenient: bool = False,
+) -> tuple[list[tuple[Record, Changes]], list[LeftAlone]]:
+    """All or nothing. With `only_from` or `lenient`, what cannot change is left out and named."""
+    left_alone: list[LeftAlone] = []
+    planned: list[tuple[Record, Changes]] = []
+    records = reader.get_many(uids)
+    for record in map(records.__getitem__, uids):
+        if only_from and record.status != only_from:
+            left_alone.append(LeftAlone(record.id, f"{record.id} is now {record.status}."))
+            continue
+        try:
+            planned.append((record, changes(reader, record)))
+        except LedgerError as error:
+            if not (lenient or (only_from and (record.erased or record.mirrored))):
+                raise
+            left_alone.append(LeftAlone(record.id, str(error)))
+    return planned, left_alone
+
+
 def _apply(
     parts: Parts,
     uids: list[str],
@@ -90,22 +114,8 @@ def _apply(
     at: str | None,
     lenient: bool = False,
 ) -> Changed:
-    """All or nothing. With `only_from` or `lenient`, what cannot change is left out and named."""
-    left_alone: list[LeftAlone] = []
-    planned: list[tuple[Record, Changes]] = []
     with parts.store.transaction(parts.actor) as transaction:
-        reader = transaction.reader
-        records = reader.get_many(uids)
-        for record in map(records.__getitem__, uids):
-            if only_from and record.status != only_from:
-                left_alone.append(LeftAlone(record.id, f"{record.id} is now {record.status}."))
-                continue
-            try:
-                planned.append((record, changes(reader, record)))
-            except LedgerError as error:
-                if not (lenient or (only_from and (record.erased or record.mirrored))):
-                    raise
-                left_alone.append(LeftAlone(record.id, str(error)))
+        planned, left_alone = _plan(transaction.reader, uids, changes, only_from, lenient)
         changing = [(record, wanted) for record, wanted in planned if wanted]
         data = {"batch": transaction.head.position + 1} if len(changing) > 1 else None
         for record, wanted in changing:

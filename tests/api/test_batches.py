@@ -75,3 +75,16 @@ def test_the_command_takes_ids_or_a_filter_with_a_preview(project, ledger):
     assert statuses(ledger) == ["dismissed", "resolved", "resolved"]
     assert "2 changed" in project.run("undo").stdout
     assert statuses(ledger) == ["dismissed", "open", "open"]
+
+
+def test_a_filter_accepts_what_it_can_and_names_the_way_back(project, ledger):
+    row = {"kind": "decision", "id": "D-1", "title": "In a file", "status": "proposed"}
+    ledger.import_(project.write_lines("decisions.jsonl", [row]))
+    own = [ledger.add("decision", title).id for title in ("Use cron", "Keep one folder")]
+
+    said = project.run("set", "accepted", "--kind", "decision", "--yes").stdout
+
+    assert "2 changed, 1 not" in said and "decisions.jsonl:1" in said
+    command = said.rpartition("`ledger ")[2].partition("`")[0].split()
+    assert "takes it back" not in project.run(*command).stdout
+    assert [ledger.show(each).status for each in own] == ["proposed"] * 2

@@ -1,12 +1,13 @@
 """set and undo."""
 
+import shlex
 from dataclasses import dataclass
 from typing import Annotated
 
 import typer
 
 from ledger import Ledger
-from ledger.api.results import Changed
+from ledger.api.results import Changed, Written
 from ledger.cli.commands.records import AtOption, ReasonOption, emit_written
 from ledger.cli.display import record_line, show_records, show_verdict
 from ledger.errors import InvalidInput
@@ -143,13 +144,23 @@ def _show_changed(changed: Changed) -> None:
         say(record_line(record))
     for each in changed.left_alone[:_SHOWN]:
         say(styled("left alone:", "yellow"), plain(each.reason))
-    count = sum(
-        each.stored == "recorded" and not (each.verdict and each.verdict.action == "hold")
+    done = [
+        each
         for each in changed.records
-    )
-    others = changed.total + len(changed.left_alone) - count
-    summary = f"{count:,} changed" + (f", {others:,} not" if others else "")
-    say(styled(f"{summary}.", "green"), "`ledger undo` takes it back." if count else "")
+        if each.stored == "recorded" and not (each.verdict and each.verdict.action == "hold")
+    ]
+    others = changed.total + len(changed.left_alone) - len(done)
+    summary = f"{len(done):,} changed" + (f", {others:,} not" if others else "")
+    say(styled(f"{summary}.", "green"), plain(_way_back(done)))
+
+
+def _way_back(done: list[Written]) -> str:
+    if done and all(each.status == "accepted" for each in done):
+        # Each was a commit of its own, and without ids only the last would be undone.
+        return f"`ledger undo {shlex.quote(','.join(each.id for each in done))}` takes it back."
+    # One of these may have been accepted or approved before, which undo never restores.
+    is_unsure = any(each.kind in ("decision", "plan") for each in done)
+    return "`ledger undo` takes it back." if done and not is_unsure else ""
 
 
 def register(app: typer.Typer) -> None:
