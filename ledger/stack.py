@@ -48,7 +48,9 @@ _MANIFESTS = {
 _WORKSPACES = ("packages", "apps", "services", "crates", "src")
 _NOT_OURS = ("node_modules", "vendor", "third_party", "venv", "examples", "docs", "target", "dist")
 _NAME = r"[a-z][a-z0-9]*(?:[-_.][a-z0-9]+)*"
-_PROSE = r"(?m)(?:^|\s)(?:#|//).*|^\s*(?:name|description|keywords|summary)\s*=.*|<description>.*"
+_PROSE = (
+    r"(?m)(?:^|\s)(?:#|//).*|^[ \t]*(?:name|description|keywords|summary)\s*=.*|<description>.*"
+)
 _MOST_FOLDERS = 60
 _LARGEST_MANIFEST = 200_000
 

@@ -23,7 +23,7 @@ NUMBERED_BY_FILE: Final = "numbered_by_file"
 """In a record's `origin`: its file gave it an id with one of the ledger's own prefixes."""
 
 _NUMBER = r"[0-9]{1,18}(?:\.[0-9]{1,18})*"
-_SEPARATED = rf"([^\W\d][\w-]*?)[-_ #]+({_NUMBER})"
+_SEPARATED = rf"([^\W\d][\w-]*?)(?:(?<![-_])|(?<=^_))[-_ #]++({_NUMBER})"
 _GLUED = rf"([^\W\d_]+)({_NUMBER})"
 _BARE = rf"#?({_NUMBER})"
 _HASHED = r"([a-z][\w-]{0,30})-(?=[a-z]*[0-9]|[a-z]{3,4}(?:\.|$))[a-z0-9]{3,8}(\.\d+)*"

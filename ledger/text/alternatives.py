@@ -184,7 +184,7 @@ def _name(label: str) -> str:
     """Code marks stay, since they show what is a name."""
     label = re.sub(r"\[([^\[\]]+)\](?:\([^()]*\)|(?= |/|$))", r"\1", label.replace("**", ""))
     number = _NUMBER.match(label)
-    name = re.sub(r"(?i)\s*[(\[—–-]+\s*(?:rejected|not chosen)\W*$|❌|~~", "", label)
+    name = re.sub(r"(?i)(?<!\s)\s*+[(\[—–-]{1,8}+\s*+(?:rejected|not chosen)\W*$|❌|~~", "", label)
     return name[number.end() if number else 0 :].strip(' .:"“”')[:_LONGEST_NAME]
 
 
@@ -230,5 +230,5 @@ def _reason(body: str, verdict: str) -> str:
     against = _AGAINST.search(body)
     is_all_praise = re.match(r"\W*good, because", body, re.IGNORECASE)
     text = body[against.start() :] if against else "" if is_all_praise else body
-    text = plain(re.sub(r"(?m)^\s*[-*+] ", "", text or verdict.partition("\n\n")[0]))
+    text = plain(re.sub(r"(?m)^[ \t]*[-*+] ", "", text or verdict.partition("\n\n")[0]))
     return text if len(text) <= _LONGEST_REASON else text[:_LONGEST_REASON].rpartition(" ")[0] + "…"

@@ -9,7 +9,7 @@ from ledger.text.markdown import plain
 from ledger.text.sentences import clauses, sentences
 
 _OPENING = (
-    r"(?:^|[,:] )[^\w`]*"
+    r"(?:^|[,:] )[^\w`]{0,20}+"
     r"(?:(?:and|also|so|please|just|ok|okay|remember(?: that| to)?|from now on)\W+)*"
 )
 _ORDER = re.compile(

@@ -8,7 +8,7 @@ from ledger.git import GitTimeout, run_git
 from ledger.location import Location
 
 _REMOTE = re.compile(
-    r"^\s*\[remote [^\n]*\n(?:\s*[^\s\[][^\n]*\n)*?\s*url\s*=\s*(.+)", re.MULTILINE
+    r"^[ \t]*\[remote [^\n]*\n(?:\s*[^\s\[][^\n]*\n)*?\s*url\s*=\s*(.+)", re.MULTILINE
 )
 _SCHEME_AND_LOGIN = re.compile(r"^(?:[a-z+]+://)?(?:[^/]*@)?")
 

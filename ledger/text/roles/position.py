@@ -9,7 +9,7 @@ from ledger.text.roles.senses import Sense, sense_of
 from ledger.text.vicinity import OTHER, Reading, plain, without_brackets
 
 _LEADS_A_TITLE = ("", ":", "—", ",", "→", "(", ")", ";", "/", "&")
-_NUMBER = r"(?:(?:\d+\w?|\( in progress \)|[→—]|and|or|then|the) ?)*"
+_NUMBER = r"(?:(?:\d++\w?|\( in progress \)|[→—]|and|or|then|the) ?)*"
 _FIELD = re.compile(r"(?:^|[;(] )([^:;(,—→]+) [:—→](?: the)?$")
 _NOT_A_STEP = words(f"{OTHER} from existing per same like spec")
 _LONGEST_NAME = 8

@@ -32,7 +32,8 @@ _TOLD = (
 )
 _HAVE = r"(?:'ve|'d| have| had| were)?(?: (?:also|already|once|previously|just|earlier|both|last))*"
 _OTHER_SESSION = (
-    r"(?:^|[,!—–-] ?|\band )\W*welcome back\b(?! (?:message|screen|banner|page|email|text|modal))"
+    r"(?:^|[,!—–-] ?|\band )\W{0,8}welcome back\b"
+    r"(?! (?:message|screen|banner|page|email|text|modal))"
     r"|\b(?:good|nice|great|glad|happy|lovely|pleasure) (?:to )?(?:\w+ ){1,2}"
     r"(?:(?:with|to|from) )?you (?:again|back)\b"
     r"|^\W*(?:hello|hi|hey) again\b|\blong time no see\b"

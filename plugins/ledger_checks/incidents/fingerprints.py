@@ -21,9 +21,9 @@ _CODE = (
 )
 _SOURCE = r"([\w-]+\.(?:py|[cm]?[jt]sx?|java|kt|rb|go|rs|php|cs|exs?|swift|scala|cc?|cpp))\b"
 _FRAME = (
-    rf'{_SOURCE}", line \d+, in (\S+)|at (?:async )?'
+    rf'(?<![\w-]){_SOURCE}", line \d+, in (\S+)|at (?:async )?'
     rf"(?:\S*\.)?([\w$<>]+) ?\((?:[^()\s]*[/\\])?{_SOURCE}"
-    rf"|{_SOURCE}(?::\d+:in [`'](\w+))?"
+    rf"|(?<![\w-]){_SOURCE}(?::\d+:in [`'](\w+))?"
 )
 # Thrown for a thousand reasons, so the message or the frame must agree as well.
 _COMMONPLACE = words(
@@ -99,7 +99,9 @@ class Fingerprint:
         from ledger.topics import weighted_terms
 
         told = re.sub(r"(?m)^[\w.]+\.\w+:", " ", self.message)
-        bare = re.sub(r"\b0x\w+|\S*/\S*|\d+", " ", re.sub(_CLASS, " ", re.sub(_CODE, " ", told)))
+        bare = re.sub(
+            r"\b0x\w+|(?<!\S)[^\s/]*+/\S*|\d+", " ", re.sub(_CLASS, " ", re.sub(_CODE, " ", told))
+        )
         return weighted_terms(bare).keys() - weighted_terms(_STOCK).keys()
 
 

@@ -9,7 +9,7 @@ from ledger.text.lexicon import DETERMINERS, PAST_AUXILIARIES, PREPOSITIONS, wor
 _VARYING = re.compile(
     r"\x1b\[[0-9;]*m|\b0x[0-9a-f]+|\b(?=[a-f]*\d)[0-9a-f]{7,}\b"
     r"|(?<![\w.-])[\w.-]*+(?:[/\\][\w.-]++)+"
-    r"|(?<![\w-])(?![45]\d\d\b(?![.:]\d))v?\d[\d.:]*+(?:ms|s)?\b"
+    r"|(?<![\w-])(?![45]\d\d\b(?![.:]\d))v?\d[\d.:]{0,60}+(?:ms|s)?\b"
 )
 # Said by so many unrelated failures that they tell none apart.
 _STOCK_PHRASES = re.compile(

@@ -12,7 +12,7 @@ WORD = re.compile(r"[^\W_]+")
 _CODE = re.compile(r"`([^`]+)`")
 _CAPITALS = r"(?:[A-Z][\w+#]*|[a-z]+[A-Z]\w*)(?:\.[a-z]+)?"
 _PROPER = re.compile(rf"(?<![\w`./-]){_CAPITALS}(?:[ -]{_CAPITALS})*(?![\w`/'’-])")
-_ASIDE = re.compile(r"\s*\([^()]*\)?")
+_ASIDE = re.compile(r"\s{0,8}\([^()]*\)?")
 _CHOICES = re.compile(r" / |,? or |, |(?<=\w\w)/(?=[A-Z])")
 # What was not done about one issue says nothing of the next.
 _ONE_ISSUE = re.compile(r"#\d+\b")

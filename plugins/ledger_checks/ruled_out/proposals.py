@@ -17,7 +17,7 @@ _BACKGROUND = re.compile(
     r"(?i)[\W\d]*(?:context|background|problem|motivation|current|today|research|comparison|"
     r"risks?|future|open questions|consequences|rationale|why|references?|related|see also)\b"
 )
-_IN_CODE = re.compile(r"`[^`]*`|\S*[\w)][/_]\w\S*")
+_IN_CODE = re.compile(r"`[^`]*`|(?<![^\s`])\S*[\w)][/_]\w\S*")
 
 
 class Proposals:

@@ -6,7 +6,7 @@ from ledger.model.framing import one_line
 from ledger.model.redaction import redact
 
 _LENGTH, _SEARCHED = 160, 5000
-_MARKS = r"^(?:[\s#>*_-]|\d{1,2}[.)] )+|[\s*_]+$"
+_MARKS = r"^(?:[\s#>*_-]|\d{1,2}[.)] )+|(?<![\s*_])[\s*_]++$"
 
 
 def title_of(text: str) -> str:

@@ -40,9 +40,9 @@ _ABOUT_ITSELF = re.compile(
     r"|no longer (?:valid|active|applies|applicable|current|holds))\b.*)"
 )
 _TITLE_MARK = re.compile(
-    rf"(?i)\s*(?:[(\[]\W*(?:status: )?({_PARTLY}(?:(?:{_ENDED}|accepted|proposed|draft)"
+    rf"(?i)\s{{0,8}}(?:[(\[]\W{{0,8}}(?:status: )?({_PARTLY}(?:(?:{_ENDED}|accepted|proposed|draft)"
     rf"(?:\W*|[\s,:;—–-]+(?:by|in|on|see|\d)[^()\[\]]*)|super[sc]edes [^()\[\]]*))[)\]]"
-    rf"|(?:\s[—–·-]+\s|^)\W*((?:{_ENDED})(?: by .*|\W*$|(?=:))):?)"
+    rf"|(?:\s[—–·-]+\s|^)\W{{0,8}}((?:{_ENDED})(?: by .*|\W*$|(?=:))):?)"
 )
 # One of the fields of a heading such as "D-9 · 2026-01-02 · Accepted · Queue uploads".
 _TITLE_FIELD = re.compile(
@@ -50,7 +50,9 @@ _TITLE_FIELD = re.compile(
     rf"|{_PARTLY}{_REPLACED} .*)\W*"
 )
 _FORMER_ID = re.compile(r"(?<![\w-])[A-Za-z]{1,10}(?:-[A-Z]{1,10})?-?\d{1,8}[a-z]?\b|\bADR \d+")
-_ARROW = re.compile(r"\s*(?:->|=>|→|,?\s\(?(?:replaced (?:by|with)|in favou?r of|use|now)\s)\s*")
+_ARROW = re.compile(
+    r"\s{0,8}(?:->|=>|→|,?\s\(?(?:replaced (?:by|with)|in favou?r of|use|now)\s)\s*"
+)
 _WHY = re.compile(
     r"(?i)\b(?:because|due to|since|as it|reject\w*|declin\w*|decided (?:not|against))\b"
 )

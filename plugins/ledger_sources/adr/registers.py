@@ -33,7 +33,9 @@ _FURNITURE = re.compile(
 _BOLD_OPENING = re.compile(r"\W*?(?:\*\*|__)(.+?)(?:\*\*|__)[\s:.—–·-]*", re.DOTALL)
 _PAGE_LINK = re.compile(r"\]\(([^()\s#]+\.(?:md|adoc|rst))[^()]*\)")
 _TRAILING_RULE = re.compile(r"\n(?:-{3,}|\*{3,})$")
-_REMARK = re.compile(r"(?i)(?:[(.;—]|\*\*)\s*[*_]*((?:partly |partially )?super[sc]ede[sd]\b[^)]*)")
+_REMARK = re.compile(
+    r"(?i)(?:[(.;—]|\*\*)\s*+[*_]{0,6}+((?:partly |partially )?super[sc]ede[sd]\b[^)]*)"
+)
 
 
 @dataclass(slots=True)

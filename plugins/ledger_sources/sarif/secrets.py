@@ -15,7 +15,7 @@ _RULES = re.compile(
     re.I,
 )
 _QUOTED = re.compile(r"""(?<!\w)(['"`]).*\1""")
-_LABELLED = re.compile(r"(?im)^(\s*(?:match|secret|raw(?: result)?|value|line|code) ?:).{4,}$")
+_LABELLED = re.compile(r"(?im)^([ \t]*(?:match|secret|raw(?: result)?|value|line|code) ?:).{4,}$")
 _LITERAL = re.compile(r"""(['"`])(.{3,}?)\1|[=:]\s*([^\s'"`]{4,})|([\w+/=.-]{16,})""")
 
 

@@ -22,7 +22,7 @@ LOCAL = "local"
 """The tag of a decision that was taken for one piece of work, and binds no other."""
 
 _DECISIONS = (
-    r"(?i)[\W\d]*(?:[\w&/-]+ ){0,3}"
+    r"(?i)[\W\d]{0,30}(?:[\w&/-]+ ){0,3}"
     r"(?:decisions|decision (?:log|gates|summary)|技术决策|设计决策|决策)"
     r"(?: (?:made|taken|log|(?:and|&) .*|for .*))?\s*(?:[(:—].*|\W*)"
 )

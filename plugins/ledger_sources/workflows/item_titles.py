@@ -49,7 +49,11 @@ def item_title(written: str, ids: str = ANY_ID) -> ItemTitle:
         words, remark, rest = closing
         if not status or marked_status(remark) == "cancelled":
             status, mark, is_final = marked_status(remark), remark, not re.search(r"[^\W\d]", rest)
-    if not status and re.match(r"[^\w~]*(?:\S+\s+)?~~", written) and _is_mostly_struck(written):
+    if (
+        not status
+        and re.match(r"[^\w~]{0,20}(?:\S++\s++)?~~", written)
+        and _is_mostly_struck(written)
+    ):
         status, mark = "done", "struck out"
     if bold := re.match(_BOLD, written, re.DOTALL):
         lead = _leading_id(_opening_mark(plain(bold[1]).replace("~~", ""))[2], ids)[1]
