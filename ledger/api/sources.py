@@ -48,12 +48,19 @@ def import_(parts: Parts, *paths: str | os.PathLike[str]) -> ImportReport:
         raise InvalidInput("Name at least one file or folder to import.")
     files = [absolute(parts, path) for path in paths if path != STANDARD_INPUT]
     stream = sys.stdin.buffer if STANDARD_INPUT in paths else None
-    report = _finished(parts, parts.mirror.import_paths(files, stream, parts.progress))
+    synced = parts.mirror.import_paths(files, stream, parts.progress)
+    has_scans = bool(synced.scans)
+    report = _finished(parts, synced)
     # It is no source, so nothing else would stop a build whose scanner wrote no report.
     if missing := [each.name for each in files if is_report(each.name) and not each.exists()]:
         raise InvalidInput(
             f"The report {missing[0]} does not exist, so its scan failed.", "The rest was imported."
         )
+    # Beside a scan it may be another, though neither its name nor what is left of it says so.
+    named = {STANDARD_INPUT, *(each.name for each in files if each.suffix.lower() == ".json")}
+    for each in report.skipped if has_scans else ():
+        if each.path.rpartition("/")[2] in named and not is_report(each.path):
+            raise InvalidInput(f"{each.path}: {each.reason}", "The rest was imported.")
     return report
 
 

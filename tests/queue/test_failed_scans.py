@@ -114,3 +114,15 @@ def test_a_rejected_suppression_fails_the_gate(project, ledger, name):
     ledger.import_(project.write("scan.sarif", sarif(run(suppressed))))
 
     assert ledger.findings.status(fail_on="high").failures
+
+
+@pytest.mark.parametrize("content", [None, "", '{"runs": [{"tool":'])
+def test_a_broken_report_named_json_fails_the_import(project, ledger, content):
+    good = project.write("good.json", sarif(run(result())))
+    if content is not None:
+        project.write("broken.json", content)
+
+    with pytest.raises(InvalidInput, match=r"broken\.json"):
+        ledger.import_(good, project.root / "broken.json")
+
+    assert ledger.findings.status().open == 1

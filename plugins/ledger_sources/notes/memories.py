@@ -47,13 +47,13 @@ def _note(document: ProseFile) -> Draft:
     nested = matter.get("metadata")
     if not isinstance(nested, dict):
         # Front matter that is not valid YAML gives a nested mapping as one line of text.
-        nested = dict(re.findall(r"(\w+): (\S+)", matter.text("metadata")))
+        nested = dict(re.findall(r"\b(\w++): (\S+)", matter.text("metadata")))
     metadata = LooseRow(nested)
     name, description = str(matter.text("name")), matter.text("description")
     note_type = (matter.text("type") or metadata.text("type") or "").lower()
     span = outline.body_line, outline.end
     body = document.text([span])
-    is_slug = re.fullmatch(r"\w+(?:[-_]\w+)+", name) is not None
+    is_slug = re.fullmatch(r"(?=.+[-_].)\w++(?:-\w++)*+", name) is not None
     title = description if description and is_slug else name
     is_lesson = note_type in ("feedback", "lesson")
     return Draft(

@@ -224,7 +224,7 @@ def _by_boxes(file: SourceFile) -> int:
     is_log = re.search(r"(?m)^#+ .*\d{4}-\d\d-\d\d", file.head) or matches(
         Journals.patterns, file.path
     )
-    return 30 if len(re.findall(r"(?m)^\s*[-*] \[.\] ", file.head)) >= 5 and not is_log else 0
+    return 30 if len(re.findall(r"(?m)^[ \t]*[-*] \[.\] ", file.head)) >= 5 and not is_log else 0
 
 
 def _is_list(file: SourceFile) -> bool:
