@@ -13,7 +13,6 @@ from ledger.errors import InvalidInput, StoreUnavailable
 from ledger.gate import Judgement, Terms, any_reason, no_reason
 from ledger.gate.moments import DEFAULT_SECONDS, checkable, moment_of, statement_of
 from ledger.model import kinds
-from ledger.model.drafts import Draft
 from ledger.model.redaction import storable
 from ledger.model.verdicts import POINTS, UNREAD_CODES, Contribution, Degraded, Moment, Notice
 from ledger.store import lookup
@@ -107,6 +106,8 @@ def accept(
     reason: str | None = None,
     at: str | None = None,
 ) -> Verdict:
+    from ledger.model.drafts import Draft
+
     if decision.kind != "decision":
         raise InvalidInput(
             f"{decision.id} is a {decision.kind}, and only a decision is ratified.",
@@ -175,6 +176,7 @@ def _append_plan(parts: Parts, moment: Moment, verdict: Verdict) -> None:
         actor = replace(actor, role="agent", name=storable(moment.agent))
     patience = min(_LOCK_SECONDS, parts.store.lock_timeout, max(moment.remaining, 0.1))
     from ledger.model.catalogue import Verb
+    from ledger.model.drafts import Draft
 
     with parts.store.transaction(actor, patience) as transaction:
         earlier = transaction.reader.get(uid)

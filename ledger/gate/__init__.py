@@ -11,8 +11,6 @@ from ledger.gate import selection, sessions
 from ledger.gate.checks import run_checks
 from ledger.gate.context import Rendered, render
 from ledger.gate.memory import Memory, Shelf
-from ledger.gate.offline_citations import unconfirmed_mentions
-from ledger.gate.provenance import add_provenance
 from ledger.gate.sessions import Session
 from ledger.model.records import Hit, Record
 from ledger.model.redaction import storable
@@ -127,7 +125,12 @@ class Judgement:
         if moment.point == "session-start":
             self._tidy()
         memory = self._memory
-        mentions = memory.mentions if self._reader else unconfirmed_mentions(moment.text, memory)
+        if self._reader:
+            mentions = memory.mentions
+        else:
+            from ledger.gate.offline_citations import unconfirmed_mentions
+
+            mentions = unconfirmed_mentions(moment.text, memory)
         self._mentions = selection.sift_mentions(mentions)
         checked = run_checks(self._plugins, moment, memory, interrupt=self._terms.interrupt)
         found = [*known, *checked]
@@ -211,6 +214,8 @@ class Judgement:
         held_for = {notice.uid for notice in notices if notice.hold}
         sections = selection.sift_sections(self._found, moment, session, held_for)
         for section in sections:
+            from ledger.gate.provenance import add_provenance
+
             add_provenance(self._reader, section.hits, moment.session)
         news = [each for each in self._mentions if selection.is_news(each.record, moment, session)]
         degraded = list(dict.fromkeys(map(storable, self._degraded)))

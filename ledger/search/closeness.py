@@ -100,7 +100,7 @@ class Closeness:
             handicap = 1 + _LUCK_OF_STEPS * math.log(len(self._steps))
             handicapped = {term: weight / handicap for term, weight in record.items()}
             for step in self._steps:
-                if not subject.isdisjoint(step.vector):
+                if not step.vector.keys().isdisjoint(subject):
                     similarity = max(similarity, step.similarity(handicapped, subject))
         # Shared code makes a record worth showing, but never very close.
         cited = WORTH_SHOWING * sum(self.cited.get(term, 0.0) for term in match.shared)

@@ -33,7 +33,10 @@ def on_decision_point(moment: Moment, memory: Memory) -> list[Section] | None:
     if moment.point != "prompt" or len(text) > _LONGEST_PROMPT or is_small_talk(text):
         return None
     if asked := re.search(_ASKS_BACK, text):
-        return [_what_was_tried(asked["topic"], memory)]
+        from ledger.topics import telling_words
+
+        # "Did we try this before?" names nothing, so the quotes need not be opened for it.
+        return [_what_was_tried(asked["topic"], memory)] if telling_words(asked["topic"]) else None
     # Errors share most of their words, so those are matched by their fingerprints instead.
     if re.search(r"[a-z](?:Error|Exception):", text) or not memory.count(_KINDS):
         return None

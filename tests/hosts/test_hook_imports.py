@@ -18,9 +18,9 @@ NOT_FOR_FREQUENT_HOOKS = {"markdown_it", "yaml", "charset_normalizer", "pathspec
 NOT_WHEN_IDLE = {"tantivy", "hashlib", "subprocess", "shutil", "tomllib"}
 OURS_NOT_WHEN_IDLE = (
     r"ledger\.(search|upkeep|queue|web|mirror\.(diff|sync))\.|ledger\.store\.transaction"
-    r"|ledger\.text\.document|ledger_hosts\.(codex|gemini|install|mcp)"
+    r"|ledger_checks\.(ruled_out|grounding)|ledger\.text\.document|ledger_hosts\.(codex|gemini|install|mcp)"
 )
-MOST_OF_OURS_WHEN_IDLE = {"UserPromptSubmit": 110, "Stop": 125}
+MOST_OF_OURS_WHEN_IDLE = {"UserPromptSubmit": 100, "Stop": 115}
 
 
 @pytest.fixture
@@ -65,6 +65,13 @@ def test_the_other_frequent_hooks_load_no_parser_and_write_no_event(loaded_by, l
 
     assert not modules & NOT_FOR_FREQUENT_HOOKS
     assert ledger.log().total == events
+
+
+def test_a_prompt_that_looks_back_at_nothing_in_particular_opens_no_quotes(loaded_by):
+    modules = loaded_by("UserPromptSubmit", prompt="Didn't we try this before? Caching the index")
+
+    assert "ledger.search.index" in modules
+    assert not modules & {"ledger.api.quotes", "hashlib"}
 
 
 def test_a_plan_is_logged_without_sqlmodel(loaded_by, ledger):
