@@ -213,7 +213,7 @@ class Judgement:
         notices = [each for each in said if not isinstance(each, Remark)]
         held_for = {notice.uid for notice in notices if notice.hold}
         sections = selection.sift_sections(self._found, moment, session, held_for)
-        for section in sections:
+        for section in (each for each in sections if each.hits):
             from ledger.gate.provenance import add_provenance
 
             add_provenance(self._reader, section.hits, moment.session)

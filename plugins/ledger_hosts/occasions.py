@@ -14,8 +14,6 @@ from ledger.model.framing import quoted
 from ledger.text.small_talk import is_small_talk
 from ledger_hosts import guidance, transcripts
 from ledger_hosts.capture.bookmarks import Bookmarks
-from ledger_hosts.capture.stances import Stance, stance_of
-from ledger_hosts.plans import is_plan_shaped
 from ledger_hosts.replies import Reply
 from ledger_hosts.settings import HostSettings
 
@@ -23,6 +21,7 @@ if TYPE_CHECKING:
     from ledger.quote_spool import Quote
     from ledger_hosts.capture.recorder import Recorder
     from ledger_hosts.capture.rulings import Ruling
+    from ledger_hosts.capture.stances import Stance
 
 _CHECK_SECONDS = 6.0
 _SHARE_FOR_LOCK = 0.15
@@ -79,6 +78,8 @@ class _Responder:
         self._reply.messages += verdict.degraded
 
     def prompt(self) -> None:
+        from ledger_hosts.capture.stances import stance_of
+
         words = self._call.text
         stance = stance_of(words) if self._settings.capture else None
         ruling = self._ruling(stance) if stance else None
@@ -159,6 +160,8 @@ class _Responder:
             self._reply.context.append(guidance.for_subagent(self._settings))
 
     def answer(self) -> None:
+        from ledger_hosts.plans import is_plan_shaped
+
         call = self._call
         plan = call.plan or (call.text if is_plan_shaped(call.text) else "")
         try:
@@ -205,7 +208,7 @@ class _Responder:
         said = [text for kind, text in entries if kind == "owner"]
         return _ends_of("\n\n".join(said[-_PROMPTS_BEHIND_A_PLAN:]))
 
-    def _ruling(self, stance: Stance) -> "Ruling | None":
+    def _ruling(self, stance: "Stance") -> "Ruling | None":
         from ledger_hosts.capture.rulings import ruling_in
 
         entries = transcripts.recent(self._call.transcript, self._host.entries)

@@ -2,8 +2,6 @@
 
 import re
 
-from ledger.text.labels import announces_lessons, labelled, work_list
-from ledger.text.markers import find_marker
 from ledger_sources.prose.obligations import obligations
 
 _BLOCK_MARKS = r"(?:[\s>#|]|[-*+]\s|\d+[.)]\s)*"
@@ -22,8 +20,16 @@ def has_signs(text: str) -> bool:
 
 
 def _may_open_a_report(line: str, is_heading: bool) -> bool:
-    if re.match(_BOX, line) or find_marker(line):
+    if re.match(_BOX, line):
         return True
-    label = labelled(line) if any(mark in line for mark in ":\uff1a*_") else None
+    has_marks = any(mark in line for mark in ":\uff1a*_")
+    if not (has_marks or is_heading):
+        return False
+    from ledger.text.labels import announces_lessons, labelled, work_list
+    from ledger.text.markers import find_marker
+
+    if find_marker(line):
+        return True
+    label = labelled(line) if has_marks else None
     name = label[0] if label else line
     return bool((label or is_heading) and (work_list(name) or announces_lessons(name)))
