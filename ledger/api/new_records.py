@@ -24,6 +24,7 @@ from ledger.errors import (
 )
 from ledger.gate import no_reason
 from ledger.gate.memory import Names, names
+from ledger.location import other_worktrees
 from ledger.model import times
 from ledger.model.catalogue import Verb
 from ledger.model.drafts import Draft
@@ -90,7 +91,7 @@ def add(
     if personal and attributes["kind"] == "lesson" and parts.location != parts.personal.location:
         attributes["fields"] = _home_of_lesson(parts, attributes["tags"]) | attributes["fields"]
     if attributes["kind"] == "finding":
-        attributes["fields"] = _in_project(parts, attributes["fields"])
+        attributes |= _in_project(parts, attributes)
     uid = new_uid()
     event_id = _event_id(key) if key else f"e{uid[1:]}"
     ledger = parts.personal if personal else parts
@@ -155,15 +156,18 @@ def _queue(parts: Parts, entry: InboxEntry, cause: LedgerError) -> Written:
     return Written.of(record, stored="queued")
 
 
-def _in_project(parts: Parts, fields: dict[str, Any]) -> dict[str, Any]:
+def _in_project(parts: Parts, attributes: dict[str, Any]) -> dict[str, Any]:
     """Agents give absolute paths, which differ from one worktree to the next."""
-    root = f"{parts.location.root.as_posix()}/"
-    places = {
-        name: fields[name].replace("\\", "/") for name in ("path", "location") if name in fields
-    }
-    return fields | {
-        name: at.removeprefix(root) for name, at in places.items() if at.startswith(root)
-    }
+    fields, title, text = dict(attributes["fields"]), attributes["title"], attributes["text"]
+    for name in ("path", "location"):
+        at = fields.get(name, "").replace("\\", "/")
+        if at.startswith("/") or at[1:3] == ":/":
+            checkouts = (parts.location, *other_worktrees(parts.location))
+            roots = (f"{each.root.as_posix()}/" for each in checkouts)
+            if root := max(filter(at.startswith, roots), key=len, default=""):
+                given, fields[name] = fields[name], at.removeprefix(root)
+                title, text = (each.replace(given, fields[name]) for each in (title, text))
+    return {"fields": fields, "title": title, "text": text}
 
 
 def _home_of_lesson(parts: Parts, tags: list[str]) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.queue.support import titles
+from tests.queue.support import linked_worktree, titles
 
 HERE = {"path": "api/export.py", "line": 12}
 
@@ -105,3 +105,13 @@ def test_new_evidence_is_added_to_the_old(ledger):
         finding = ledger.add("finding", "IDOR", fields=HERE | {"evidence": evidence})
 
     assert finding.fields["evidence"] == "no owner check\n\ntenant 2 read tenant 1"
+
+
+def test_an_absolute_path_in_any_worktree_is_the_same_place(project, ledger):
+    ledger.init()
+    for checkout, severity in ((project, "low"), (linked_worktree(project), "high")):
+        path = f"{checkout.root.as_posix()}/api/a.py"
+        ledger.add("finding", f"{path} has no check", severity=severity, fields={"path": path})
+
+    found = [(each.title, each.severity) for each in ledger.list("finding").records]
+    assert found == [("api/a.py has no check", "high")]

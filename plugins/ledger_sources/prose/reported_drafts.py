@@ -9,7 +9,7 @@ from ledger.text.markdown import Outline, plain
 from ledger.text.markers import Marker, severity_in
 from ledger_sources.prose.note import Note
 
-_LOCATION = re.compile(r"(?<![\w/.:@-])((?:[\w.@-]+/)*[\w.-]+\.[A-Za-z]{1,8}):(\d{1,7})\b")
+_LOCATION = re.compile(r"(?<![\w/.:@-])(/?(?:[\w.@-]+/)*[\w.-]+\.[A-Za-z]{1,8}):(\d{1,7})\b")
 
 
 def reported(kind: str, text: str, line: int, note: Note, status: str | None = None) -> Draft:
