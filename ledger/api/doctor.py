@@ -175,7 +175,9 @@ class Examination:
         self._problems += [
             f"The last {each.tool} scan, in {each.path}, failed, so its findings are unknown. "
             f'Import one that succeeds, or run `ledger findings waive-scan "{each.tool}"`.'
-            for each in failed_scans(reader, self._parts.mirror.refs.side_branch).values()
+            for each in failed_scans(
+                reader, self._parts.mirror.refs.side_branch, self._parts.mirror.was_called
+            ).values()
         ]
         for group in read_status(reader, settings.max_attempts).groups:
             name, age = group.group, group.oldest_age_seconds

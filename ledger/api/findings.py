@@ -1,5 +1,6 @@
 """Wires up the findings queue."""
 
+import os
 from functools import partial
 
 from ledger.api.parts import Parts
@@ -38,8 +39,13 @@ class _Project:
     def side_branch(self) -> str | None:
         return self._parts.mirror.refs.side_branch
 
+    def was_called(self, name: str) -> bool:
+        return self._parts.mirror.was_called(name)
+
     def unreadable_sources(self) -> list[str]:
-        return [each.path for each in self._parts.mirror.sources().sources if each.problem]
+        """Not those that were imported by name and have since been deleted."""
+        troubled = (each.path for each in self._parts.mirror.sources().sources if each.problem)
+        return [path for path in troubled if os.path.lexists(self.root / path)]
 
 
 def _consumers(parts: Parts) -> list[Consumer]:

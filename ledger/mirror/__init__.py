@@ -194,11 +194,18 @@ class Mirror:
         refs = self.refs
         if self._workspace.store.is_team or refs.exists(name):
             return True
+        # Under its new name this is the branch itself, which a scan here can speak for.
+        return self._new_name_of(name) not in (None, refs.side_branch, refs.default)
+
+    def was_called(self, name: str) -> bool:
+        """Whether that is a former name of the side branch that is checked out."""
+        here = self.refs.side_branch
+        return here is not None and not self.refs.exists(name) and self._new_name_of(name) == here
+
+    def _new_name_of(self, branch: str) -> str | None:
         from ledger.git.history import History
 
-        renamed = History(self.location.root, refs, lambda: _GIT_SECONDS).new_name_of(name)
-        # Under its new name this is the branch itself, which a scan here can speak for.
-        return renamed not in (None, refs.side_branch, refs.default)
+        return History(self.location.root, self.refs, lambda: _GIT_SECONDS).new_name_of(branch)
 
     def placed(self, record: Record) -> Record:
         """With the line that it is on now. The log has the line that it last changed on."""

@@ -1,5 +1,6 @@
 """A scan that failed proves nothing, so it stands against `--fail-on` until one succeeds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -23,11 +24,14 @@ def is_report(path: str) -> bool:
     return path.lower().endswith(_REPORT_ENDINGS)
 
 
-def failed_scans(reader: Reader, branch: str | None) -> dict[str, FailedScan]:
+def failed_scans(
+    reader: Reader, branch: str | None, was_called: Callable[[str], bool]
+) -> dict[str, FailedScan]:
     """By scope. A side branch goes by the default branch until it has a scan of its own."""
     states = [stream.state for stream in reader.streams(_NOUN)]
     latest: dict[str, dict[str, Any]] = {}
-    for name in (None, branch):
+    failing = {state["branch"] for state in states if state["failed"]} - {None, branch}
+    for name in (None, *filter(was_called, sorted(failing)), branch):
         latest |= {state["scope"]: state for state in states if state["branch"] == name}
     return {
         scope: FailedScan(state["tool"], state["path"])
@@ -41,12 +45,19 @@ def note_outcome(
 ) -> None:
     """Only a change is logged. `verb` is FAILED, RECOVERED or WAIVED."""
     reader, has_failed = transaction.reader, verb == Verb.FAILED
-    if has_failed == (scope in failed_scans(reader, branch)):
-        return
     streams = (each for each in reader.streams(_NOUN) if each.state["scope"] == scope)
-    own = next((each.uid for each in streams if each.state["branch"] == branch), None)
+    by_branch = {each.state["branch"]: each for each in streams}
+    own = by_branch.get(branch)
+    if own and own.state["failed"] == has_failed:
+        return
+    # A side branch with no outcome of its own may go by the default branch's, or a former name's.
+    inherits_failure = branch is not None and any(
+        each.state["failed"] for each in by_branch.values()
+    )
+    if not (own or has_failed or inherits_failure):
+        return
     transaction.note(
-        own or f"{_NOUN}-{transaction.head.position}",
+        own.uid if own else f"{_NOUN}-{transaction.head.position}",
         verb.of(_NOUN),
         {"scope": scope, "failed": has_failed},
         {"tool": scan.tool, "path": scan.path, "branch": branch},

@@ -55,6 +55,8 @@ class QueueCheckout(Protocol):
 
     def side_branch(self) -> str | None: ...
 
+    def was_called(self, name: str) -> bool: ...
+
     def unreadable_sources(self) -> list[str]: ...
 
 
@@ -111,7 +113,9 @@ class FindingQueue:
         waiting = self._inbox.count_findings()
         status = read_status(self._store.reader, self._settings.max_attempts)
         status.inbox, status.degraded = waiting, degraded
-        failed = failed_scans(self._store.reader, self._project.side_branch())
+        failed = failed_scans(
+            self._store.reader, self._project.side_branch(), self._project.was_called
+        )
         status.failed_scans = list(failed.values())
         status.unreadable_reports = list(filter(is_report, self._project.unreadable_sources()))
         if threshold:
@@ -123,7 +127,7 @@ class FindingQueue:
         self._refresh()
         branch = self._project.side_branch()
         with self._store.transaction(self._project.actor) as transaction:
-            failed = failed_scans(transaction.reader, branch).items()
+            failed = failed_scans(transaction.reader, branch, self._project.was_called).items()
             chosen = {scope: each for scope, each in failed if each.tool.lower() == tool.lower()}
             if not chosen:
                 raise InvalidInput(

@@ -126,3 +126,24 @@ def test_a_broken_report_named_json_fails_the_import(project, ledger, content):
         ledger.import_(good, project.root / "broken.json")
 
     assert ledger.findings.status().open == 1
+
+
+def test_a_failure_follows_its_branch_through_a_rename(project, ledger):
+    project.commit()
+    project.git("switch", "-qc", "wip")
+    report = project.write("scan.sarif", sarif(CRASHED))
+    ledger.import_(report)
+    report.unlink()
+    project.git("branch", "-m", "feature")
+    assert ["scan.sarif failed" in each for each in failures(ledger)] == [True]
+
+    ledger.import_(project.write("scan.sarif", sarif(run())))
+    assert failures(ledger) == []
+
+
+def test_a_report_that_was_imported_and_deleted_fails_nothing(project, ledger):
+    report = project.write("scan.sarif", sarif(run()))
+    ledger.import_(report)
+    report.unlink()
+
+    assert failures(ledger) == []
