@@ -3,13 +3,16 @@
 import re
 from collections import Counter
 
-from ledger.store.reader import Reader, Where
+from ledger.store.reader import Reader
 
 _RECORDS_SAMPLED = 5000
 _MOST_REPORTED = 8
 _FEWEST_CITATIONS = 5
 _FEWEST_IDS = 3
-_ID = re.compile(r"(?<![\w/.#=-])([A-Z][A-Z0-9]{1,7}|id|bd|br|task)-(\d{1,6})(?![\w-])")
+# The number is found first: a pattern that opens with a fixed character is many times quicker.
+_NUMBER = re.compile(r"-(\d{1,6})(?![\w-])")
+_PREFIX = re.compile(r"(?<![\w/.#=-])(?:[A-Z][A-Z0-9]{1,7}|id|bd|br|task)\Z")
+_LONGEST_PREFIX = 8
 # Standards, algorithms and products, whose numbers are nobody's records.
 _NO_TRACKER = re.compile(
     r"UTF|UCS|SHA|MD|CRC|AES|RSA|HMAC|ISO|IEC|IEEE|RFC|PEP|CVE|CWE|GHSA|BIP|EIP|ERC|FIPS|NIST|SP"
@@ -22,10 +25,12 @@ _REQUIREMENT = re.compile(r"N?FR-\d+|(?:SC|AC)-(?:0\d+|\d)")
 def unsourced_prefixes(reader: Reader) -> dict[str, int]:
     """With how often each is cited in the newest records."""
     cited: dict[str, Counter[str]] = {}
-    for record in reader.records(Where(), "changed", _RECORDS_SAMPLED):
-        for prefix, number in _ID.findall(f"{record.title}\n{record.text}"):
-            if not _REQUIREMENT.fullmatch(f"{prefix}-{number}"):
-                cited.setdefault(prefix, Counter())[number] += 1
+    for text in reader.latest_texts(_RECORDS_SAMPLED):
+        for number in _NUMBER.finditer(text):
+            end = number.start()
+            prefix = _PREFIX.search(text, max(end - _LONGEST_PREFIX, 0), end)
+            if prefix and not _REQUIREMENT.fullmatch(prefix[0] + number[0]):
+                cited.setdefault(prefix[0], Counter())[number[1]] += 1
     often = Counter(
         {
             prefix: numbers.total()

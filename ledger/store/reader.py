@@ -77,10 +77,14 @@ def _record(state: str) -> Record:
     try:
         return record_from_json(orjson.loads(state))
     except (ValueError, TypeError, KeyError) as error:
-        raise StoreDamaged(
-            "The store is damaged: a record's current state is unreadable.",
-            "`ledger rebuild` makes it again from the log.",
-        ) from error
+        raise _unreadable_state() from error
+
+
+def _unreadable_state() -> StoreDamaged:
+    return StoreDamaged(
+        "The store is damaged: a record's current state is unreadable.",
+        "`ledger rebuild` makes it again from the log.",
+    )
 
 
 class Reader:
@@ -113,6 +117,17 @@ class Reader:
             sql = compiled.RECORDS_WHERE.format(condition, _ORDERS[order])
         parameters += [_NO_LIMIT if limit is None else limit, offset]
         return self._records(sql, parameters)
+
+    def latest_texts(self, limit: int) -> list[str]:
+        """The title and text of the records that changed last, without the cost of the rest."""
+        condition, parameters = Where().sql()
+        sql = compiled.RECORDS_WHERE.format(condition, _ORDERS["changed"])
+        rows = self.connection.execute(sql, [*parameters, limit, 0])
+        try:
+            states = (orjson.loads(state) for (state,) in rows)
+            return [f"{each['title']}\n{each.get('text', '')}" for each in states]
+        except (ValueError, TypeError, KeyError) as error:
+            raise _unreadable_state() from error
 
     def count(self, where: Where) -> int:
         condition, parameters = self._sql(where)
