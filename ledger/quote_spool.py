@@ -39,6 +39,7 @@ class Spool:
         """Of the store of quotes. Removing it erases them all."""
         self._waiting = self.folder / "waiting"
         self._switch = store_folder / "quotes-off"
+        self._erasure = store_folder / "quotes-erased"
 
     @property
     def is_on(self) -> bool:
@@ -49,6 +50,14 @@ class Spool:
             self._switch.unlink(missing_ok=True)
         else:
             write_atomically(self._switch, b"")
+
+    @property
+    def erased_at(self) -> str:
+        """When they were last all erased, or nothing."""
+        return self._erasure.read_text("ascii", "replace") if self._erasure.exists() else ""
+
+    def note_erasure(self) -> None:
+        write_atomically(self._erasure, times.now().encode())
 
     def put(self, quote: Quote) -> None:
         quote = quote._replace(text=storable(quote.text), at=quote.at or times.now())

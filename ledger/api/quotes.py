@@ -72,6 +72,7 @@ class Quotes:
             count = self.latest(0)[1]
         self._parts.close_quotes()
         if self._spool.folder.exists():
+            self._spool.note_erasure()
             shutil.rmtree(self._spool.folder)
         return count
 

@@ -9,7 +9,8 @@ _NAME = re.compile(
     r"|(?:api|access|private|secret|account|signing|encryption|master)[_ -]?key(?:_base)?)"
     # The short forms only as a setting has them: "pass" is a word, and `PWD` a folder.
     r"|(?:(?<=_)(?:PASS|PWD)|(?<=(?i:db_))pass|[Pp]wd)(?==))"
-    r"(?:\\?[\"'`]|\*\*)?[ \t]{0,40}(?P<sign>:=|=>|[:=])(?:\*\*)?[ \t]{0,40}(?:\\?[\"'`])?+"
+    r"(?:\\?[\"'`]|\*\*)?[ \t]{0,40}(?P<sign>:=|=>|[:=]|(?<= )is:? )"
+    r"(?:\*\*)?[ \t]{0,40}(?:\\?[\"'`])?+"
     r"|--(?P<flag>password|token|api-key) (?:\\?[\"'`])?+"
 )
 # It ends at an escape, at the next parameter, and where Chinese or Japanese begins.
@@ -61,6 +62,9 @@ def _is_secret(name: re.Match[str], value: str) -> bool:
     if len(value) < _SHORTEST or not has_both or _NO_VALUE.match(value):
         return False
     if re.fullmatch(_ALGORITHM, value):
+        return False
+    # A sentence mostly describes it: "the password is SHA256-hashed".
+    if (name["sign"] or "").startswith("is") and _is_words(value):
         return False
     if (name["name"] or name["flag"]).lower().startswith(("pass", "pwd")):
         return True

@@ -113,7 +113,7 @@ def redact(text: str) -> str:
     if "://" in text and "@" in text:
         text = _replaced(text, _compiled(_IN_URL), "[redacted password]")
     has_name = "key" in lowered or "token" in lowered or "pass" in lowered or "secret" in lowered
-    if (has_name or "pwd" in lowered) and (":" in text or "=" in text or "--" in text):
+    if (has_name or "pwd" in lowered) and any(sign in text for sign in (":", "=", "--", " is ")):
         from ledger.model.named_secrets import without_named_secrets
 
         text = without_named_secrets(text)

@@ -102,6 +102,28 @@ def test_a_rule_is_a_proposed_decision_that_holds_the_next_sessions_plan(chat, h
     assert [hit for hit in ledger.recall("login page").hits if "quote" in hit.tags] == []
 
 
+@pytest.mark.parametrize("rule", ["from now on don't use axios"])
+def test_a_dropped_rule_holds_nothing_and_saying_it_again_tells_so(chat, home, ledger, rule):
+    chat.prompt(rule)
+    assert ledger.check("Add axios for the uploads.").action == "hold"
+
+    ledger.set("DEC-1", "rejected")
+
+    assert ledger.check("Add axios for the uploads.").action == "pass"
+    assert "ledger set DEC-1 proposed" in later(chat, home).prompt(rule).message
+    ledger.set("DEC-1", "proposed")
+    assert ledger.check("Add axios for the uploads.").action == "hold"
+
+
+def test_a_password_told_in_a_sentence_is_not_stored(chat, project, ledger):
+    chat.prompt("remember: the staging password is Sup3rS3cret99, and the token is base64-encoded")
+
+    [rule] = ledger.list("decision").records
+
+    assert rule.text.endswith("is [redacted secret], and the token is base64-encoded")
+    assert b"Sup3r" not in stored_bytes(project.store)
+
+
 def test_only_an_explicit_standing_rule_is_one(host):
     rules = [
         "From now on write the changelog in the past tense",
@@ -109,6 +131,11 @@ def test_only_an_explicit_standing_rule_is_one(host):
         "We never deploy on Fridays.",
         "Always run the linter before you commit",
         "don't use mocks in this repo",
+        "from now on don't use axios",
+        "remember: don't use Redis",
+        "Do not add lodash to this project.",
+        "we use pnpm here, never npm",
+        "never use Bun, it is not stable yet",
     ]
     others = [
         "never mind, try the other file",
@@ -119,6 +146,13 @@ def test_only_an_explicit_standing_rule_is_one(host):
         "should we never cache this?",
         "don't touch that file",
         "remember: my daughter's birthday is 3 May",
+        "don't commit yet",
+        "Remember: don't push yet, I want to look first",
+        "remember: no deploys today",
+        "stop using the cache for now",
+        "I get this:\nNever use this option in production.\nwhat does it mean",
+        "npm WARN insecure flag\nNever use this option in production.",
+        "the docs say: Always use HTTPS. Never commit the lock file.",
     ]
     assert [rules_in(each) for each in rules] == [[each] for each in rules]
     assert [each for each in others if rules_in(each)] == []
@@ -144,7 +178,8 @@ def test_no_stance_is_invented(chat, ledger, words):
 
 
 def test_the_next_session_hears_what_the_last_was_asked_and_concluded(chat, home):
-    chat.prompt("Why is the ferry timetable an hour off?")
+    for words in ("where were we?", "Why is the ferry timetable an hour off?", TURN):
+        chat.prompt(words)
     chat.answer("The parser reads local times as UTC. The Sunday sailings are the only ones wrong.")
     following = later(chat, home)
 
@@ -152,6 +187,7 @@ def test_the_next_session_hears_what_the_last_was_asked_and_concluded(chat, home
 
     for context in (digest, again):
         assert "ferry timetable" in context
+        assert "invoice exporter" in context
         assert "Sunday sailings" in context
 
 
@@ -167,6 +203,17 @@ def test_a_weakness_told_in_prose_keeps_its_description_file_and_kind(chat, ledg
     assert (finding.fields["path"], finding.fields["rule"]) == ("api/invoices.py", "IDOR")
     assert finding.title.startswith("IDOR: In api/invoices.py")
     assert "never checks the tenant" in finding.text
+
+
+def test_a_weakness_may_be_of_a_kind_that_the_writer_names(chat, ledger):
+    chat.answer(
+        "In src/config.ts the token is saved with mode 0644, so any local user can read it. "
+        "That is a credential exposure and should be fixed before release."
+    )
+
+    [finding] = ledger.list(tag="captured").records
+
+    assert (finding.status, finding.fields["rule"]) == ("open", "credential exposure")
 
 
 def write_transcript(home, project, session, *said, padding=0):
@@ -201,6 +248,17 @@ def test_backfill_is_offered_reads_earlier_sessions_and_can_be_repeated(
     ]
     assert ledger.recall("debug lines spreadsheet").hits[0].created_at.startswith("2026-02-01")
     assert "ledger backfill" not in [gap.command for gap in ledger.coverage().gaps]
+
+
+def test_backfill_brings_erased_quotes_back_only_when_asked(host, home, project, ledger):
+    write_transcript(home, project, "old", TURN)
+    backfill(ledger)
+    ledger.quotes.erase()
+
+    again = backfill(ledger)
+
+    assert (again.added, "--since" in again.warnings[0]) == (0, True)
+    assert backfill(ledger, since="2026-01-01").added == 1
 
 
 def test_backfill_streams_a_large_transcript(host, home, project, ledger):

@@ -32,6 +32,7 @@ def quotes(
             )
         if erase:
             say(f"Erased {erased:,} quote(s). The hosts' own transcripts are untouched.")
+            say("So are decisions made of your words: `ledger list --tag captured` shows them.")
         say(f"{total:,} quote(s) on this machine. Keeping them is {'on' if is_on else 'off'}.")
 
     emit({"records": records, "total": total, "on": is_on, "erased": erased}, as_json, show)

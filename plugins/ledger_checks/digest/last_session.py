@@ -5,6 +5,7 @@ from ledger.model.framing import one_line
 
 _READ = 200
 _ASKED, _CONCLUDED = 220, 320
+_WORDS_OF_A_REQUEST = 4
 
 
 def last_handoff(memory: Memory) -> Record | None:
@@ -30,9 +31,12 @@ def _last_session(moment: Moment, memory: Memory) -> list[Hit]:
     others = [each for each in latest if each.actor.session != moment.session]
     said = [each for each in others if each.actor.session == others[0].actor.session]
     asked = [each for each in said if "quote" in each.tags]
+    asked = [each for each in asked if len(each.text.split()) >= _WORDS_OF_A_REQUEST] or asked
     concluded = [each for each in said if "conclusion" in each.tags]
     return [
         *(_hit(each, "asked", one_line(each.text, _ASKED)) for each in asked[-1:]),
+        # A long session ends far from where it began.
+        *(_hit(each, "last asked", one_line(each.text, _ASKED)) for each in asked[:-1][:1]),
         *(_hit(each, "concluded", _both_ends(each.text)) for each in concluded[:1]),
     ]
 

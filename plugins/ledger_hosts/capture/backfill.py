@@ -9,7 +9,7 @@ from ledger import Actor, Call, Host, InvalidInput, Ledger
 from ledger.location import Location, other_worktrees
 from ledger.model import times
 from ledger.model.sources import ImportReport, Skipped
-from ledger.quote_spool import Quote
+from ledger.quote_spool import Quote, Spool
 from ledger_hosts import transcripts
 from ledger_hosts.capture import handoffs, turns
 from ledger_hosts.capture.bookmarks import Bookmarks
@@ -63,6 +63,11 @@ def backfill(ledger: Ledger, since: times.Time | None = None) -> ImportReport:
         report.warnings.append("No host on this machine has a transcript of this project to read.")
     if not ledger.quotes.is_on:
         report.warnings.append("Quotes are off, so none was kept. `ledger quotes --on` keeps them.")
+    elif start is None and (erased_at := Spool(ledger.location.store).erased_at):
+        report.warnings.append(
+            f"You erased the quotes on {times.day(erased_at)}, so none from before was kept. "
+            "`--since TIME` brings them back."
+        )
     ledger.quotes.index()
     report.events = ledger.log(limit=0).total - events
     _marker(ledger.location).touch()
@@ -85,6 +90,7 @@ class _Replay:
         self._recorder = Recorder(ledger, source.host, call, self._reply, bookmarks, is_on=True)
         self._recent: list[transcripts.Entry] = []
         self._quotes: list[Quote] = []
+        self._erased_at = "" if start else Spool(ledger.location.store).erased_at
         at = datetime.fromtimestamp(transcripts.modified(source.path), UTC)
         self._voice = Voice(Actor("agent", source.host.name, source.session), at)
 
@@ -144,9 +150,10 @@ class _Replay:
 
     def _keep_quotes(self) -> None:
         if self._ledger.quotes.is_on:
-            added = self._ledger.quotes.keep(self._quotes)
+            wanted = [each for each in self._quotes if each.at >= self._erased_at]
+            added = self._ledger.quotes.keep(wanted)
             self._report.added += added
-            self._report.unchanged += len(self._quotes) - added
+            self._report.unchanged += len(wanted) - added
         self._quotes = []
 
     @property

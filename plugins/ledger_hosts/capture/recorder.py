@@ -92,7 +92,12 @@ class Recorder:
         rules = rules_in(quote.text) if quote else []
         for rule in rules:
             draft = Draft("decision", title_of(rule), rule, tags=[_RULE], fields={"quote": rule})
-            self._keep(draft, owner or self._owner)
+            kept = self._keep(draft, owner or self._owner)
+            if kept and kept.status == "rejected" and owner is None:
+                self._reply.messages.append(
+                    f"{kept.id} says this, but you dropped it (`ledger set {kept.id} proposed` "
+                    "brings it back)"
+                )
         if ruling:
             self.keep_ruling(replace(ruling, quote="") if rules else ruling, owner)
 
@@ -291,7 +296,6 @@ def _receipt(written: "Written") -> str:
         return f"queued {what}: {title}"
     confirm = f" (`ledger ratify {written.id}` accepts it)" if written.kind == "decision" else ""
     if _RULE in written.tags:
-        confirm = (
-            f" (`ledger ratify {written.id}` accepts it; `set {written.id} rejected` drops it)"
-        )
+        drop = f"`ledger set {written.id} rejected` drops it"
+        confirm = f" (`ledger ratify {written.id}` accepts it; {drop})"
     return f"saved {what} {written.id}: {title}{confirm}"

@@ -119,6 +119,10 @@ _OWED = _pattern(
     r"\b(?:should|must|needs?|ha(?:s|ve)|ought)(?: to)?(?: be| get| a)? "
     r"(?:fix\w*|patch\w*|address\w*)"
 )
+_CALLED = _pattern(
+    r"\b(?:this|that|it)(?: is|['’]s) an? (?P<kind>[\w-]+(?: [\w-]+){0,3}?),? (?:and|that|which) "
+    rf"(?:it )?{_OWED.pattern}"
+)
 SETTLED = _pattern(
     rf"^\W*(?:{REPAIRED}|no (?:\w+ ){{0,3}}(?:issues|findings|vulnerabilities|problems))\b"
     rf"|[{DONE_SIGNS}]|^~~|(?:[(\[—–-] ?|\b(?:now|already) )(?:{REPAIRED}|false positive"
@@ -186,6 +190,14 @@ def alleges_a_weakness(sentence: str) -> bool:
     if not found or _DISCLAIMS.search(_OWED.sub("", sentence)):
         return False
     return bool(found["harm"]) or not _DENIES.search(sentence, 0, found.end())
+
+
+def kind_of_weakness(text: str) -> str:
+    """A well-known one, or the writer's own word in "That is a … and should be fixed"."""
+    if known := WEAKNESS.search(text):
+        return known[0]
+    called = _CALLED.search(text)
+    return called["kind"] if called else ""
 
 
 def location_in(text: str) -> dict[str, Any]:

@@ -341,12 +341,12 @@ def _continuation(following: list[str]) -> int:
 def _told_in_prose(said: list[str], allegation: str) -> Draft:
     """It is open once it says, with no hedge, what kind of weakness is in which file."""
     text = " ".join(said)
-    kind = words.WEAKNESS.search(text)
+    kind = words.kind_of_weakness(text)
     described = next((each for each in said if file_in(each)), said[0])
-    title = described if kind is None or kind[0] in described else f"{kind[0]}: {described}"
+    title = described if kind in described else f"{kind}: {described}"
     draft = _draft(title, text, None, "candidate")
     if kind:
-        draft.fields["rule"] = kind[0]
+        draft.fields["rule"] = kind
     is_unsure = words.HEDGED.search(allegation) or words.LOW_CONFIDENCE.search(text)
     if kind and "path" in draft.fields and not is_unsure:
         draft.status = "open"

@@ -10,16 +10,27 @@ _ANNOUNCED = (
     _LEAD + r"(?:from now on|from here on|going forward|in (?:the )?future,|henceforth"
     r"|(?:remember|(?:new |house |project )?rule|for the record)\s*:"
     r"|remember(?: that|,) (?=we|this))"
-    r"\W*\w+ \w+|\w \S.*\b(?:from now on|going forward)\W*$"
+    r"\W*\w\S* \S|\w \S.*\b(?:from now on|going forward)\W*$"
 )
 _ORDERED = (
     _LEAD + r"(?:(?:we|you) (?:(?:must|should|will) )?|let['’]s |remember to )?"
     r"(?:never(?: ever)?|always|do ?n[o'’]?t ever) (?P<verb>[a-z]+) \S"
 )
 _FOR_GOOD = (
-    _LEAD + r"(?:we (?:do ?n[o'’]?t|no longer) use |stop using "
-    r"|(?:do ?n[o'’]?t|no more) .*\b(?:in this (?:project|repo\w*|codebase)|ever again|any ?more"
-    r"|we(?:['’]ve| have)? (?:already )?tried)\b)"
+    _LEAD + r"(?:we (?:do ?n[o'’]?t|no longer) use |stop using |we use [^,]{1,60}, never "
+    r"|(?:do ?n[o'’]?t|no more) (?=.*\b(?:(?:in|to|for) this (?:project|repo\w*|codebase)"
+    r"|ever again|any ?more|we(?:['’]ve| have)? (?:already )?tried)\b))"
+)
+_PASSING = (
+    r"(?i)\b(?:yet|today|tonight|(?:for|right) now|for the (?:moment|time being)|this time"
+    r"|(?:in|for|during) this (?:one|session|task|change|commit|branch|pr|run|step))\b"
+)
+_REASON = r"(?i)[,;(—]| - | (?:because|since) "
+# What follows is a program's words or a document's, which are full of "never" and "always".
+_CITES = (
+    r"(?i:\b(?:says?|said|reads|wrote|prints?|printed|shows|(?:get|got|getting|see|seeing) this"
+    r"|output|errors?|warning|message|logs?|docs|readme)):(?:\s|$)"
+    r"|^\W*(?:npm )?(?:WARN|ERROR|FATAL|INFO|DEPRECAT)[A-Z]*\b"
 )
 # "We always get this error" reports what happens.
 _NO_ORDERS = (
@@ -38,9 +49,15 @@ _LONGEST_CHAT, _LONGEST_RULE, _MOST_RULES = 1200, 400, 5
 
 def rules_in(turn: str) -> list[str]:
     """Each rule's sentence. `turn` is without what was pasted into it."""
-    said = [each for part in turn.split("```")[::2] for each in sentences(part, typed=True)]
-    is_chat = len(turn) <= _LONGEST_CHAT
-    return [each.lstrip("-* ") for each in said if _is_rule(each, is_chat)][:_MOST_RULES]
+    rules = []
+    for part in turn.split("```")[::2]:
+        is_chat = len(turn) <= _LONGEST_CHAT
+        for sentence in sentences(part, typed=True):
+            if _is_rule(sentence, is_chat):
+                rules.append(sentence.lstrip("-* "))
+            elif re.search(_CITES, sentence):
+                is_chat = False
+    return rules[:_MOST_RULES]
 
 
 def _is_rule(sentence: str, is_chat: bool) -> bool:
@@ -49,10 +66,17 @@ def _is_rule(sentence: str, is_chat: bool) -> bool:
         return False
     if sentence.endswith("?") and sentence.count('"') % 2 == 0:
         return False
-    if re.search(_ANNOUNCED, sentence):
-        return True
+    cue = re.search(_ANNOUNCED, sentence) or (_order_in(sentence) if is_chat else None)
+    if cue is None:
+        return False
+    # "Remember: don't push yet" is for this hour. "Never use X, it is not stable yet" is not.
+    order = cue[0] + re.split(_REASON, sentence[cue.end() :], maxsplit=1)[0]
+    return not re.search(_PASSING, order)
+
+
+def _order_in(sentence: str) -> re.Match[str] | None:
     if order := re.search(_ORDERED, sentence):
         verb = order["verb"].lower()
         is_inflected = is_past(verb) or verb.endswith("ing") or re.search("[^su]s$", verb)
-        return is_chat and verb not in _NO_ORDERS and not is_inflected
-    return is_chat and re.search(_FOR_GOOD, sentence) is not None
+        return None if verb in _NO_ORDERS or is_inflected else order
+    return re.search(_FOR_GOOD, sentence)

@@ -36,7 +36,9 @@ class Installation:
     privacy: str = (
         "What you type to the agent is kept as redacted quotes, on this machine only: never in an "
         "export, a shared folder or a team database. In a project, `ledger quotes --off` stops "
-        "that and `--erase` erases them. `ledger backfill` reads its earlier sessions."
+        "that and `--erase` erases them. A rule or a ruling that you give also becomes a proposed "
+        "decision, which exports and a team database do have; you are told each time. "
+        "`ledger backfill` reads the project's earlier sessions."
     )
 
 
