@@ -54,7 +54,7 @@ class _Text:
         if not products:
             return 0.0
         # One shared word is as often a coincidence as a topic, unless both dwell on it.
-        chief = max(products, key=lambda term: (products[term], term))
+        _, chief = max(zip(products.values(), products, strict=True))
         doubt = 0.15 if chief in subject and self._counts[chief] > 1 else 0.5
         cosine = sum(products.values()) - doubt * products[chief]
         if cosine < self._showing:

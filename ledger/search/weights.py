@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from ledger.search.memo import Memo
 from ledger.search.terms import CODE, stem
 from ledger.text.common_words import COMMON_CODE, COMMON_WORDS, EMPTY_WORDS
 
@@ -15,8 +16,11 @@ def known_weights() -> dict[str, float]:
     return common | empty | {CODE + name: _EMPTY for name in COMMON_CODE.split()}
 
 
-def inherent_weight(term: str) -> float:
+def _weight(term: str) -> float:
     return _EMPTY if len(term) < 2 or term.isdigit() else known_weights().get(term, 1.0)
+
+
+inherent_weight = Memo(_weight).__getitem__
 
 
 def says_little(term: str) -> bool:

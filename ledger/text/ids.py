@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ledger.model.ids import id_key, is_uid
@@ -58,6 +59,7 @@ class Candidate(NamedTuple):
     `#12`, or a record whose id is `T012` to the letter."""
 
 
+@lru_cache(maxsize=1)  # Several checks ask it of one plan.
 def candidate_groups(text: str) -> list[list[Candidate]]:
     """For each word that may hold ids, its readings: leftmost first, then longest."""
     text = _unadorned(text)

@@ -41,9 +41,8 @@ _PASSED_OVER = re.compile(
     r"(?i)\buse .{1,60}?(?:,? (?:and )?not|,? instead of|,? rather than) (.+)"
 )
 # Whatever the three patterns above accept has one of these. Most titles have none.
-_SIGNS = (
-    *("no", "n't", "n’t", "dont", "do nt", "never", "stop", "avoid"),
-    *("forbidden", "banned", "prohibited", "limits", "table"),
+_SIGN = re.compile(
+    r"no |n[o'’]t|do ?nt|never|stop|avoid|forbidden|banned|prohibited|limits|the table"
 )
 _LONGEST = 10
 
@@ -54,8 +53,7 @@ def forbidden_by(text: str, *, adoptions_only: bool = False) -> Iterator[tuple[s
     A long document says "must not" of many small things, so there `adoptions_only` keeps to what
     is not to be used or added.
     """
-    lowered = text.replace("**", "").casefold()
-    if not any(sign in lowered for sign in _SIGNS):
+    if not _SIGN.search(" ".join(text.replace("**", "").casefold().split())):
         return
     for sentence in sentences(text, typed=not adoptions_only):
         for clause in () if sentence.endswith("?") else clauses(sentence.replace("**", "")):

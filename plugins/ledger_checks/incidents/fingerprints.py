@@ -113,7 +113,10 @@ class Failure:
             text = f"{text[:_KEPT_AT_EACH_END]}\n{text[-_KEPT_AT_EACH_END:]}"
         self._text = text
         self._may_be_named = re.search(_NAME_LIKE, text) is not None
-        self.report = ErrorWords(text)
+
+    @cached_property
+    def report(self) -> ErrorWords:
+        return ErrorWords(self._text)
 
     @cached_property
     def fingerprint(self) -> Fingerprint:
