@@ -42,6 +42,8 @@ _CONTRACTIONS = (
         "replace",
     ),
     (r"\b(?:decided|ruled|recommends?) against\b", "reject"),
+    (r"\bprevent(?:s|ing)?\b|\bguard(?:s|ing)? against\b", "drop"),
+    (r"\bnobody\b", "no one"),
     (r"\bnot (?:only|just)\b|\bwhy not\b|\bno (?:matter|doubt)\b", ""),
 )
 # They open a clause of their own, which an earlier negation does not reach.
@@ -51,6 +53,8 @@ _REPLACING = words("replace swap rename supersede drop retire abandon deprecate 
 _TRACES = words("reference references call calls support test tests docs mention mentions need")
 _SUPPOSING = words("think believe mean means should will do can")
 _FAILING = words("forget fail hesitate")
+# A statement follows them, even inside an order: "verify that X is gone".
+_BEFORE_A_STATEMENT = words("verify ensure confirm assert check prove sure so")
 _LONGEST_SUBJECT = 4
 
 
@@ -79,8 +83,15 @@ def is_kept_out(sentence: str, start: int, end: int) -> bool:
         start, end = sentence.rfind("`", 0, start), sentence.find("`", end) + 1 or end
     opening = max((a for a, _ in clause_spans(sentence) if a <= start), default=0)
     before, after = tokens(sentence[opening:start]), tokens(sentence[end:])
-    is_subject = not is_command(before) and PREPOSITIONS.isdisjoint(before[-2:])
-    return _is_turned_against(before) or _is_called_absent(after, is_subject)
+    return _is_turned_against(before) or _is_called_absent(after, _is_subject(before))
+
+
+def _is_subject(before: list[str]) -> bool:
+    """Whether what follows these words is what a statement is about."""
+    lead = [word for word in before if word not in DETERMINERS]
+    if lead and lead[-1] in _BEFORE_A_STATEMENT:
+        return True
+    return not is_command(before) and PREPOSITIONS.isdisjoint(before[-2:])
 
 
 def is_turned_away(lead: str) -> bool:

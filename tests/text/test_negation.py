@@ -26,6 +26,13 @@ def kept_out(sentence):
         "Redis, which we dropped in May, had the counters.",
         "Remove the calls to `cache.Redis`.",
         "~~Add Redis~~",
+        "Verify that Redis is gone.",
+        "Ensure Redis stays deleted.",
+        "Confirm Redis no longer appears in the build.",
+        "Assert the Redis client is absent.",
+        "Add a guard so Redis cannot return.",
+        "Make sure nobody brings Redis back.",
+        "Prevent Redis from coming back.",
     ],
 )
 def test_kept_out(sentence):
@@ -50,6 +57,8 @@ def test_kept_out(sentence):
         "Use a cache (not a table) such as Redis.",
         "Keys in Redis are deleted after an hour.",
         "Why not use Redis?",
+        "Verify that Redis is running.",
+        "Prevent lost jobs by adding Redis.",
     ],
 )
 def test_asked_for(sentence):
