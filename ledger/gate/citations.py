@@ -158,6 +158,7 @@ class _Resolver:
         line = self._line(candidate)
         clues: list[Callable[[Record], object]] = [
             lambda each: each.source and each.source.path.rpartition("/")[2] in line,
+            lambda each: not _gave_up_its_number(each, found),
             lambda each: each.scope and _names(line, each.scope),
             lambda each: each.scope and self._text_names(each.scope),
             lambda each: self._scope and each.scope == self._scope,
@@ -177,6 +178,15 @@ class _Resolver:
         if scope not in self._named_scopes:
             self._named_scopes[scope] = _names(self._text, scope)
         return self._named_scopes[scope]
+
+
+def _gave_up_its_number(record: Record, twins: list[Record]) -> bool:
+    """It was put away in a folder such as `adr/superseded`, and `adr` has given it out again."""
+    if not (record.kind == "decision" and record.is_withdrawn and record.source and record.scope):
+        return False
+    return record.source.path.rpartition("/")[0] != record.scope and any(
+        f"{each.scope}/".startswith(f"{record.scope}/") and not each.is_withdrawn for each in twins
+    )
 
 
 def _is_file(path: str, name: str) -> bool:

@@ -138,6 +138,17 @@ def test_an_id_that_two_records_share_only_warns(project, ledger):
     assert (verdict.action, codes(verdict)) == ("warn", ["ambiguous-id"])
 
 
+def test_a_number_given_out_again_names_the_decision_that_stands(project, ledger):
+    project.write("docs/adr/superseded/0001-tabs.md", "# 1. Tabs\n\n## Status\n\nSuperseded\n")
+    project.write("docs/adr/web/0001-rems.md", "# 1. Rems\n\n## Status\n\nAccepted\n")
+    ledger.init()
+
+    verdict = ledger.check("Follow ADR-1. The rest are in docs/adr.")
+
+    assert (verdict.action, verdict.citations[0].status) == ("pass", "accepted")
+    assert ledger.check("Follow ADR-1 (0001-tabs.md).").action == "hold"
+
+
 def test_a_task_closed_on_another_branch_is_said_to_be_unmerged(project, ledger):
     issue = {"id": "gl-4a1", "title": "Survey", "status": "open", "issue_type": "task"}
     project.write_lines(".beads/issues.jsonl", [issue])
