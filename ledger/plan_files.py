@@ -7,9 +7,14 @@ from ledger.errors import InvalidInput
 
 _FOLDERS = ("plan", "plans", "spec", "specs", "adr", "adrs", "decisions", "rfc", "rfcs")
 _NAMES = ("plan", "spec", "design", "decisions", "prd", "rfc", "adr", "proposal", "roadmap")
+# An account of work that was done names finished tasks in every line, and rightly.
+_PUT_AWAY = ("archive", "archived", "completed", "done", ".planning/milestones")
+_ACCOUNTS = ("summary", "verification", "retrospective")
 PLAN_FILES = (
     *(f"**/{folder}/**/*.md" for folder in (*_FOLDERS, "design", "proposals", ".planning")),
     *(form.format(name) for name in _NAMES for form in ("{}.md", "*[-_.]{}.md", "{}[-_.]*.md")),
+    *(f"!**/{folder}/**/*.md" for folder in _PUT_AWAY),
+    *(form.format(name) for name in _ACCOUNTS for form in ("!{}.md", "!**/.planning/**/*-{}.md")),
 )
 
 

@@ -62,6 +62,20 @@ def test_changed_takes_the_plans_of_this_branch_committed_or_not(project, ledger
     assert actions(found) == {"docs/plans/committed.md": "hold", "specs/über neu.md": "pass"}
 
 
+def test_changed_leaves_out_accounts_of_finished_work(project, ledger, base):
+    plans = [".planning/phases/02-a/02-01-PLAN.md", "docs/plans/2026-01-02-order-summary.md"]
+    accounts = [
+        ".planning/phases/02-a/02-01-SUMMARY.md",
+        ".planning/milestones/v1.0-phases/01-a/01-02-PLAN.md",
+        "docs/plans/completed/plan-search.md",
+        "specs/search/retrospective.md",
+    ]
+    for path in (*plans, *accounts):
+        project.write(path, STALE)
+
+    assert actions(ledger.check_files(changed="HEAD")) == dict.fromkeys(plans, "hold")
+
+
 def test_a_decision_is_not_held_for_its_own_id_or_once_it_is_withdrawn(project, ledger, base):
     folder = "records"
     project.write(f"{folder}/0001-poll.md", ADR.format(1, "Poll", "Accepted", "We poll."))
