@@ -44,6 +44,7 @@ def test_a_path_that_is_not_in_the_tree_is_a_warning(ledger, head, plan, path):
         "Edit src/billing/tax.py:1, billing/tax.py, tax.py and `web/app/[slug]/page.tsx`.",
         "Create `src/billing/rates.py`, then call it from rates.py's tests.",
         "Add tests in tests/test_rates.py and tests/test_vat.py.",
+        "Split on commas/tabs/`;` first.",
         "Move the rounding into src/billing/money.py.",
         "We will write a new module, src/billing/money.py, for this.",
         "New files:\n- src/a.py: the parser\n- src/b.py",

@@ -96,7 +96,9 @@ def _is_path(tree: Tree, reference: Reference, path: str) -> bool:
         return True
     is_marked = reference.in_code or path.endswith("/") or path.count("/") > 1
     is_rooted = (tree.location.root / path.partition("/")[0]).is_dir()
-    return (is_marked and is_rooted) or (path.endswith("/") and path.count("/") > 1)
+    return (is_marked and is_rooted) or (
+        reference.in_code and path.endswith("/") and "/" in path[:-1]
+    )
 
 
 def _with_namesake(tree: Tree, path: str) -> str:
