@@ -52,6 +52,7 @@ def test_an_option_with_no_proper_name_is_known_by_its_words(decided):
         "This supersedes ADR-4. Add RabbitMQ.",
         "Do nothing on a bounce.",
         "Add a nightly backup.",
+        "Add a worker.\n\n- Kafka vs RabbitMQ throughput figures (vendor pages)",
     ],
 )
 def test_keeping_it_out_or_overruling_it_openly_passes(decided, plan):
@@ -64,6 +65,15 @@ def test_a_decision_that_is_not_in_force_holds_nothing(project, ledger, status):
     ledger.init()
 
     assert ledger.check("Add RabbitMQ.").action == "pass"
+
+
+def test_a_name_is_not_known_by_some_of_its_words(project, ledger):
+    adr = ADR.format(status="Accepted").replace("Use RabbitMQ as the broker.", "GCP Cloud Tasks")
+    project.write("docs/adr/0004-mail.md", adr)
+    ledger.init()
+
+    assert ledger.check("We use GCP Cloud Run for the worker that drains mail.").action == "pass"
+    assert ledger.check("Queue: GCP Cloud Tasks").action == "hold"
 
 
 def test_a_product_that_the_code_uses_for_another_job_is_not_a_revival(project, decided):

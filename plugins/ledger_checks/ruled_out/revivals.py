@@ -12,9 +12,11 @@ from ledger.model.times import day
 from ledger.model.verdicts import Contribution, Remark
 from ledger.text.alternatives import decided
 from ledger.text.document import Sentence, document_of
+from ledger.text.lexicon import PREPOSITIONS
 from ledger.text.markdown import outline
-from ledger.text.names import spellings
-from ledger.text.negation import is_kept_out
+from ledger.text.mood import governor_of, is_ahead
+from ledger.text.names import Occurrence, spellings
+from ledger.text.negation import is_kept_out, tokens
 from ledger.text.sentences import sentences
 from ledger_checks._phrases import excerpt, is_overruled_by
 from ledger_checks.ruled_out.cues import Cues, cues_of, is_outright, stems, telling
@@ -66,14 +68,17 @@ class _Plan:
         is_anywhere = is_outright(rejection)
         for name in cues.names:
             as_written = not is_anywhere and name.isalpha() and name.istitle()
-            found = next(self._proposals.naming(name, as_written=as_written), None)
+            named = self._proposals.naming(name, as_written=as_written)
+            found = next((each for each in named if is_anywhere or _is_put_to_use(each)), None)
             if not found or (
                 rejection.kind == "option" and _takes_up(spellings(name), _choice(record))
             ):
                 continue
             if is_anywhere or not self._is_in_use(name, record):
                 yield found.sentence
-        for phrase in cues.phrases:
+        # Some of a name's words are another thing's name, as with "Cloud Run" and "Cloud Tasks".
+        is_a_name = not is_anywhere and rejection.name in cues.names
+        for phrase in () if is_a_name else cues.phrases:
             for words in self._proposals.saying(phrase, loosely=is_anywhere):
                 first, last = next(iter(words.values())), next(reversed(words.values()))
                 if is_anywhere or (
@@ -127,6 +132,14 @@ class _Plan:
         cited = [each for each in self._memory.mentions if each.citation.uid == record.uid]
         citing = [document.sentence_at(each.start) for each in cited]
         return any(each is sentence or _OVERRULES.search(each.text) for each in citing)
+
+
+def _is_put_to_use(found: Occurrence) -> bool:
+    """A comparison, a list of sources or a bare table cell names an option and proposes nothing."""
+    sentence = found.sentence
+    before = tokens(sentence.text[: found.start])[-20:]
+    is_an_object = governor_of(before) or not PREPOSITIONS.isdisjoint(before) or ":" in before
+    return bool(is_an_object) or sentence.block.ticked is False or is_ahead(tokens(sentence.text))
 
 
 def _choice(record: Record) -> str:
