@@ -36,7 +36,7 @@ def on_decision_point(moment: Moment, memory: Memory) -> list[Section] | None:
         from ledger.topics import telling_words
 
         # "Did we try this before?" names nothing, so the quotes need not be opened for it.
-        return [_what_was_tried(asked["topic"], memory)] if telling_words(asked["topic"]) else None
+        return [_what_was_tried(asked, memory)] if telling_words(asked["topic"]) else None
     # Errors share most of their words, so those are matched by their fingerprints instead.
     if re.search(r"[a-z](?:Error|Exception):", text) or not memory.count(_KINDS):
         return None
@@ -92,11 +92,15 @@ def _covered(weights: dict[str, float], record: Record, is_order: bool) -> float
 def _is_in_force(hit: Hit) -> bool:
     if hit.kind == "finding":
         return hit.status == "open"
+    # A rejected option is worth knowing. A rule that the owner dropped would only mislead.
+    if hit.status == "rejected" and "captured" in hit.tags:
+        return False
     return hit.status != "superseded" and not hit.missing_from_source and "noise" not in hit.tags
 
 
-def _what_was_tried(topic: str, memory: Memory) -> Section:
+def _what_was_tried(asked: re.Match[str], memory: Memory) -> Section:
     """Asked outright, so finished work, commits and the owner's own words count too."""
+    topic = asked["topic"]
     work = about(topic, memory, ("task", "journal", "plan"))
     said = about(topic, memory.quotes, ()) if memory.quotes else []
     for hit in said:
@@ -107,8 +111,11 @@ def _what_was_tried(topic: str, memory: Memory) -> Section:
         *(hit for hit in work if not (hit.is_gate_draft or "document" in hit.tags)),
     ]
     hits.sort(key=lambda hit: -hit.similarity * (1 if hit.kind in _KINDS else _UNSETTLED))
+    # Said, so that the agent does not guess. "Did you…" is mostly about this session.
+    is_of_the_past = re.match(r"(?i)\S+ we\b", asked[0])
+    lines = ["Nothing close to that is on record."] if is_of_the_past and not hits else []
     return Section(
-        "Decided or tried before", hits, priority=29, most=_SHOWN, passages=0, is_answer=True
+        "Decided or tried before", hits, lines, priority=29, most=_SHOWN, passages=0, is_answer=True
     )
 
 

@@ -110,6 +110,7 @@ def test_a_dropped_rule_holds_nothing_and_saying_it_again_tells_so(chat, home, l
     ledger.set("DEC-1", "rejected")
 
     assert ledger.check("Add axios for the uploads.").action == "pass"
+    assert "DEC-1" not in ledger.check("is axios any good?", "prompt").context
     assert "ledger set DEC-1 proposed" in later(chat, home).prompt(rule).message
     ledger.set("DEC-1", "proposed")
     assert ledger.check("Add axios for the uploads.").action == "hold"
@@ -122,6 +123,11 @@ def test_a_password_told_in_a_sentence_is_not_stored(chat, project, ledger):
 
     assert rule.text.endswith("is [redacted secret], and the token is base64-encoded")
     assert b"Sup3r" not in stored_bytes(project.store)
+
+
+def test_asked_what_was_tried_it_says_when_nothing_is_on_record(chat):
+    assert "Nothing close to that" in chat.prompt("did we try Kafka?").context
+    assert chat.prompt("did you try the zeppelin flag?").context == ""
 
 
 def test_only_an_explicit_standing_rule_is_one(host):
