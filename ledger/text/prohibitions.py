@@ -38,7 +38,7 @@ _REASON = re.compile(
 _QUALIFIED = re.compile(r"(?i)\b(?:unless|without|except|until|before|if|when|yet|for now)\b")
 _NOT_A_BAN = re.compile(r"(?i)(?:forget|worry|mind|hesitate|know|think|need|have|be|only|just)\b")
 _PASSED_OVER = re.compile(
-    r"(?i)\buse .{1,60}?(?:,? (?:and )?not|,? instead of|,? rather than) (.+)"
+    r"(?i)\buse .{1,60}?(?:,? (?:and )?(?:not|never)|,? instead of|,? rather than) (.+)"
 )
 # Whatever the three patterns above accept has one of these. Most titles have none.
 _SIGN = re.compile(

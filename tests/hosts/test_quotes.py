@@ -102,7 +102,7 @@ def test_a_rule_is_a_proposed_decision_that_holds_the_next_sessions_plan(chat, h
     assert [hit for hit in ledger.recall("login page").hits if "quote" in hit.tags] == []
 
 
-@pytest.mark.parametrize("rule", ["from now on don't use axios"])
+@pytest.mark.parametrize("rule", ["from now on don't use axios", "we use fetch here, never axios"])
 def test_a_dropped_rule_holds_nothing_and_saying_it_again_tells_so(chat, home, ledger, rule):
     chat.prompt(rule)
     assert ledger.check("Add axios for the uploads.").action == "hold"
