@@ -2,6 +2,7 @@
 
 from ledger import Event, LedgerError
 from ledger.errors import StoreError
+from ledger.model.catalogue import Verb
 
 _NOUNS = {"followup": "follow-up", "journal": "note"}
 _STATUSES = {"in_progress": "in progress", "candidate": "unconfirmed"}
@@ -17,32 +18,32 @@ _POINTS = {
     "file-edit": "A file was being edited",
     "session-end": "A session ended",
 }
-_VERBS = {
-    "revised": "edited",
-    "transitioned": "changed status",
-    "linked": "linked to its successor",
-    "salvaged": "recovered from a damaged store",
-    "moved": "moved in its file",
-    "merged": "reached the default branch",
-    "vanished": "left its file",
-    "reappeared": "came back to its file",
-    "released": "no longer follows a file",
-    "presented": "checked",
-    "ratified": "accepted",
-    "held": "held back",
-    "sighted": "reported again",
+_VERBS: dict[str, str] = {
+    Verb.REVISED: "edited",
+    Verb.TRANSITIONED: "changed status",
+    Verb.LINKED: "linked to its successor",
+    Verb.SALVAGED: "recovered from a damaged store",
+    Verb.MOVED: "moved in its file",
+    Verb.MERGED: "reached the default branch",
+    Verb.VANISHED: "left its file",
+    Verb.REAPPEARED: "came back to its file",
+    Verb.RELEASED: "no longer follows a file",
+    Verb.PRESENTED: "checked",
+    Verb.RATIFIED: "accepted",
+    Verb.HELD: "held back",
+    Verb.SIGHTED: "reported again",
 }
 _EVENTS = {
-    "ledger.created": "The ledger was created",
-    "ledger.lost": "An event was lost to damage",
-    "source.added": "A source is now followed",
-    "source.forgotten": "A source is no longer followed",
-    "branch.diverged": "A side branch changed a source",
-    "branch.ended": "A side branch was merged or deleted",
-    "history.read": "New commits were read",
-    "scan.imported": "A scanner's report was read",
-    "notice.muted": "A warning was marked wrong",
-    "notice.unmuted": "A warning was unmuted",
+    Verb.CREATED.of("ledger"): "The ledger was created",
+    Verb.LOST.of("ledger"): "An event was lost to damage",
+    Verb.ADDED.of("source"): "A source is now followed",
+    Verb.FORGOTTEN.of("source"): "A source is no longer followed",
+    Verb.DIVERGED.of("branch"): "A side branch changed a source",
+    Verb.ENDED.of("branch"): "A side branch was merged or deleted",
+    Verb.READ.of("history"): "New commits were read",
+    Verb.IMPORTED.of("scan"): "A scanner's report was read",
+    Verb.MUTED.of("notice"): "A warning was marked wrong",
+    Verb.UNMUTED.of("notice"): "A warning was unmuted",
 }
 _CODES = {
     "stale-citation": "Relies on a closed or replaced record",
@@ -112,7 +113,7 @@ def code(name: str) -> str:
 
 
 def happening(event: Event) -> str:
-    if event.type == "decision.ratified" and "status" not in event.data:
+    if event.type == Verb.RATIFIED.of("decision") and "status" not in event.data:
         return _POINTS["ratify"]
     verb = _VERBS.get(event.verb, event.verb)
     return _EVENTS.get(event.type) or f"{noun(event.noun).capitalize()} {verb}"
