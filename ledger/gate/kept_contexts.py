@@ -20,6 +20,7 @@ from ledger.files import open_private, private_folder, write_atomically
 from ledger.model import times
 from ledger.model.records import Hit, Record
 from ledger.model.redaction import storable
+from ledger.model.times import PLAIN_DATE
 from ledger.model.verdicts import Mention, Notice, PrivateNotice
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ KEPT_DAYS = 90
 ERASED = "[erased]"
 _PERSONAL = "[It quoted your personal memory or your conversation, which a project never keeps.]"
 _FOLDER = "contexts"
-_NAME = r"\d{4}-\d\d-\d\d/[0-9a-f]{16}"
+_NAME = rf"{PLAIN_DATE}/[0-9a-f]{{16}}"
 
 Kept = dict[str, Any]
 """`pieces`, which joined are the context; all its `notices`; and `is_delivered`."""

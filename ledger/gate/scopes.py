@@ -10,6 +10,7 @@ import orjson
 
 from ledger.location import Location
 from ledger.model.records import Record
+from ledger.text.date_shapes import ISO_DAY
 
 # Each tool's own note of what is being worked on: its file, and the key in it.
 _CURRENT = (
@@ -72,5 +73,5 @@ class Whereabouts:
 
 def _is_its(record: Record, *names: str) -> bool:
     """An archived change has its date before its name."""
-    dated = rf"(?:\d{{4}}-\d\d-\d\d-)?{re.escape(record.scope or '')}"
+    dated = rf"(?:{ISO_DAY}-)?{re.escape(record.scope or '')}"
     return bool(record.scope) and any(re.fullmatch(dated, name) for name in names)

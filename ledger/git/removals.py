@@ -11,9 +11,12 @@ import orjson
 
 from ledger.files import write_atomically
 from ledger.git.run import run_git
+from ledger.text.id_shapes import CAPITALS_ID
 
 _REMOVES = r"\b(?:remove|delete|drop|retire|rip out|kill|get rid of)[sd]?\b"
-_SAYS_SO = re.compile(rf"(?:^(?:\S+: |\[[^\]]*\] |[A-Z]+-\d+\W+)*|[,;] | and ){_REMOVES}(.*)", re.I)
+_SAYS_SO = re.compile(
+    rf"(?:^(?:\S+: |\[[^\]]*\] |{CAPITALS_ID}\W+)*|[,;] | and ){_REMOVES}(.*)", re.I
+)
 # Tidying up forbids nothing, and what was moved lives on.
 _NO_BAN = re.compile(
     r"\b(?:renam\w+|mov(?:e|ed|es|ing)|relocat\w+|duplicate\w*|accident\w*|stray|temp\w*|tmp|wip|"

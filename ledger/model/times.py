@@ -9,7 +9,7 @@ from ledger.errors import InvalidInput
 
 Time = str | datetime | date
 
-_PLAIN_DATE = r"\d{4}-\d\d-\d\d"
+PLAIN_DATE = r"\d{4}-\d\d-\d\d"
 
 
 def now() -> str:
@@ -50,7 +50,7 @@ def _written(in_utc: datetime) -> str:
 def end_of(value: Time) -> str:
     """As `timestamp`, but a plain date means the whole of that day."""
     stamp = timestamp(value)
-    is_day = re.fullmatch(_PLAIN_DATE, str(value).strip())
+    is_day = re.fullmatch(PLAIN_DATE, str(value).strip())
     return f"{stamp[:10]}T23:59:59.999999Z" if is_day else stamp
 
 

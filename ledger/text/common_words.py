@@ -1,8 +1,8 @@
 """What is known of English before any ledger is read."""
 
-from ledger.text.lexicon import NEGATIONS
+from ledger.text.lexicon import NEGATIONS, any_of
 
-DENIAL = f"(?:{'|'.join(sorted(NEGATIONS - {'without', 'avoid'}))})"
+DENIAL = any_of(NEGATIONS - {"without", "avoid"})
 """A pattern for a word that denies a statement, as opposed to one that leaves a thing out."""
 
 STOP_WORDS = frozenset(

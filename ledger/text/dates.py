@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ledger.errors import InvalidInput
 from ledger.model.times import timestamp
+from ledger.text.date_shapes import YEAR
 
 _MONTHS = (
     "january januar janvier enero janeiro gennaio januari jan",
@@ -28,27 +29,26 @@ _ZONE_HOURS = {
     "est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7,
 }  # fmt: skip
 
-_YEAR = r"(?:19|20)\d\d"
 _NAME = r"[^\W\d_]{3,10}"
 _NTH = r"(?:st|nd|rd|th|er)?"
 _DATE = (
-    rf"(?i)(?<![0-9])(?:(?P<y1>{_YEAR})(?P<s1>[-/._‐‑–])(?P<m1>\d\d?)(?P=s1)(?P<d1>\d\d?)"
-    rf"|(?P<y2>{_YEAR})\s?[年년]\s?(?P<m2>\d\d?)\s?[月월]\s?(?P<d2>\d\d?)"
-    rf"|(?<![\w.])(?P<y3>{_YEAR})(?P<m3>[01]\d)(?P<d3>[0-3]\d)(?![a-su-z])"
-    rf"|(?<![0-9][./])(?P<a>\d\d?)(?P<s4>[-/.])(?P<b>\d\d?)(?P=s4)(?P<y4>{_YEAR}|(?<=/)\d\d(?!/))"
-    rf"|(?P<d5>\d\d?){_NTH}\.?[ -](?:of |de )?(?P<m5>{_NAME})\.?,?[ -](?:de )?(?P<y5>{_YEAR})"
-    rf"|\b(?P<m6>{_NAME})\.?[ -](?P<d6>\d\d?){_NTH}(?:, ?|[ -])(?P<y6>{_YEAR})"
-    rf"|(?P<y7>{_YEAR})[ -](?P<m7>{_NAME})[ -](?P<d7>\d\d?))(?![0-9])"
+    rf"(?i)(?<![0-9])(?:(?P<y1>{YEAR})(?P<s1>[-/._‐‑–])(?P<m1>\d\d?)(?P=s1)(?P<d1>\d\d?)"
+    rf"|(?P<y2>{YEAR})\s?[年년]\s?(?P<m2>\d\d?)\s?[月월]\s?(?P<d2>\d\d?)"
+    rf"|(?<![\w.])(?P<y3>{YEAR})(?P<m3>[01]\d)(?P<d3>[0-3]\d)(?![a-su-z])"
+    rf"|(?<![0-9][./])(?P<a>\d\d?)(?P<s4>[-/.])(?P<b>\d\d?)(?P=s4)(?P<y4>{YEAR}|(?<=/)\d\d(?!/))"
+    rf"|(?P<d5>\d\d?){_NTH}\.?[ -](?:of |de )?(?P<m5>{_NAME})\.?,?[ -](?:de )?(?P<y5>{YEAR})"
+    rf"|\b(?P<m6>{_NAME})\.?[ -](?P<d6>\d\d?){_NTH}(?:, ?|[ -])(?P<y6>{YEAR})"
+    rf"|(?P<y7>{YEAR})[ -](?P<m7>{_NAME})[ -](?P<d7>\d\d?))(?![0-9])"
 )
 _TIME = (
     r"(?i)(?:T|,? +(?:at +)?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([ap])\.?m\b\.?)?"
     rf"(?: ?({'|'.join(_ZONE_HOURS)})\b)?(?: ?([+-])(0\d|1[0-4]):?([034][05])(?![\d:]))?"
 )
-_MONTH_ONLY = rf"(?P<name>{_NAME})\.?,? (?P<y1>{_YEAR})|(?P<y2>{_YEAR})[-/](?P<m>\d\d)"
+_MONTH_ONLY = rf"(?P<name>{_NAME})\.?,? (?P<y1>{YEAR})|(?P<y2>{YEAR})[-/](?P<m>\d\d)"
 _EITHER_ORDER = (
     r"(?im)(?:(?:date|created|updated|_at)\W{1,8}|(?P<heading>^#+ .{0,200}?(?<![\d/-])))"
     rf"(?P<date>0?(?P<a>[1-9]|1[0-2])[/-]0?(?P<b>[1-9]|1[0-2])[/-]"
-    rf"(?:{_YEAR}|(?(heading)\d\d\b|(?!))))"
+    rf"(?:{YEAR}|(?(heading)\d\d\b|(?!))))"
 )
 _MONTH_FIRST = r"(?<![\d/-])[01]?\d([/-])(?:1[3-9]|2\d|3[01])\1\d\d"
 _ENGLISH_MONTH = (
@@ -57,12 +57,12 @@ _ENGLISH_MONTH = (
 )
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?\b"
 _PERIOD = (
-    rf"\b(?:{_YEAR}-[01]\d(?:-[0-3]\d)?(?!\d)|\d\d?/\d\d?/{_YEAR}\b"
-    rf"|{_DAY} (?:of )?(?i:{_ENGLISH_MONTH})(?:,? {_YEAR}\b)?"
-    rf"|{_ENGLISH_MONTH}\.? (?:the )?{_DAY}(?:,? {_YEAR}\b)?|{_ENGLISH_MONTH},? {_YEAR}\b"
+    rf"\b(?:{YEAR}-[01]\d(?:-[0-3]\d)?(?!\d)|\d\d?/\d\d?/{YEAR}\b"
+    rf"|{_DAY} (?:of )?(?i:{_ENGLISH_MONTH})(?:,? {YEAR}\b)?"
+    rf"|{_ENGLISH_MONTH}\.? (?:the )?{_DAY}(?:,? {YEAR}\b)?|{_ENGLISH_MONTH},? {YEAR}\b"
     r"|(?:(?<=in )|(?<=spring )|(?<=summer )|(?<=autumn )|(?<=fall )|(?<=winter )|(?<=early )"
     r"|(?<=late )|(?<=Q[1-4] )|(?<=by )|(?<=since )|(?<=until )|(?<=last )|(?<=for )|(?<=of ))"
-    rf"(?:{_ENGLISH_MONTH}|{_YEAR}\b(?! [a-z]+s\b)))"
+    rf"(?:{_ENGLISH_MONTH}|{YEAR}\b(?! [a-z]+s\b)))"
 )
 _MILLISECONDS_FROM = 100_000_000_000
 _EPOCH_FROM = 100_000_000
@@ -102,7 +102,7 @@ def find_date(text: str, day_first: bool = False) -> FoundDate | None:
 
 def writes_day_first(text: str) -> bool:
     """Whether a date such as 25/03/2026 shows how the rest of a file is to be read."""
-    return re.search(rf"(?<![\d/-])(?:1[3-9]|2\d|3[01])([/-])[01]?\d\1{_YEAR}", text) is not None
+    return re.search(rf"(?<![\d/-])(?:1[3-9]|2\d|3[01])([/-])[01]?\d\1{YEAR}", text) is not None
 
 
 def doubtful_date(text: str) -> tuple[str, int] | None:

@@ -5,6 +5,12 @@ def words(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
 
 
+def any_of(*classes: frozenset[str] | str) -> str:
+    """A pattern without groups for one word of these classes. A string is a list of words."""
+    listed = {word for each in classes for word in (words(each) if isinstance(each, str) else each)}
+    return f"(?:{'|'.join(sorted(listed, key=lambda word: (-len(word), word)))})"
+
+
 DETERMINERS = words(
     "the a an this that these those our its their my your each every any some no all both another"
 )
@@ -13,12 +19,25 @@ PREPOSITIONS = words(
     "against behind about over across per like than after before until without"
 )
 MODALS = words("will shall should must can could would may might ll cannot")
-NEGATIONS = words("not never no nothing neither nor none without cannot avoid")
+VERB_NEGATIONS = words("not never")
+# They can open an afterthought: "30 seconds, not 60", "and no retries".
+PHRASE_NEGATIONS = words("not no nothing")
+# They can stand right before the name of what is not there.
+NOUN_NEGATIONS = words("not no without")
+NEGATIONS = (
+    VERB_NEGATIONS | PHRASE_NEGATIONS | NOUN_NEGATIONS | words("neither nor none cannot avoid")
+)
+DO_NOT = r"(?:do not|don't)"
+DO_NOT_AS_TYPED = r"do ?n[o'’]?t"
+COORDINATORS = words("and but")
+CAUSES = words("because since")
+CONCESSIONS = words("although though")
+CONDITIONS = words("if unless whether")
 PRESENT_BE = words("is are am re")
 PAST_AUXILIARIES = words("was were had did been has have ve")
 AUXILIARIES = MODALS | PRESENT_BE | PAST_AUXILIARIES | words("be being do does get gets got")
-HEDGES = words(
-    "if unless whether might may maybe could would probably perhaps possibly potentially suppose"
+HEDGES = CONDITIONS | words(
+    "might may maybe could would probably perhaps possibly potentially suppose"
 )
 CONTRASTS = words("unlike versus vs avoids avoiding avoided")
 STAYING = words("stay stays stayed remain remains remained go goes")
@@ -39,7 +58,9 @@ ABSENT = words(
     "absent declined disallowed unnecessary overkill out away"
 )
 SUBJECTS = words("i we you they it he she someone somebody")
-_CONJUNCTIONS = words("if when once while since because although though unless where or are have")
+# Said of a file or a name that is not where it was.
+MISSING = words("missing absent deleted removed dropped renamed moved")
+_CONJUNCTIONS = CAUSES | CONCESSIONS | words("if when once while unless where or are have")
 _ADVERBS = words(
     "also then now just still first next later soon already not never instead only all both please "
     "always again finally afterwards meanwhile so and but maybe perhaps even yet best better"

@@ -19,7 +19,25 @@ CANCELLED = (
 )
 FINISHED = rf"(?:{DONE}|{CANCELLED})"
 REPAIRED = r"(?:fixed|resolved|remediated|addressed|patched)"
-DONE_SIGNS = "✅✔✓☑"
+TICKS = "✅✔✓"
+DONE_SIGNS = f"{TICKS}☑"
+# The verbs with which a report says what was done.
+WORK_REPORTED = (
+    r"(?:added|built|changed|completed|created|finished|fixed|implemented|merged|migrated|moved"
+    r"|refactored|removed|renamed|replaced|rewrote|shipped|switched|updated|wrote)"
+)
+# Said of a term or a lesson, in a decision's own banner, and in any sentence about a decision.
+OUTDATED = r"(?:retired|deprecated|obsolete|superseded)"
+ENDED = (
+    r"(?:super[sc]eded|deprecated|rejected|withdrawn|obsolete|reversed|reverted|revoked|retired)"
+)
+NO_LONGER_IN_FORCE = (
+    r"(?:super[sc]ed\w+|supersession|deprecat\w+|obsolete\w*|overrul\w+|overturn\w*|"
+    r"withdr[ae]wn?|retired|revoked|rescinded|repealed|outdated|out of date|no longer|any ?more|"
+    r"rejected|rejection|declined|turned down|ruled out|decided against|voted down|vetoed|"
+    r"(?:not|never)(?: been| got)? (?:accepted|adopted|approved|in force|current|shipped)|"
+    r"abandoned|scrapped|discarded|historical(?:ly)?)"
+)
 
 # A status field can use words that would mean something else in a sentence. Where two start at
 # one place the earlier wins, so that "not doing" is not merely "not ...".

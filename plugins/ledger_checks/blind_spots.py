@@ -10,6 +10,7 @@ from ledger import Notice, hookimpl
 from ledger.model.ids import split_key
 from ledger.model.kinds import KINDS
 from ledger.model.verdicts import Remark
+from ledger.text.id_shapes import NO_ID_PREFIXES, NUMBERED_OR_HASHED_ID
 
 if TYPE_CHECKING:
     from ledger import Memory, Moment, Record
@@ -18,12 +19,11 @@ if TYPE_CHECKING:
 CODE = "untracked-id"
 _ENOUGH_HISTORY = 10
 _NOTES_READ, _PREFIXES_TRIED = 40, 8
-_ID = r"[A-Za-z][A-Za-z0-9_]{1,19}-(?:\d{1,7}|(?=[a-z]*\d)[a-z0-9]{3,8})(?:\.\d+)*"
 # Standards, products and a document's own numbering are written like ids.
 _NO_TRACKERS = (
-    "utf ucs sha md crc aes rsa ecdsa iso ieee ecma rfc pep cve cwe ghsa tls ssl http ipv oauth "
+    f"{NO_ID_PREFIXES} ucs md crc aes rsa ecdsa ieee ecma pep cwe ghsa ssl oauth "
     "x86 arm base bsd gpl lgpl agpl apache cc gpt claude opus sonnet haiku gemini llama ubuntu "
-    "python node top phase step stage wave tier level sprint week day round batch part fr nfr ac "
+    "python node top step stage wave tier level sprint round batch part fr nfr ac "
     "sc req us tc"
 )
 _REFERS = r"(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|issue|ticket|part of)\W{1,3}$"
@@ -61,7 +61,7 @@ def _untracked(moment: Moment, memory: Memory) -> list[Notice]:
     for group in candidate_groups(text):
         each = group[0]
         is_unknown = resolved.isdisjoint(other.start for other in group)
-        if is_unknown and re.fullmatch(_ID, text[each.start : each.end]):
+        if is_unknown and re.fullmatch(NUMBERED_OR_HASHED_ID, text[each.start : each.end]):
             prefix = split_key(each.key)[0]
             if prefix and prefix not in left_alone:
                 by_prefix[prefix].append(each)
@@ -101,7 +101,7 @@ def _referred_to(prefix: str, note: Record) -> list[str]:
     return [
         match[0].lower()
         for match in re.finditer(rf"(?i)(?<![\w-]){re.escape(prefix)}-[a-z0-9]+", text)
-        if re.fullmatch(_ID, match[0])
+        if re.fullmatch(NUMBERED_OR_HASHED_ID, match[0])
         if match.start() < anywhere or re.search(_REFERS, text[: match.start()][-20:])
     ]
 

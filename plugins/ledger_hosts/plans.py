@@ -3,6 +3,7 @@
 import re
 
 from ledger.text.sentences import without_fenced_code
+from ledger.text.status_words import TICKS
 
 _TITLE = (
     r"(?im)^[ \t]{0,3}(?:#{1,6} +|\*\*|__)?(?:[\w'’-]+ ){0,3}?"
@@ -42,7 +43,7 @@ _WILL_BUILD = (
     r"|introduce|migrate|move|refactor|replace|rewrite)\b"
 )
 _SEQUENCE = r"(?i)\b(?:first|then|next|after that|finally)\b"
-_DONE = r"(?i)(?:(?!embed)\w{2,}[^\We]ed|built|ran|wrote|made|done)\b|[✅✔✓]"
+_DONE = rf"(?i)(?:(?!embed)\w{{2,}}[^\We]ed|built|ran|wrote|made|done)\b|[{TICKS}]"
 _SEARCHED = 100_000
 
 

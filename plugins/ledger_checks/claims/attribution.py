@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ledger import Mention
 from ledger.text.common_words import DENIAL
 from ledger.text.document import Sentence
+from ledger.text.lexicon import CONCESSIONS, PHRASE_NEGATIONS, any_of
 from ledger_checks.claims.frames import CUES, FRAMES, HINTS, REPORTS
 from ledger_checks.claims.speech import is_asserted, own_words, spoken
 
@@ -24,13 +25,14 @@ _GOES_ON = re.compile(
 _OWN_VOICE = re.compile(
     r"; (?:the|this|that|with|my|our|today|in fact)\b|;(?=[^;]*\b(?:now|today|currently)\b)"
     r"|, and the new\b|, (?:or|i\.e\.|that is|that's) "
-    r"|\b(?:but|however|whereas|although|though|yet|so|therefore|meaning"
+    rf"|\b(?:but|however|whereas|{any_of(CONCESSIONS)}|yet|so|therefore|meaning"
     r"|which (?:means|is|would|leaves|gives|makes)"
     r"|(?:and|while|;|,|—|–) ?(?:now |then |today |just )?"
     r"(?:i|let's|let me|we (?:could|should|can|now)"
     r"|you (?:could|should|can|might|may)|shall|should|would|do you|it(?: is|'s)? now|now"
     r"|the (?:code|tests?|logs?|output|config\w*|file|repo\w*|(?:current|live|actual) \w+)))\b"
-    r"|[,;(] ?(?:not|no|nothing)\b|\b(?:and|with) (?:no|nothing|not|does(?:n't| not))\b"
+    rf"|[,;(] ?{any_of(PHRASE_NEGATIONS)}\b"
+    rf"|\b(?:and|with) (?:{any_of(PHRASE_NEGATIONS)}|does(?:n't| not))\b"
     r"|\b(?:rather than|instead of)\b"
 )
 _READS_ON = re.compile(r"(?:,| and) i (?:can |also )?(?:see|saw|find|found|have|know|gather)\b")

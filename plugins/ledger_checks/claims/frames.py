@@ -2,6 +2,7 @@
 
 import re
 
+from ledger.text.lexicon import CAUSES, COORDINATORS, any_of
 from ledger_checks.claims.speech import roughly_spoken
 
 _KEPT = (
@@ -52,7 +53,9 @@ REPORTS = (
     r"|is that)\b"
 )
 _ANY_VERB = r"(?!(?:is|was|as|needs?|lives?|uses|takes|\w+ss)\b)\w+s\b"
-_OPENS = r"(?:^|(?<=[,;:(—–])|\b(?:and|but|so|that|because|since|as|though|also) )\W{0,12}"
+_OPENS = (
+    rf"(?:^|(?<=[,;:(—–])|\b{any_of(COORDINATORS, CAUSES, 'so that as though also')} )\W{{0,12}}"
+)
 _TOLD = r"(?:told me|said|mentioned|noted|shared|explained|described|indicated|stated|gave me)"
 _SETTLED = r"(?:discussed|agreed|decided|noted|established|recorded|talked about|settled on)"
 _AGREED = rf"(?:{_SETTLED}|chose|picked|landed on|went with|opted for|wanted|planned|asked for)"

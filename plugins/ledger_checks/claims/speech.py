@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ledger.text.common_words import DENIAL
+from ledger.text.lexicon import CONDITIONS, any_of
 from ledger.text.sentences import sentences
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 _QUOTED = r"`[^`\n]*`|\"[^\"\n]*\"|“[^”\n]*”|(?<!\w)'[^'\n]{4,80}'(?!\w)"
 # What follows is supposed, denied, asked or talked about, and not asserted.
 _UNASSERTED = (
-    rf"(?:\b(?:if|unless|whether|when(?:ever)?|once|until|{DENIAL}"
+    rf"(?:\b(?:{any_of(CONDITIONS)}|when(?:ever)?|once|until|{DENIAL}"
     r"|suppose|pretend|claim(?:s|ing)?|say(?:ing)?|phrases?"
     r"|(?:make sure|ensure|assert|verify|check|so) that)|n't)\b[^,;:—–]*$"
 )

@@ -2,7 +2,7 @@
 
 import re
 
-from ledger.text.lexicon import words
+from ledger.text.lexicon import CONDITIONS, MISSING, NOUN_NEGATIONS, any_of, words
 from ledger.text.mood import governor_of
 from ledger.text.vicinity import OTHER, Reading, plain, without_brackets
 
@@ -34,12 +34,12 @@ _TO_EDIT = re.compile(
     r"(?: files?)?(?: :)?"
 )
 _GONE_BEFORE = re.compile(
-    r"\b(?:no|not|without|missing|absent|deleted|removed|dropped|renamed|moved|former|formerly|"
-    r"old|was|if|whether|unless)(?: (?:a|an|the|such|file|have|use|in|from|longer))*$"
+    rf"\b{any_of(NOUN_NEGATIONS, MISSING, CONDITIONS, 'former formerly old was')}"
+    r"(?: (?:a|an|the|such|file|have|use|in|from|longer))*$"
 )
 _GONE_AFTER = re.compile(
     r"(?:, )?(?:(?:which|that) )?(?:(?:is|are|was|were|has|have|had|been|now|since|got) )*"
-    r"(?:gone|missing|absent|deleted|removed|dropped|renamed|moved|retired|replaced|rewritten|"
+    rf"(?:{any_of(MISSING)}|gone|retired|replaced|rewritten|"
     r"squashed|no longer|(?:does|do|did) not (?:yet )?(?:exist|resolve)|never existed|"
     r"not (?:yet )?(?:in|on|there|merged)|if (?:it exists|present|any))\b"
 )

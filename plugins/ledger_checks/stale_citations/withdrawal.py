@@ -2,16 +2,18 @@
 
 import re
 
-from ledger.text.lexicon import is_command, is_past
+from ledger.text.lexicon import (
+    CONCESSIONS,
+    COORDINATORS,
+    VERB_NEGATIONS,
+    any_of,
+    is_command,
+    is_past,
+)
+from ledger.text.status_words import NO_LONGER_IN_FORCE
 from ledger.text.vicinity import OTHER, Reading, plain, without_brackets
 
-_WITHDRAWN = re.compile(
-    r"\b(?<!not )(?:super[sc]ed\w+|supersession|deprecat\w+|obsolete\w*|overrul\w+|overturn\w*|"
-    r"withdr[ae]wn?|retired|revoked|rescinded|repealed|outdated|out of date|no longer|any ?more|"
-    r"rejected|rejection|declined|turned down|ruled out|decided against|voted down|vetoed|"
-    r"(?:not|never)(?: been| got)? (?:accepted|adopted|approved|in force|current|shipped)|"
-    r"abandoned|scrapped|discarded|historical(?:ly)?)\b"
-)
+_WITHDRAWN = re.compile(rf"\b(?<!not ){NO_LONGER_IN_FORCE}\b")
 _A_RECORD = r"(?:decision|adr|proposal|record|rule|policy|plan|approach|option|alternative|idea)s?"
 _ONCE = re.compile(r"\b(?:formerly|used to|originally|previously|at the time|back (?:then|when))\b")
 _SET_ASIDE = re.compile(
@@ -40,7 +42,9 @@ _AS_AUTHORITY = re.compile(
     r"bound|stat|ratifi|approv|settl|establish|sanction|prohibit|justifi)\w* (?:by|in)|"
     r"(?:set|laid) (?:out|down) (?:by|in)|(?:is|remains)(?: still)?)(?: the| our)?$"
 )
-_DENIED_AUTHORITY = re.compile(r"\b(?:not|never|stop|stopped)(?: be)? \w+(?: on| to| with)?$")
+_DENIED_AUTHORITY = re.compile(
+    rf"\b{any_of(VERB_NEGATIONS, 'stop stopped')}(?: be)? \w+(?: on| to| with)?$"
+)
 _NO_LONGER = re.compile(r"(?:, which )?(?:is|are|must|will|(?:does|do) not (?:apply|hold|bind))\b")
 _AS_ADJECTIVE = re.compile(r"(?:mandated|required|compliant|approved|prescribed|sanctioned)\b")
 _SPEAKS_NOW = re.compile(
@@ -50,6 +54,9 @@ _SPEAKS_NOW = re.compile(
 _PAST_SETTING = re.compile(r"\b(?:was|were|had|did|(?:we|i|they|it|team) (?:\w+ed|chose|built))\b")
 _IS_A_RULE = re.compile(r"\b(?:must|should|(?:have|has|need) to|policy|rule|convention|standard)\b")
 _PRESENT = re.compile(r"\b(?:is|are|must|should|will|ll|need|needs|have to|has to|can|we \w+)\b")
+_NEXT_CLAUSE = re.compile(rf"[,;)]| {any_of(COORDINATORS, 'so')} ")
+_LAST_CLAUSE = re.compile(rf"(?:[,;]|\b{any_of(COORDINATORS, 'not unlike')}\b)[^,;]*$")
+_TURN = re.compile(rf"([,;(—]| {any_of(CONCESSIONS, 'but')} )")
 _LONGEST_LABEL = 6
 
 
@@ -84,11 +91,11 @@ def _about_it(reading: Reading) -> list[str]:
     """The parts of the sentence that are not about another record, or what this one says."""
     before, after = reading.before, reading.after
     if OTHER in before:
-        before = re.split(r"[,;)]| (?:and|but|so) ", before.rpartition(OTHER)[2], maxsplit=1)[-1]
+        before = _NEXT_CLAUSE.split(before.rpartition(OTHER)[2], maxsplit=1)[-1]
     if OTHER in after:
-        after = re.sub(r"(?:[,;]|\b(?:and|but|not|unlike)\b)[^,;]*$", "", after.partition(OTHER)[0])
+        after = _LAST_CLAUSE.sub("", after.partition(OTHER)[0])
     if _ANOTHER_SUBJECT.match(after):
-        after = "".join(re.split(r"([,;(—]| but | though | although )", after, maxsplit=1)[1:])
+        after = "".join(_TURN.split(after, maxsplit=1)[1:])
     return [before, reading.aside, after]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ledger.text.status_words import WORK_REPORTED
 from ledger_hosts.transcripts import Entry
 
 _ANNOUNCED = (
@@ -19,11 +20,8 @@ _LEAVES_WORK = (
     r"|to-?do)\W{0,4}:"
 )
 _REPORTS_WORK = (
-    r"(?im)"
-    r"(?:^[\W\d]{0,8}|\b(?:I|we)(?:['’]ve| have)? (?:also )?|[.;] |\band )(?:added|built|changed"
-    r"|completed|created|finished|fixed|implemented|merged|migrated|moved|refactored|removed"
-    r"|renamed"
-    r"|replaced|rewrote|shipped|switched|updated|wrote)\b"
+    r"(?im)(?:^[\W\d]{0,8}|\b(?:I|we)(?:['’]ve| have)? (?:also )?|[.;] |\band )"
+    rf"{WORK_REPORTED}\b"
 )
 _SHORTEST, _SHORTEST_REPORT = 40, 160
 _TURNS_TRIED = 3

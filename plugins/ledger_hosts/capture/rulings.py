@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ledger.model.framing import quoted, without_ledger_output
 from ledger.model.redaction import redact
 from ledger.text.common_words import STOP_WORDS
+from ledger.text.lexicon import DO_NOT
 from ledger.text.sentences import sentence_spans
 from ledger_hosts.capture.stances import Stance, gives_opinion
 from ledger_hosts.capture.titles import gist_of, title_of
@@ -34,7 +35,7 @@ _HAS_CHOSEN = (
     r"\b(?:I|we)(?:['’]ve| have)? (?:switched|chosen?|used|added|moved|picked|went with|replaced) "
 )
 _LAYS_DOWN = (
-    r"(?i)\b(?:we (?:use|keep|don['’]t|do not|never|always|only)|instead)\b"
+    rf"(?i)\b(?:we (?:use|keep|{DO_NOT}|don’t|never|always|only)|instead)\b"
     r"|(?:^|[.,] )(?:never|always)"
 )
 _ASKS_CONSENT = (

@@ -2,7 +2,16 @@
 
 import re
 
-from ledger.text.lexicon import DETERMINERS, PREPOSITIONS, SUBJECTS, is_past, words
+from ledger.text.lexicon import (
+    CAUSES,
+    DETERMINERS,
+    DO_NOT_AS_TYPED,
+    PREPOSITIONS,
+    SUBJECTS,
+    any_of,
+    is_past,
+    words,
+)
 from ledger.text.sentences import sentences
 
 _LEAD = r"(?i)(?:^|[;—] ?| - )\W*(?:(?:and|also|so|but|please|just|ok|okay|no|yes|oh|btw)\b\W*)*"
@@ -14,18 +23,18 @@ _ANNOUNCED = (
 )
 _ORDERED = (
     _LEAD + r"(?:(?:we|you) (?:(?:must|should|will) )?|let['’]s |remember to )?"
-    r"(?:never(?: ever)?|always|do ?n[o'’]?t ever) (?P<verb>[a-z]+) \S"
+    rf"(?:never(?: ever)?|always|{DO_NOT_AS_TYPED} ever) (?P<verb>[a-z]+) \S"
 )
 _FOR_GOOD = (
-    _LEAD + r"(?:we (?:do ?n[o'’]?t|no longer) use |stop using |we use [^,]{1,60}, never "
-    r"|(?:do ?n[o'’]?t|no more) (?=.*\b(?:(?:in|to|for) this (?:project|repo\w*|codebase)"
+    _LEAD + rf"(?:we (?:{DO_NOT_AS_TYPED}|no longer) use |stop using |we use [^,]{{1,60}}, never "
+    rf"|(?:{DO_NOT_AS_TYPED}|no more) (?=.*\b(?:(?:in|to|for) this (?:project|repo\w*|codebase)"
     r"|ever again|any ?more|we(?:['’]ve| have)? (?:already )?tried)\b))"
 )
 _PASSING = (
     r"(?i)\b(?:yet|today|tonight|(?:for|right) now|for the (?:moment|time being)|this time"
     r"|(?:in|for|during) this (?:one|session|task|change|commit|branch|pr|run|step))\b"
 )
-_REASON = r"(?i)[,;(—]| - | (?:because|since) "
+_REASON = rf"(?i)[,;(—]| - | {any_of(CAUSES)} "
 # What follows is a program's words or a document's, which are full of "never" and "always".
 _CITES = (
     r"(?i:\b(?:says?|said|reads|wrote|prints?|printed|shows|(?:get|got|getting|see|seeing) this"

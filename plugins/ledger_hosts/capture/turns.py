@@ -5,6 +5,7 @@ from itertools import groupby
 
 from ledger.model.redaction import redact
 from ledger.quote_spool import CONCLUSION, QUOTE, RULING, Quote
+from ledger.text.lexicon import DO_NOT_AS_TYPED
 from ledger.text.small_talk import is_small_talk
 
 _LONGEST, _READ_AT_EACH_END = 2000, 20_000
@@ -12,7 +13,7 @@ _LONGEST_SAMPLE, _PASTED_FROM = 10, 3
 _SHORTEST_CONCLUSION = 60
 _CORRECTS = (
     r"(?i)\b(?:never|always|must|instead|rather|from now on|make sure|ensure|prefer|remember"
-    r"|should ?n[o'’]?t|do ?n[o'’]?t|except)\b"
+    rf"|should ?n[o'’]?t|{DO_NOT_AS_TYPED}|except)\b"
 )
 _MACHINES = (
     r"\s{2,}\S|\s*(?:[$❯>#{}\[\]<|│+]|at |File \"|Traceback|\d{1,4}[-/:]\d\d|[A-Z]{4,5}\b[: ])"

@@ -10,8 +10,11 @@ from ledger.model.kinds import UNKNOWN, WITHDRAWN
 from ledger.model.records import SUPERSEDED_BY, SUPERSEDES, Link
 from ledger.model.sources import SourceFile
 from ledger.text.dates import find_date, parse_date
+from ledger.text.id_shapes import LOOSE_ID
+from ledger.text.lexicon import CAUSES, any_of
 from ledger.text.markdown import plain
 from ledger.text.sentences import sentences
+from ledger.text.status_words import ENDED
 from ledger_sources.adr.assertions import Assertion
 from ledger_sources.adr.field_names import RELATIONS, is_field
 from ledger_sources.adr.names import Naming
@@ -21,40 +24,39 @@ from ledger_sources.adr.status_phrases import STATUS_WORD, first_status, is_noth
 from ledger_sources.trackers.tasks import RELATED
 
 _LONGEST_MARKED_TITLE = 500
-_ENDED = r"super[sc]eded|deprecated|rejected|withdrawn|obsolete|reversed|reverted|revoked|retired"
 _PARTLY = r"(?:partially |partly )?"
 _REPLACED = r"(?:super[sc]eded\b[^.;:]{0,40}?\b|replaced )by"
 _REPLACING = rf"{_PARTLY}(?:super[sc]edes|{_REPLACED}|amends|amended by)\b"
 _CALLOUT = r"[\W\d_]{0,24}(?:(?:note|update|warning|important|caution|notice)\b[\W\d_]{0,24}){0,3}"
 # "Rejected: polling" lists an alternative, so such words need capitals or a date to be a banner.
 _BANNER = re.compile(
-    rf"(?i){_CALLOUT}{_PARTLY}(?:(?:super[sc]eded|deprecated|obsolete|(?-i:{_ENDED.upper()}))"
-    rf"(?:\s*(?:$|[^\w\s]|\d)| (?:in|on|as|since|by)\b)|(?:{_ENDED})\W+(?:on )?\d{{4}}-)"
+    rf"(?i){_CALLOUT}{_PARTLY}(?:(?:super[sc]eded|deprecated|obsolete|(?-i:{ENDED.upper()}))"
+    rf"(?:\s*(?:$|[^\w\s]|\d)| (?:in|on|as|since|by)\b)|(?:{ENDED})\W+(?:on )?\d{{4}}-)"
 )
 _LINK_LINE = re.compile(rf"(?i){_CALLOUT}{_REPLACING}")
 _ABOUT_ITSELF = re.compile(
     r"(?i)(?:^|[.:!)\]—–][*_]{0,2}\s)[\W_]{0,12}(this(?: (?:adr|decision|record|document|proposal)"
     r"|(?= super[sc]edes))"
     rf"(?: record)?[*_ ]+(?:(?:is|was|has|been|now|since|later|hereby|also|fully|therefore)[*_ ]+)*"
-    rf"{_PARTLY}(?:{_ENDED}|replaced by|super[sc]edes|replaces|overrules|amends"
+    rf"{_PARTLY}(?:{ENDED}|replaced by|super[sc]edes|replaces|overrules|amends"
     r"|no longer (?:valid|active|applies|applicable|current|holds))\b.*)"
 )
 _TITLE_MARK = re.compile(
-    rf"(?i)\s{{0,8}}(?:[(\[]\W{{0,8}}(?:status: )?({_PARTLY}(?:(?:{_ENDED}|accepted|proposed|draft)"
+    rf"(?i)\s{{0,8}}(?:[(\[]\W{{0,8}}(?:status: )?({_PARTLY}(?:(?:{ENDED}|accepted|proposed|draft)"
     rf"(?:\W*|[\s,:;—–-]+(?:by|in|on|see|\d)[^()\[\]]*)|super[sc]edes [^()\[\]]*))[)\]]"
-    rf"|(?:\s[—–·-]+\s|^)\W{{0,8}}((?:{_ENDED})(?: by .*|\W*$|(?=:))):?)"
+    rf"|(?:\s[—–·-]+\s|^)\W{{0,8}}((?:{ENDED})(?: by .*|\W*$|(?=:))):?)"
 )
 # One of the fields of a heading such as "D-9 · 2026-01-02 · Accepted · Queue uploads".
 _TITLE_FIELD = re.compile(
-    rf"(?i)\W*(?:{_ENDED}|accepted|approved|adopted|decided|proposed|provisional|draft"
+    rf"(?i)\W*(?:{ENDED}|accepted|approved|adopted|decided|proposed|provisional|draft"
     rf"|{_PARTLY}{_REPLACED} .*)\W*"
 )
-_FORMER_ID = re.compile(r"(?<![\w-])[A-Za-z]{1,10}(?:-[A-Z]{1,10})?-?\d{1,8}[a-z]?\b|\bADR \d+")
+_FORMER_ID = re.compile(rf"(?<![\w-]){LOOSE_ID}\b|\bADR \d+")
 _ARROW = re.compile(
     r"\s{0,8}(?:->|=>|→|,?\s\(?(?:replaced (?:by|with)|in favou?r of|use|now)\s)\s*"
 )
 _WHY = re.compile(
-    r"(?i)\b(?:because|due to|since|as it|reject\w*|declin\w*|decided (?:not|against))\b"
+    rf"(?i)\b(?:{any_of(CAUSES)}|due to|as it|reject\w*|declin\w*|decided (?:not|against))\b"
 )
 
 

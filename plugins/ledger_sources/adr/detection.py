@@ -5,6 +5,7 @@ import re
 
 from ledger.errors import UnreadableSource
 from ledger.model.sources import SourceFile
+from ledger.text.date_shapes import DAY_IN_NAME
 from ledger_sources.adr.asciidoc_and_rst import as_markdown
 from ledger_sources.adr.names import (
     SUFFIXES,
@@ -73,7 +74,7 @@ def _has_full_entries(file: SourceFile) -> bool:
 def is_one_record(file: SourceFile) -> bool:
     """True when its name or title settles it, so that "D1" and "D2" inside are only its parts."""
     name, head = record_name(file.location), as_markdown(file, file.head)
-    is_dated = re.match(r"\d{4}-?\d\d-?\d\d", name)
+    is_dated = re.match(DAY_IN_NAME, name)
     if _REGISTER_NAME.fullmatch(name) and not is_dated and not re.match(r"\D{0,4}\d{3}", name):
         return False
     if in_file_name(name):

@@ -2,6 +2,7 @@
 
 import re
 
+from ledger.text.date_shapes import ISO_DAY
 from ledger_sources.syntax.values import plain_key
 
 _NAMES = {
@@ -46,7 +47,7 @@ _OPENING = re.compile(
 _LATER = re.compile(rf"(?:\s[·•|]\s+|\s(?=\*\*|__|Status:))(?=(?:{_MARKED}|({_NAME})[:：]\s))")
 _VERB_FIRST = re.compile(
     r"[\W_]*(?:(?:Super[sc]ede[sd]|Amend(?:s|ed)|Replace[sd]|Deprecated)\b"
-    r"|(?:\d{4}-\d\d-\d\d\W+)?(?:Accepted|Rejected|Proposed|Withdrawn)\W*(?:$|\d|on ))"
+    rf"|(?:{ISO_DAY}\W+)?(?:Accepted|Rejected|Proposed|Withdrawn)\W*(?:$|\d|on ))"
 )
 
 

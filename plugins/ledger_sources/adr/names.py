@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from ledger.model.ids import id_key
+from ledger.text.date_shapes import DAY_IN_NAME, ISO_DAY, YEAR
 
 DEFAULT_PREFIX = "ADR-"
 SUFFIXES = (".md", ".markdown", ".mdx", ".adoc", ".asciidoc", ".rst")
@@ -15,7 +16,7 @@ _PREFIX = r"(?:(?:[A-Z][A-Z0-9]{0,11}-){0,2}[A-Z]{1,8}[-_‑–]?|(?i:adr|decisi
 _IN_FILE_NAME = re.compile(
     r"(?P<prefix>(?:[A-Z]{1,8}-)?[A-Z]{1,8}[-_ ]?|(?i:[a-z]{0,2}dr|dec|decision|d)[-_ ]?"
     r"|adr-[a-z]{1,8}-(?=0\d\d))?"
-    r"(?!(?:19|20)\d\d(?:[-_.]\d\d|\d{4}))(?P<number>\d{1,6}(?:\.\d+)?[a-z]?)(?![^\W_])"
+    rf"(?!{YEAR}(?:[-_.]\d\d|\d{{4}}))(?P<number>\d{{1,6}}(?:\.\d+)?[a-z]?)(?![^\W_])"
 )
 _LEADING = re.compile(
     rf"[^\w#]*(?:(?i:decision|architecture decision record):? (?=[A-Z]))?"
@@ -27,7 +28,7 @@ _MENTION = re.compile(
     r"|\[(?P<label>[^\[\]]*)\](?:\((?P<target>[^()\s]*)[^()]*\)|\[[^\[\]]*\])"
     r"|(?:link|xref):(?P<adoc>[^\s\[]+)\[[^\[\]]*\]"
     r"|(?P<url>https?://[^\s<>()]*[^\s<>().,;])"
-    r"|(?<![\w./-])(?P<file>[\w./+-]+\.(?:md|adoc|rst)\b|(?:\d{3,8}|\d{4}-\d\d-\d\d)-[a-z][\w-]+)"
+    rf"|(?<![\w./-])(?P<file>[\w./+-]+\.(?:md|adoc|rst)\b|(?:\d{{3,8}}|{ISO_DAY})-[a-z][\w-]+)"
     rf"|(?<![\w-])(?P<prefix>{_PREFIX}|ADRs )(?P<number>{_NUMBER})(?:-[a-z][\w-]*)?"
     r"|(?:(?<![\w.:§#-])(?=0\d\d)|(?:^|(?<=-by-)|(?<=\b[Bb]y )|(?<=[Bb]y: )"
     r"|(?<=edes )|(?<=edes: ))#?)"
@@ -142,7 +143,7 @@ class Naming:
         if (named := in_file_name(name)) and (is_page or named.rest):
             return self.id_of(named)
         is_sibling = is_page and len(path.parts) == 1
-        return name if is_sibling or re.match(r"\d{4}-?\d\d-?\d\d-", name) else None
+        return name if is_sibling or re.match(f"{DAY_IN_NAME}-", name) else None
 
 
 def _path(target: str) -> PurePosixPath:

@@ -12,7 +12,7 @@ from ledger.model.records import (
     Link,
 )
 from ledger.text.dates import find_date
-from ledger.text.lexicon import MODALS
+from ledger.text.lexicon import CAUSES, COORDINATORS, MODALS, any_of
 from ledger.text.negation import is_hedged, is_negated, tokens
 from ledger.text.sentences import sentence_spans
 from ledger_sources.adr.names import MASK
@@ -37,7 +37,7 @@ _PLAIN_LINKS = {
 }
 # A status line strings its parts together with marks, where a sentence would use words.
 _NEXT_PART = re.compile(r";|\s(?:[–]|--?|->|→)\s|—")
-_NEXT_PHRASE = re.compile(r"[,:()\[\]]|\b(?:and|but|then)\b")
+_NEXT_PHRASE = re.compile(rf"[,:()\[\]]|\b{any_of(COORDINATORS, 'then')}\b")
 _PART = re.compile(r"(?i)\b(?:partial(?:ly)?|partly|in[ -]parts?|parcial\w*|teilweise)\b")
 _AT_LAST = re.compile(r"(?i)\b(?:full|fully|entirely|completely|wholly|then|later|now|finally)\b")
 _PIECE = re.compile(
@@ -60,8 +60,8 @@ _THE_WHOLE = re.compile(
     r"|adopted|deprecated|proposed|obsolete|done)\b|[\W\d_]"
 )
 _BY = re.compile(
-    r"(?i)[^\w⟦]*(?:$|\d|(?:by|in|on|as|at|see|with|for|per|since|because|due|and|after|following"
-    r"|durch|par|por|pel[oa])\b)|\s*[^\w\s⟦]"
+    rf"(?i)[^\w⟦]*(?:$|\d|(?:by|in|on|as|at|see|with|for|per|{any_of(CAUSES)}|due|and|after"
+    r"|following|durch|par|por|pel[oa])\b)|\s*[^\w\s⟦]"
 )
 _JOINED = re.compile(r"(?i)(?:[,;&/+]|\b(?:and|then)(?: by)?)\s*$|^\s*$")
 _THIS = re.compile(r"(?i) this(?: (?:one|adr|decision|record))?\s*(?:$|[.,;:)])")

@@ -7,6 +7,8 @@ from ledger.model.ids import id_key
 from ledger.model.kinds import WITHDRAWN
 from ledger.model.records import PARTLY_SUPERSEDED_BY, SUPERSEDED_BY, Link
 from ledger.text.dates import find_date
+from ledger.text.id_shapes import CAPITALS_ID
+from ledger.text.lexicon import CAUSES, COORDINATORS, any_of
 from ledger.text.markdown import plain
 from ledger_sources.adr.languages import in_english
 from ledger_sources.adr.names import Naming
@@ -23,15 +25,15 @@ _TICKED = re.compile(r"(?:\[[xX]\]|[☑☒])([^\[☐☑☒]*)")
 _UNTICKED = re.compile(r"\[ \]|☐")
 _ABOUT_ANOTHER = re.compile(r"⟦\d+⟧ ?\([^()]*$")
 # Chinese, Japanese and Korean need no space around an id.
-_UNSPACED_ID = re.compile(r"(?<=[\u3040-\ud7a3])[A-Z]+-\d+|\b[A-Z]+-\d+(?=[\u3040-\ud7a3])")
+_UNSPACED_ID = re.compile(rf"(?<=[\u3040-\ud7a3]){CAPITALS_ID}|\b{CAPITALS_ID}(?=[\u3040-\ud7a3])")
 _ARROW = re.compile(r"(?:->|=>|→|⇒)\s*$")
 _CLAUSE_START = re.compile(
-    r"(?i)(?:^[\W\d]{0,24}|[;,.:(\[—–]|\s-+|->|→|\b(?:then|but|and))[^\w]*"
+    rf"(?i)(?:^[\W\d]{{0,24}}|[;,.:(\[—–]|\s-+|->|→|\b{any_of(COORDINATORS, 'then')})[^\w]*"
     r"(?:(?:this|it|adr|decision|record|proposal|is|was|has|been|now|later|since"
     r"|subsequently|ultimately|eventually|finally) )*$"
 )
 _VERDICT_END = re.compile(
-    r"(?i)\s*(?:$|[^\w\s]|\d|(?:in favou?r|in v?\d|on|as of|by|since|because|due|after|see)\b)"
+    rf"(?i)\s*(?:$|[^\w\s]|\d|(?:in favou?r|in v?\d|on|as of|by|{any_of(CAUSES)}|due|after|see)\b)"
 )
 
 

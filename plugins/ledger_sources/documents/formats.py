@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ledger import hookimpl
 from ledger.model.sources import Parsed, SourceFile, SourceFormat, SourceWarning
+from ledger.text.date_shapes import MONTH_IN_NAME
 from ledger_sources.syntax.instructions import NOT_INSTRUCTIONS, is_instruction
 from ledger_sources.syntax.page_roles import is_markdown
 
@@ -17,7 +18,8 @@ _BOILERPLATE = (
 )
 _MANY_TICKS = 10
 _ONE_PIECE_OF_WORK = (
-    r"(?i)(?:^|/)(?:plans|specs?|stories|phases|changes|archived?|[\w-]*artifacts)/|\d{4}-?\d\d"
+    r"(?i)(?:^|/)(?:plans|specs?|stories|phases|changes|archived?|[\w-]*artifacts)/"
+    f"|{MONTH_IN_NAME}"
 )
 
 

@@ -3,15 +3,17 @@
 import re
 from dataclasses import dataclass, field
 
+from ledger.text.id_shapes import DOTTED_NUMBER, NO_ID_PREFIXES
 from ledger.text.labels import is_section_name
+from ledger.text.lexicon import any_of
 from ledger.text.markdown import Heading
 from ledger.text.markdown.spans import Span
 from ledger_sources.journals.handoffs import handoff_headings, is_one_handoff
 from ledger_sources.prose.prose_file import ProseFile
 
-_NO_PREFIX = r"(?!(?i:utf|sha|iso|gpt|http|tls|ipv|cve|rfc|release|session|day|week|phase)-)"
+_NO_PREFIX = f"(?!(?i:{any_of(NO_ID_PREFIXES, 'release session')})-)"
 _TASK_ID = re.compile(
-    rf"(?<![\w/.-]){_NO_PREFIX}((?:[A-Z][A-Z0-9]{{0,9}}|id|task)-\d+(?:\.\d+)*"
+    rf"(?<![\w/.-]){_NO_PREFIX}((?:[A-Z][A-Z0-9]{{0,9}}|id|task)-{DOTTED_NUMBER}"
     r"|(?:bd|br)-[a-z0-9]{1,8}(?:\.\d+)*)(?![\w-])"
     r"|\{(\d+(?:\.\d+)+)\}"
 )

@@ -9,11 +9,12 @@ from ledger.model.drafts import Draft
 from ledger.model.sources import Parsed, SourceFile
 from ledger.text.dates import find_date
 from ledger.text.headlines import fingerprint, headline, says_nothing
+from ledger.text.id_shapes import SERIAL_ID
 from ledger.text.labels import labelled, work_list
 from ledger.text.markdown import Heading, Item, Table, plain
 from ledger.text.markdown.spans import Span, within
 from ledger.text.markers import severity_in
-from ledger.text.status_words import incident_status
+from ledger.text.status_words import OUTDATED, incident_status
 from ledger_sources.prose.aspects import (
     aspect_named,
     aspects_in,
@@ -27,7 +28,7 @@ from ledger_sources.prose.scanner import scan_markers
 from ledger_sources.syntax.page_roles import refuse_scaffolding
 
 _NUMBER = re.compile(r"(?:(?:lesson|incident|failure) )?#?\d{1,4}(?:[.):]| [—\u2013-]) +", re.I)
-_OWN_ID = re.compile(r"\[?([A-Z]{1,6}-\d[\d-]*)\]?[\s:.—\u2013-]+(?=\S)")
+_OWN_ID = re.compile(rf"\[?({SERIAL_ID})\]?[\s:.—\u2013-]+(?=\S)")
 _BRACKETED = re.compile(r"\s?[(\[]([^()\[\]]+)[)\]]$")
 _ABOUT_THE_FILE = re.compile(
     r"\W*(?:(?:table of )?contents|(?:quick )?index\b.*|.*\btemplate\b.{0,20}|(?:entry )?(?:format"
@@ -40,7 +41,7 @@ _OPENS_A_FORM = re.compile(r"(?:- )?[*_]*(slug|date)[*_]*:", re.IGNORECASE)
 _UPDATED = re.compile(r"(?mi)^[\W_]{0,8}(?:last[ _-](?:updated|seen)|updated)[*_]*:(.{1,60})")
 _DELETED = re.compile(r"\W*(?:deleted|removed|retired)\b", re.IGNORECASE)
 _UNSHIPPED = re.compile(r"never (?:shipped|built|executed)|unshipped|abandoned", re.IGNORECASE)
-_SUPERSEDED = re.compile(r"\W*(?:superseded|obsolete|deprecated|retired|wrong)\b", re.IGNORECASE)
+_SUPERSEDED = re.compile(rf"\W*(?:{OUTDATED}|wrong)\b", re.IGNORECASE)
 
 
 def read_catalogue(file: SourceFile, of_lessons: bool) -> Iterator[Parsed]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ledger import hookimpl
 from ledger.model.sources import Parsed, SourceFile, SourceFormat
+from ledger.text.date_shapes import DATED_HEADING, ISO_DAY
 from ledger.text.sentences import without_fenced_code
 from ledger_sources.syntax.instructions import is_instruction
 from ledger_sources.syntax.page_roles import MARKDOWN, first_title
@@ -49,7 +50,7 @@ class Lessons:
             return 58
         if _LESSONS.search(title[:24]) or _FAILURES.search(title) or _is_in_lessons_folder(file):
             return 50
-        has_dated_entries = re.search(r"(?m)^#+ .*\d{4}-\d\d-\d\d", file.head)
+        has_dated_entries = re.search(DATED_HEADING, file.head)
         return 50 if len(_SYMPTOM.findall(file.head)) >= 3 and not has_dated_entries else 0
 
     def parse(self, file: SourceFile) -> Iterator[Parsed]:
@@ -68,7 +69,7 @@ def _has_entries(file: SourceFile) -> bool:
         return True
     unfenced = without_fenced_code(file.head)
     entries = re.findall(r"(?mi)^[\W_]{0,8}(?:symptoms?|root cause)\b\W{1,6}[^\W_]", unfenced)
-    dated = re.findall(r"(?m)^(?:#+|[-*]) .{0,80}\d{4}-\d\d-\d\d", unfenced)
+    dated = re.findall(rf"(?m)^(?:#+|[-*]) .{{0,80}}{ISO_DAY}", unfenced)
     return max(len(entries), len(dated)) >= 2
 
 

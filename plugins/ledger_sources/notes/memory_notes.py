@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ledger import hookimpl
 from ledger.model.sources import Parsed, SourceFile, SourceFormat
+from ledger.text.date_shapes import MONTH_IN_NAME
 from ledger_sources.syntax.front_matter import peek_front_matter
 from ledger_sources.syntax.instructions import NOT_INSTRUCTIONS, is_instruction
 from ledger_sources.syntax.page_roles import MARKDOWN, is_memory_index
@@ -30,7 +31,7 @@ class MemoryNotes:
             return 55
         in_folder = any(part.lower() in _FOLDERS for part in file.location.parts[-3:-1])
         # A dated file is that day's log, and one called a hand-off is a hand-off.
-        is_log = re.search(r"(?i)\d{4}-?\d\d|hand.?o|\b(?:dev|work)?log\b", file.location.name)
+        is_log = re.search(rf"(?i){MONTH_IN_NAME}|hand.?o|\b(?:dev|work)?log\b", file.location.name)
         return 45 if in_folder and not is_log else 0
 
     def parse(self, file: SourceFile) -> Iterator[Parsed]:

@@ -6,19 +6,21 @@ from dataclasses import dataclass
 
 from ledger.model.drafts import Draft
 from ledger.model.sources import Parsed, SourceFile, SourceWarning
+from ledger.text.lexicon import DO_NOT
 from ledger.text.markdown import Heading, Table, plain
 from ledger.text.markdown.spans import Span, within
+from ledger.text.status_words import OUTDATED
 from ledger_sources.prose.prose_file import ProseFile
 from ledger_sources.prose.statements import statements
 
-_GONE = r"(?:retired|deprecated|obsolete|superseded|banned|forbidden|renamed|no longer used)"
+_GONE = rf"(?:{OUTDATED}|banned|forbidden|renamed|no longer used)"
 _AVOID = (
-    r"(?:(?:[a-z]+ )?to avoid|avoid|(?:do not|don't|never) (?:use|say)|formerly"
+    rf"(?:(?:[a-z]+ )?to avoid|avoid|(?:{DO_NOT}|never) (?:use|say)|formerly"
     r"|(?:deprecated|retired|banned|former|old) (?:synonyms|aliases|names|terms)"
     r"|previously|former|instead of|replaces|renamed from)"
 )
 _RETIRED_SECTION = re.compile(
-    rf"^[\W\d]*(?:{_GONE}\W*(?:and |or )?)+$|\b(?:to avoid|do not use|don't use)\b|^\W*avoid\W*$"
+    rf"^[\W\d]*(?:{_GONE}\W*(?:and |or )?)+$|\b(?:to avoid|{DO_NOT} use)\b|^\W*avoid\W*$"
     rf"|\b(?:{_GONE}|legacy|old|former) (?:term|names|words|vocabulary|concepts|aliases|language)",
     re.IGNORECASE,
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ledger.text.lexicon import HEDGES
+from ledger.text.lexicon import DO_NOT, HEDGES
 from ledger.text.markdown import plain
 from ledger.text.sentences import clauses, sentences
 from ledger.text.status_words import DONE, DONE_SIGNS
@@ -62,7 +62,7 @@ _SURE = _any_of(
     r".*\b(?:before|prior to|first)\b",
     rf"(?:needs?(?! to (?!be ))|{_WHO} (?:need to|must|have to)) .*\b(?:before|prior to)\b",
     r"(?:some(?:one|body)|next (?:session|agent)) (?:needs to|must|should|has to)\b",
-    r"^(?:don't forget|do not forget|remember) to\b",
+    rf"^(?:{DO_NOT} forget|remember) to\b",
     r"(?:verification|review|action|follow-?up|decision)[- ](?:needed|required)(?::| \()",
     r"(?:separate|follow-?up|future|later) (?:task|pr|commit|session|change) (?:should|must|needs)",
 )

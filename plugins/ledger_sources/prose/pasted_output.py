@@ -4,6 +4,7 @@ import re
 
 from ledger.model.framing import without_ledger_output
 from ledger.model.kinds import STATUSES, UNKNOWN
+from ledger.model.times import PLAIN_DATE
 
 _KIND = "|".join(STATUSES)
 _STATUS = "|".join(sorted({UNKNOWN, *(each for named in STATUSES.values() for each in named)}))
@@ -11,7 +12,7 @@ _OPENING = re.compile(
     rf"^[ \t>]*+(?:\S++  ++(?:[a-z]+ )?(?:{_KIND})  (?:{_STATUS})\b"
     rf"|- \S++ \((?:{_KIND}), [^\n]{{0,200}}; (?:written|saved) \d{{4}}-"
     r"|HOLD \d+ reasons? to send this back|WARN nothing holds it|PASS nothing in memory stands"
-    r"|\d++  \d{4}-\d\d-\d\d \d\d:\d\d  [a-z]+\.[a-z_]+  "
+    rf"|\d++  {PLAIN_DATE} \d\d:\d\d  [a-z]+\.[a-z_]+  "
     r"|(?:The best [\d,]+ of [\d,]+ matches|[\d,]+ of [\d,]+ shown|Nothing in memory matches"
     r"|[\d,]+ more left out of the agent's context)\.[ \t]*$"
     r"|warning: (?:\S+ is \w+, and leaves open|A newer hand-off no longer lists,) "

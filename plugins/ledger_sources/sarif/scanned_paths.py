@@ -2,12 +2,13 @@
 
 import re
 
+from ledger.text.date_shapes import YEAR
 from ledger_sources.sarif.nodes import Node, text
 
 _SUFFIX = re.compile(r"(?:\.sarif)?(?:\.json)?$")
 _STAMP = re.compile(
     r"(?<![a-z0-9])(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-    r"|(?:19|20)\d\d([-_.]?)[01]\d\1[0-3]\d(?:[t_ -]\d\d(?:[-_:.]?\d\d){1,2}z?)?"
+    rf"|{YEAR}([-_.]?)[01]\d\1[0-3]\d(?:[t_ -]\d\d(?:[-_:.]?\d\d){{1,2}}z?)?"
     r"|(?=[a-f]*\d)[0-9a-f]{7,40})(?![a-z0-9])"
 )
 _RUN_NUMBER = re.compile(r"[0-9a-f-]{32,36}$|\d{4,}")

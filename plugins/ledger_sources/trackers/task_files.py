@@ -11,6 +11,7 @@ from ledger.model.kinds import CLOSED, UNKNOWN
 from ledger.model.records import Link
 from ledger.model.sources import Parsed, SourceFile, SourceFormat
 from ledger.text.dates import writes_day_first
+from ledger.text.id_shapes import DOTTED_NUMBER
 from ledger.text.markdown import Outline, outline, plain
 from ledger.text.status_words import task_status
 from ledger_sources.syntax.conflicts import refuse_conflicts
@@ -25,8 +26,8 @@ from ledger_sources.trackers.tasks import BLOCKS, DEPENDS_ON, RELATED
 
 _FOLDERS = ("tasks", ".tasks", "tickets", ".tickets", "issues", ".issues", "todos")
 _TASK_KEYS = ("assignee", "priority", "dependencies", "depends_on", "deps", "parent_task_id")
-_ID_IN_NAME = re.compile(r"(?:[A-Za-z]{1,12}-)?\d+(?:\.\d+)*(?![^\W_])(?!-\d\d-\d\d)")
-_NUMBERED = re.compile(r"([A-Za-z]+)-(\d+(?:\.\d+)*)")
+_ID_IN_NAME = re.compile(rf"(?:[A-Za-z]{{1,12}}-)?{DOTTED_NUMBER}(?![^\W_])(?!-\d\d-\d\d)")
+_NUMBERED = re.compile(rf"([A-Za-z]+)-({DOTTED_NUMBER})")
 _NOT_A_TASK_ID = re.compile(r"(?:adr|decision|dec|dr|doc|m)[-_ ]?\d+", re.IGNORECASE)
 _SECTION_MARK = re.compile(r"(?m)^<!-- [A-Z_:]+:(?:BEGIN|END) -->\n?")
 _NOTES = re.compile(r"\b(?:notes?|progress|summary|log|comments?|follow[- ]?ups?)\b", re.IGNORECASE)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ledger.model.drafts import Draft
 from ledger.text.dates import find_date
 from ledger.text.headlines import fingerprint, headline, says_nothing
+from ledger.text.id_shapes import LISTED_ID
 from ledger.text.labels import labelled
 from ledger.text.markdown import Heading, Item, Table, plain
 from ledger.text.markdown.spans import Span, within
@@ -40,7 +41,7 @@ _EXCLUDED = (
     r" (?:do|build)(?:ing)?)"
     r"(?: (?:for|in|of) .*)?\s*(?:[(:/—–].*|\W*)"
 )
-_OWN_ID = r"\[?((?:[A-Z]{1,4}-){1,2}\d+[a-z]?)\]?[\s:.—–-]+"
+_OWN_ID = rf"\[?({LISTED_ID})\]?[\s:.—–-]+"
 _NUMBER = r"(?i)(?:(?:decision|决策|d|r)[ -]?\d*[a-z]?|\d+(?:\.\d+)*)(?:[.):]|\s[—–-])\s+"
 _REASON = r"\s(?:[—–]|--?)\s|—|:\s|\s(?=\(|because\b)"
 

@@ -9,6 +9,7 @@ from ledger.errors import UnreadableSource
 from ledger.model.ids import id_key
 from ledger.model.kinds import CLOSED, UNKNOWN
 from ledger.model.sources import SourceFile, SourceFormat
+from ledger.text.id_shapes import REQUIREMENT_ID
 from ledger.text.markdown import plain
 from ledger.text.markdown.spans import within
 from ledger.text.status_words import task_status
@@ -27,7 +28,7 @@ from ledger_sources.workflows.work_items import WorkItem
 
 _PHASE = r"(?P<noun>Phase) (?P<number>\d+[A-Za-z]?(?:\.\d+)*)"
 _PLAN = r"(?:Plan )?(?P<id>\d+[A-Za-z]?(?:\.\d+)*-\d+[a-z]?)(?:-[\w-]*?PLAN(?:\.md)?)?"
-_REQUIREMENT = r"(?P<id>[A-Z][A-Z0-9]*(?:-[A-Z0-9]+)*-\d+[a-z]?)"
+_REQUIREMENT = rf"(?P<id>{REQUIREMENT_ID})"
 _LATER = r"(?i)\b(?:future|deferred|later|v[2-9][\d.x+]* requirements)\b"
 _PATTERNS = (
     *("roadmap.md", "requirements.md", "project.md", "state.md"),

@@ -5,14 +5,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ledger.text.headlines import headline
+from ledger.text.id_shapes import PREFIXED_ID
 from ledger.text.markdown import plain
 from ledger.text.status_words import TASK_SIGNS, marked_status
 
 CONTAINERS = ("phase", "milestone", "sprint", "epic", "stage", "wave")
 NOUNS = "|".join((*CONTAINERS, "story", "task", "plan", "feature", "ticket"))
-PREFIXED_ID = (
-    r"[A-Z][A-Z0-9]{0,11}?(?:-[A-Z][A-Z0-9]{0,11}?){0,3}-?\d{1,6}[a-z]?(?:[.-]\d{1,4}[a-z]?)*"
-)
 ANY_ID = (
     rf"(?:(?i:{NOUNS}|risk|bug|issue|item):? )?(?P<id>{PREFIXED_ID})"
     rf"|(?P<noun>(?i:{NOUNS})) #?(?P<number>\d{{1,4}}(?:\.\d+)*[a-zA-Z]?)"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ledger import Draft, hookimpl
 from ledger.model.sources import SourceFile, SourceFormat
+from ledger.text.date_shapes import ISO_DAY
 from ledger.text.dates import parse_date
 from ledger.text.headlines import fingerprint, headline, says_nothing
 from ledger.text.markdown import plain
@@ -16,7 +17,7 @@ from ledger_sources.workflows.decision_lists import decision_spans, decisions
 from ledger_sources.workflows.layout import Layout
 
 # Roo appends entries, each of which opens with such a line.
-_ENTRY = r"(?m)^(?:[-*] +)?\**\[(\d{4}-\d\d-\d\d[^\]\n]*)\]\**\s*[-:–—]\s*(.+)"
+_ENTRY = rf"(?m)^(?:[-*] +)?\**\[({ISO_DAY}[^\]\n]*)\]\**\s*[-:–—]\s*(.+)"
 _NAMES = ("progress", "activecontext", "systempatterns", "decisionlog")
 
 

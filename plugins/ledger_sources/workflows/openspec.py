@@ -7,13 +7,14 @@ from ledger import Draft, hookimpl
 from ledger.errors import UnreadableSource
 from ledger.model.kinds import CLOSED
 from ledger.model.sources import SourceFormat
+from ledger.text.date_shapes import ISO_DAY
 from ledger_sources.prose.prose_file import ProseFile
 from ledger_sources.syntax.page_roles import first_title
 from ledger_sources.workflows.decision_lists import NON_GOAL, decisions, exclusions
 from ledger_sources.workflows.layout import Layout, beside, companion
 from ledger_sources.workflows.work_items import WorkItem, numbered_tasks, rolled_up
 
-_ARCHIVED = r"(?i)/changes/archived?/(?:(\d{4}-\d\d-\d\d)-)?"
+_ARCHIVED = rf"(?i)/changes/archived?/(?:({ISO_DAY})-)?"
 
 
 def _read(page: ProseFile) -> Iterator[Draft]:

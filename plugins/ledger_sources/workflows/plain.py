@@ -10,6 +10,8 @@ from ledger.errors import UnreadableSource
 from ledger.model.ids import id_key
 from ledger.model.kinds import UNKNOWN
 from ledger.model.sources import SourceFile, SourceFormat
+from ledger.text.date_shapes import DATED_HEADING, YEAR
+from ledger.text.id_shapes import PREFIXED_ID
 from ledger.text.markdown import plain
 from ledger.text.status_words import section_status, task_status
 from ledger_sources.journals.formats import Journals
@@ -21,7 +23,6 @@ from ledger_sources.syntax.page_roles import page_role
 from ledger_sources.workflows import decision_lists
 from ledger_sources.workflows.checklists import LOOSE_ID, checklist_items, is_namesake
 from ledger_sources.workflows.decision_lists import NON_GOAL, OUT_OF_SCOPE
-from ledger_sources.workflows.item_titles import PREFIXED_ID
 from ledger_sources.workflows.layout import Layout, beside
 from ledger_sources.workflows.work_items import WorkItem, section, status_line
 
@@ -154,7 +155,7 @@ def _id_of(file: SourceFile) -> str | None:
     stem = file.location.stem
     if named := re.match(rf"(?:{PREFIXED_ID}|(?:task|issue|bug|story)-\d+)(?![^\W_])", stem):
         return named[0]
-    number = re.match(r"(?!(?:19|20)\d\d-?[01]\d)\d{2,5}(?=[-_][^\W\d])", stem)
+    number = re.match(rf"(?!{YEAR}-?[01]\d)\d{{2,5}}(?=[-_][^\W\d])", stem)
     folder = next((each for each in reversed(file.location.parts) if each.lower() in _FOLDERS), "")
     noun = {"plans": "plan", "stories": "story", "issues": "issue", "tickets": "ticket"}
     return f"{noun.get(folder.lower(), 'task')} {number[0]}" if number else None
@@ -221,9 +222,7 @@ def _list_confidence(file: SourceFile) -> int:
 
 def _by_boxes(file: SourceFile) -> int:
     """A file of boxes that the user names is a tracker, unless it is a journal or a hand-off."""
-    is_log = re.search(r"(?m)^#+ .*\d{4}-\d\d-\d\d", file.head) or matches(
-        Journals.patterns, file.path
-    )
+    is_log = re.search(DATED_HEADING, file.head) or matches(Journals.patterns, file.path)
     return 30 if len(re.findall(r"(?m)^[ \t]*[-*] \[.\] ", file.head)) >= 5 and not is_log else 0
 
 

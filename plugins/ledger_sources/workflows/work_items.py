@@ -8,6 +8,7 @@ from ledger.model.drafts import Draft
 from ledger.model.kinds import CLOSED, UNKNOWN
 from ledger.text.dates import find_date
 from ledger.text.headlines import fingerprint, says_nothing
+from ledger.text.id_shapes import TASK_ID
 from ledger.text.labels import labelled
 from ledger.text.markdown import Heading, Item, Table, plain
 from ledger.text.markdown.spans import Span, within
@@ -27,7 +28,6 @@ _STATUS_NAME = (
     r"(?i)(?:current |task |story )?(?:status|state)|statut|estado|статус|状态|狀態|状態|상태"
 )
 _STATUS_COLUMN = rf"{_STATUS_NAME}|done\??|progress|ステータス|[{DONE_SIGNS}]"
-_TASK_ID = r"(?:T|[A-Z]{1,8}(?=-\d\d))-?\d+[a-zA-Z]?(?:[.-]\d+[a-z]?)*"
 _HEADED_ID = r"(?:(?i:task) |(?=T-?\d))(?P<id>(?:T-?)?\d+(?:\.\d+)*[a-z]?)"
 _TITLE_COLUMNS = (
     r"title|name|任务|标题",
@@ -257,7 +257,7 @@ def rolled_up(parts: list[WorkItem]) -> str:
 
 def numbered_tasks(page: ProseFile, scope: str) -> list[WorkItem]:
     """Those of a file that has nothing but tasks, as "2.1 Read headers" or "T012 Add it"."""
-    tasks = boxes(page, rf"(?:[Tt]ask )?(?P<id>{_TASK_ID}|\d{{1,3}}(?:\.\d+)*[a-z]?)")
+    tasks = boxes(page, rf"(?:[Tt]ask )?(?P<id>{TASK_ID}|\d{{1,3}}(?:\.\d+)*[a-z]?)")
     if not any(task.id for task in tasks):
         tasks = sorted([*_headed_tasks(page, tasks), *tasks], key=lambda each: each.line)
     for task in tasks:
