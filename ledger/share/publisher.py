@@ -67,7 +67,7 @@ class Publisher:
         self._bookmark.save()
 
     def restore_lost(self) -> int:
-        """Publishes again what was only in files now damaged, or gone as after `git clean`."""
+        """Publishes again what was only in files now damaged, or cleaned away by git."""
         files, before = self._bookmark.files, self.published
         damaged = files.keys() & FolderBookmark(self._folder, self._reader.log).skipped.keys()
         for name in (*self._lost(files.keys() - self._folder.listing().keys()), *sorted(damaged)):

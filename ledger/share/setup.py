@@ -21,8 +21,7 @@ from ledger.share.folder import (
 _README = b"""Shared memory
 
 Recall Ledger keeps here what people and agents recorded, so that every clone has the same memory.
-Keep these files with the project. Do not edit or delete them: `ledger set` changes a record, and
-`ledger erase` removes its text.
+Keep these files with the project. Do not edit or delete them: `ledger set` changes a record.
 """
 
 

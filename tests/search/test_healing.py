@@ -105,6 +105,7 @@ def test_only_its_owner_can_read_the_index(index):
 
 def test_a_plan_is_still_held_while_the_index_is_scrambled(project, ledger, index):
     ledger.add("decision", "Never reuse a gasket", text="A reused gasket leaks coolant.")
+    project.write(".ledger/config.toml", "hold_unread = true\n")
     scramble(index)
 
     verdict = project.json("check", "-", stdin="Reuse each coolant gasket.", exit_code=1)

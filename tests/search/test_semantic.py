@@ -68,12 +68,13 @@ def test_without_its_model_recall_falls_back_and_says_so(stocked, tmp_path, monk
 
     with stocked.open() as ledger:
         found = ledger.recall("bread")
-        verdict = ledger.check("Bake more bread on Sunday.")
+        plan = ledger.check("Bake more bread on Sunday.")
+        prompt = ledger.check("Bake more bread on Sunday.", "prompt")
 
     assert [hit.id for hit in found.hits] == ["t-2"]
     assert "words only" in found.degraded[0]
     assert str(folder) in found.degraded[0]
-    assert verdict.degraded == []
+    assert (plan.degraded, prompt.degraded) == (found.degraded, [])
 
 
 @pytest.mark.parametrize("point", ["plan", "dispatch"])

@@ -25,8 +25,8 @@ def test_every_command_that_a_message_names_exists():
 def test_no_message_suggests_destruction_except_to_finish_an_erasure():
     found = {(name, each) for name, text in sources().items() for each in DESTRUCTIVE.findall(text)}
     assert found == {
-        ("ledger/api/erasing.py", "ledger erase"),
-        ("ledger/upkeep/examining.py", "ledger erase"),
+        ("ledger/api/erased_copies.py", "ledger erase"),
+        ("ledger/upkeep/doctor.py", "ledger erase"),
     }
 
 
