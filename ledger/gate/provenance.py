@@ -32,6 +32,8 @@ def _origin(hit: Hit, session: str | None) -> str:
         return f"saved by {hit.actor} in this session"
     if hit.actor.role == "file" and hit.source:
         return f"written {day(hit.created_at)} in {hit.source}"
+    if hit.actor.role == "file" and "commit" in hit.tags:
+        return f"committed {day(hit.created_at)}"
     whose = "personal memory, " if hit.personal else ""
     saved = f"{whose}saved {day(hit.created_at)} by {hit.actor}"
     return f"{saved} from {hit.source}" if hit.source else saved

@@ -177,6 +177,13 @@ def test_an_empty_git_folder_further_up_is_no_repository(tmp_path):
         assert ledger.location.root == tmp_path / "plain"
 
 
+def test_a_recalled_commit_says_that_it_is_one(project, ledger):
+    project.commit("Add the navigation registry")
+    ledger.init()
+
+    assert ledger.recall("navigation").hits[0].provenance.startswith("committed 2")
+
+
 def test_commits_become_entries_with_their_paths(project, ledger):
     project.write("src/nav.py", "registry = {}\n")
     project.write("src/naïve name.py", "")
