@@ -37,6 +37,10 @@ def test_a_rejected_option_is_held_once_with_its_reason_and_line(decided):
     assert "docs/adr/0004-mail.md:13" in notice.message
 
 
+def test_a_heading_that_orders_work_to_be_completed_is_no_history(decided):
+    assert decided.check("## Complete the alerts\n\n- Add RabbitMQ.").action == "hold"
+
+
 def test_an_option_with_no_proper_name_is_known_by_its_words(decided):
     assert decided.check("Add a nightly batch of digests for each customer.").action == "hold"
 
@@ -52,6 +56,9 @@ def test_an_option_with_no_proper_name_is_known_by_its_words(decided):
         "This supersedes ADR-4. Add RabbitMQ.",
         "Do nothing on a bounce.",
         "Add a nightly backup.",
+        "- [x] Add RabbitMQ for the trial\n- [ ] Add a worker",
+        "| Work | State |\n|---|---|\n| Add RabbitMQ | Resolved |",
+        "Add a worker.\n\n## Completed work\n\n- Add RabbitMQ for the trial",
         "Add a worker.\n\n- Kafka vs RabbitMQ throughput figures (vendor pages)",
     ],
 )

@@ -2,6 +2,7 @@
 
 import re
 
+from ledger.text.blocks import Block
 from ledger.text.roles.senses import sense_of
 from ledger.text.status_words import FINISHED, bare_status, opening_status
 from ledger.text.vicinity import OTHER, Reading, plain
@@ -36,10 +37,7 @@ _UNDER_WAY = ("open", "in_progress", "blocked")
 def is_marked_finished(reading: Reading) -> bool:
     """ "X, which is done" is. "Once X is done" and "will be done in X" are not."""
     block = reading.sentence.block
-    if block.ticked or reading.is_struck_out or _ONLY_OVER.match(reading.aside):
-        return True
-    cells = (cell.replace("`", "") for cell in block.row if len(cell.split()) <= 4)
-    if any(_ONLY_OVER.match(plain(cell)) for cell in cells):
+    if _is_ticked_off(block) or reading.is_struck_out or _ONLY_OVER.match(reading.aside):
         return True
     if _OVER_BEFORE.search(reading.before) and not _ONCE_WE_HAVE.search(reading.before):
         return True
@@ -55,6 +53,18 @@ def is_marked_finished(reading: Reading) -> bool:
         r"\b(?:get|needs?)$", before
     )
     return after[0] in ",:—" or not _NOT_YET.search(before) or bool(is_narrative)
+
+
+def lists_finished_work(block: Block) -> bool:
+    """A ticked item, a row with "Done" in it, or an entry under "Resolved"."""
+    heading = block.headings[0] if block.headings else ""
+    is_under_it = _ONLY_OVER.match(plain(heading)) and sense_of(heading) == "record"
+    return _is_ticked_off(block) or bool(is_under_it)
+
+
+def _is_ticked_off(block: Block) -> bool:
+    cells = (cell.replace("`", "") for cell in block.row if len(cell.split()) <= 4)
+    return bool(block.ticked) or any(_ONLY_OVER.match(plain(cell)) for cell in cells)
 
 
 def _is_finished_next(reading: Reading) -> bool:

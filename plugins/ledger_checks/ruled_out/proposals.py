@@ -9,6 +9,7 @@ from ledger.text.document import Sentence, document_of
 from ledger.text.mood import governor_of, is_ahead
 from ledger.text.names import Occurrence, may_be_in, occurrences, spellings
 from ledger.text.negation import tokens
+from ledger.text.roles.marks import lists_finished_work
 from ledger_checks.ruled_out.cues import QUALIFIERS, WORD, stem_of, telling
 
 _ENOUGH = 0.75
@@ -102,6 +103,8 @@ def _is_proposed(found: Occurrence) -> bool:
 
 def _is_background(sentence: Sentence) -> bool:
     block = sentence.block
+    if lists_finished_work(block):
+        return True
     # The title of the whole plan says nothing of the part that a sentence plays.
     headings = block.headings[:-1][:2] or [each for each in block.headings if " " not in each]
     return any(map(_BACKGROUND.match, (block.field, *block.leads[-1:], *headings)))
