@@ -35,6 +35,18 @@ def test_a_supersession_shows_in_the_others_at_once(main):
         assert checkout.json("sync")["events"] == 0
 
 
+def test_a_new_worktree_does_not_undo_an_uncommitted_edit_on_the_default_branch(main):
+    before = (main.root / BEADS).read_bytes()
+    main.write(BEADS, beads(a1="closed", a2="open"))
+    main.commit()
+    main.write(BEADS, before)
+    assert state(main, "bd-a1") == ("open", None)
+
+    worktree(main, "side")
+
+    assert [state(main, "bd-a1") for _ in range(2)] == [("open", None)] * 2
+
+
 def test_so_do_a_journal_entry_and_a_task_closed_in_the_main_worktree(main):
     side = worktree(main, "side")
     assert state(side, "bd-a1") == ("open", None)

@@ -123,6 +123,7 @@ class Case:
             and self.has_read_commit(base)
             and self._at(self.origin.get("commit")) != self._in_file
             and self._at(self._checkout.default_tip) != self.default_says()
+            and not self._checkout.main_worktree_has_read(base)
         )
 
     def default_has_deleted_it(self) -> bool:

@@ -10,12 +10,16 @@ from ledger.mirror.scan.places import Places
 
 
 class Checkout(History):
-    def __init__(self, places: Places, budget: Budget, last_read: str | None) -> None:
+    def __init__(
+        self, places: Places, budget: Budget, last_read: str | None, main_read: str | None
+    ) -> None:
+        """The default branch's commits that were last read here, and in the main worktree."""
         super().__init__(places.location.root, places.refs, lambda: budget.for_git)
         self.clone = places.clone
         self.is_shared = places.is_shared
         self.is_linked_worktree = places.location.git_dir != places.location.common_git_dir
         self._last_read = last_read
+        self._main_read = main_read
         self._apart = {"": False}
 
     def follows(self, path: str) -> bool:
@@ -25,6 +29,10 @@ class Checkout(History):
         if self._is_apart(path.rpartition("/")[0]):
             return False
         return self.refs.side_branch is None or self.is_linked_worktree or not self.ignores(path)
+
+    def main_worktree_has_read(self, commit: str | None) -> bool:
+        """With its uncommitted edits, which are later than that commit."""
+        return bool(self._main_read) and self.ancestry(self._main_read, commit) is Ancestry.CONTAINS
 
     @property
     def has_gone_back(self) -> bool:

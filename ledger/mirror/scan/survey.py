@@ -43,6 +43,11 @@ class Workspace(NamedTuple):
     def cache(self, root: Path | None = None) -> Cache:
         return Cache.load(self.store.folder, root or self.location.root, self.store.reader.log)
 
+    def read_in_main_worktree(self) -> str | None:
+        """For a linked worktree: the default branch's commit that was last read there."""
+        main = self.location.main_root
+        return None if main == self.location.root else self.cache(main).seen.get("commit")
+
     def adopt_view(self, places: Places, cache: Cache) -> None:
         """From now on, records are read as they look from this checkout."""
         if not self.is_visited:

@@ -60,7 +60,8 @@ class SyncContext:
         self.writer = Writer(
             workspace.store, Actor("file", branch=places.location.branch), self.budget
         )
-        self.checkout = Checkout(places, self.budget, None if force else cache.seen.get("commit"))
+        last_read = None if force else cache.seen.get("commit")
+        self.checkout = Checkout(places, self.budget, last_read, workspace.read_in_main_worktree())
         self.neighbours = Neighbours(self.open, self.is_gone)
         self.effects = Effects(
             workspace.store.reader.log.head().position, **cache.seen.pop("left", {})
