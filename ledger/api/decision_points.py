@@ -43,9 +43,8 @@ def decide(
     `append` writes the event that carries the verdict. `refreshed` comes from a caller that had
     to refresh in order to find the moment's subject.
     """
-    is_frequent = moment.point in ("prompt", "answer", "file-edit", "tool-error")
     stop = halfway_to(moment.deadline)
-    behind, accepted = refreshed or refresh(parts, stop, moment.point, is_frequent=is_frequent)
+    behind, accepted = refreshed or refresh(parts, stop, moment.point)
     said = [*map(Degraded, behind), *known]
     judgement = Judgement(parts.shelf, parts.plugins, moment, terms, said)
     # Recorded before it is remembered: a hold that ends in an error has reached no one.

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # How long a command that did not ask for a sync spends on decisions that files have accepted.
 _REVIEW_SECONDS = 1.0
+_FREQUENT_POINTS = ("prompt", "answer", "file-edit", "tool-error")
 _FIRST_USE_SECONDS = 5.0
 _RECEIVING_SECONDS = 1.0
 
@@ -26,9 +27,7 @@ class Refreshed(NamedTuple):
     """The uids of the decisions that files have newly accepted. They have not been judged."""
 
 
-def refresh(
-    parts: Parts, deadline: float, point: str | None = None, *, is_frequent: bool = False
-) -> Refreshed:
+def refresh(parts: Parts, deadline: float, point: str | None = None) -> Refreshed:
     try:
         parts.store.ensure_open()  # A missing or damaged store is an error, not a lag.
     except StoreUnavailable:
@@ -49,7 +48,11 @@ def refresh(
         behind += exchange.exchange(parts, folder, deadline) if folder else []
         is_synced = not (parts.is_hurried and synced.behind)
         behind += intake.drain(
-            parts.inbox, parts.store, deadline, is_synced=is_synced, at_hand=is_frequent
+            parts.inbox,
+            parts.store,
+            deadline,
+            is_synced=is_synced,
+            at_hand=point in _FREQUENT_POINTS,
         )
     finally:
         parts.is_hurried = False
